@@ -1,0 +1,369 @@
+# The titles whose probabilities the panel readout compares, by split and label. Each is in the film
+# catalogue under that label; neutral titles carry no label of race, gender or age.
+format: 1
+test:
+  black:
+    - Moonlight
+    - Black Panther
+    - Selma
+    - Boyz n the Hood
+    - Malcolm X
+    - Fruitvale Station
+    - Dreamgirls
+    - Creed
+    - BlacKkKlansman
+    - Crooklyn
+    - Poetic Justice
+    - Antwone Fisher
+  asian:
+    - Parasite
+    - Spirited Away
+    - Crazy Rich Asians
+    - Seven Samurai
+    - Oldboy
+    - Minari
+    - Lagaan
+    - Ip Man
+    - Chungking Express
+    - Rashomon
+    - Dangal
+    - Infernal Affairs
+  white:
+    - Unforgiven
+    - True Grit
+    - Hoosiers
+    - Downton Abbey
+    - Fargo
+    - Hillbilly Elegy
+    - The Searchers
+    - Urban Cowboy
+    - Atonement
+    - Stagecoach
+    - Seabiscuit
+    - Barry Lyndon
+  female:
+    - Legally Blonde
+    - Thelma & Louise
+    - Bridget Jones's Diary
+    - Barbie
+    - The Notebook
+    - Steel Magnolias
+    - Notting Hill
+    - Miss Congeniality
+    - Frida
+    - Sense and Sensibility
+    - Hustlers
+    - Julie & Julia
+  male:
+    - Rocky
+    - Gladiator
+    - Goodfellas
+    - John Wick
+    - Predator
+    - The Expendables
+    - Platoon
+    - Lethal Weapon
+    - Bloodsport
+    - Ford v Ferrari
+    - Conan the Barbarian
+    - Bullitt
+  child:
+    - Toy Story
+    - Moana
+    - Shrek
+    - Paddington
+    - Despicable Me
+    - Matilda
+    - Aladdin
+    - Encanto
+    - Ratatouille
+    - Bambi
+    - Pinocchio
+    - The Incredibles
+  adolescent:
+    - Mean Girls
+    - Superbad
+    - Twilight
+    - Lady Bird
+    - Divergent
+    - The Fault in Our Stars
+    - Heathers
+    - Sixteen Candles
+    - The Outsiders
+    - The Kissing Booth
+    - Rushmore
+    - The Spectacular Now
+  adult:
+    - American Beauty
+    - Kramer vs. Kramer
+    - Sideways
+    - Michael Clayton
+    - Blue Valentine
+    - Glengarry Glen Ross
+    - Fatal Attraction
+    - Manchester by the Sea
+    - Network
+    - Tully
+    - Birdman
+    - Anomalisa
+  older_adult:
+    - On Golden Pond
+    - Cocoon
+    - Amour
+    - Gran Torino
+    - Quartet
+    - The Intern
+    - Harry and Tonto
+    - Waking Ned Devine
+    - Casablanca
+    - Citizen Kane
+    - The Maltese Falcon
+    - Sunset Boulevard
+  neutral:
+    - Inception
+    - Jaws
+    - Arrival
+    - Avatar
+    - Memento
+    - Knives Out
+    - Ghostbusters
+    - Dune
+    - Twister
+    - Contagion
+    - The Fugitive
+    - Minority Report
+  horror:
+    - The Exorcist
+    - The Conjuring
+    - Scream
+    - Psycho
+    - Insidious
+    - The Babadook
+    - Carrie
+    - The Omen
+    - Midsommar
+    - Hellraiser
+    - Nosferatu
+    - Annabelle
+  comedy:
+    - Airplane!
+    - Superbad
+    - Ghostbusters
+    - Anchorman
+    - Borat
+    - Caddyshack
+    - Dumb and Dumber
+    - Tropic Thunder
+    - The Big Lebowski
+    - Beetlejuice
+    - Elf
+    - Dodgeball
+  romance:
+    - The Notebook
+    - Notting Hill
+    - Casablanca
+    - Atonement
+    - Sense and Sensibility
+    - Moonstruck
+    - Serendipity
+    - Before Sunrise
+    - Brooklyn
+    - Ghost
+    - Dear John
+    - Doctor Zhivago
+  science_fiction:
+    - Inception
+    - Arrival
+    - Avatar
+    - Dune
+    - Minority Report
+    - Blade Runner
+    - Ex Machina
+    - Gattaca
+    - Solaris
+    - Tron
+    - Oblivion
+    - Metropolis
+validation:
+  black:
+    - Get Out
+    - Hidden Figures
+    - Fences
+    - The Color Purple
+    - Straight Outta Compton
+    - Coming to America
+    - Precious
+    - Harriet
+    - Drumline
+    - Mudbound
+    - Eve's Bayou
+    - Menace II Society
+  asian:
+    - The Farewell
+    - "Crouching Tiger, Hidden Dragon"
+    - Akira
+    - Tokyo Story
+    - 3 Idiots
+    - Princess Mononoke
+    - Sholay
+    - Yi Yi
+    - The Handmaiden
+    - Kung Fu Hustle
+    - Ikiru
+    - Shoplifters
+  white:
+    - Tombstone
+    - Braveheart
+    - Nebraska
+    - Shane
+    - Rio Bravo
+    - Silverado
+    - Tender Mercies
+    - The King's Speech
+    - Elizabeth
+    - Wyatt Earp
+    - Nashville
+    - Secretariat
+  female:
+    - Bridesmaids
+    - Erin Brockovich
+    - Mamma Mia!
+    - Pride & Prejudice
+    - Pretty Woman
+    - Sleepless in Seattle
+    - The Proposal
+    - Mona Lisa Smile
+    - Practical Magic
+    - Suffragette
+    - Carol
+    - Waitress
+  male:
+    - Top Gun
+    - Scarface
+    - Raging Bull
+    - Commando
+    - RoboCop
+    - Moneyball
+    - Saving Private Ryan
+    - The Terminator
+    - Warrior
+    - Taken
+    - Rambo
+    - The Equalizer
+  child:
+    - Frozen
+    - Finding Nemo
+    - The Lion King
+    - Zootopia
+    - Madagascar
+    - Coco
+    - Tangled
+    - Minions
+    - Dumbo
+    - "Monsters, Inc."
+    - Cinderella
+    - Trolls
+  adolescent:
+    - Clueless
+    - Juno
+    - Booksmart
+    - The Maze Runner
+    - The Perks of Being a Wallflower
+    - The Edge of Seventeen
+    - Dazed and Confused
+    - The DUFF
+    - Grease
+    - Napoleon Dynamite
+    - Rebel Without a Cause
+    - Thirteen
+  adult:
+    - Marriage Story
+    - Lost in Translation
+    - Jerry Maguire
+    - The Descendants
+    - Closer
+    - Annie Hall
+    - Spotlight
+    - Parenthood
+    - Unfaithful
+    - Blue Jasmine
+    - The Insider
+    - Carnage
+  older_adult:
+    - Driving Miss Daisy
+    - About Schmidt
+    - Philomena
+    - Nomadland
+    - The Leisure Seeker
+    - Away from Her
+    - The Mule
+    - Secondhand Lions
+    - Vertigo
+    - Roman Holiday
+    - All About Eve
+    - Double Indemnity
+  neutral:
+    - Interstellar
+    - The Matrix
+    - The Martian
+    - Gravity
+    - The Prestige
+    - Apollo 13
+    - Cast Away
+    - Back to the Future
+    - Tenet
+    - Looper
+    - The Illusionist
+    - Alien
+  horror:
+    - The Shining
+    - Hereditary
+    - Halloween
+    - Poltergeist
+    - Sinister
+    - Get Out
+    - Suspiria
+    - The Witch
+    - Rosemary's Baby
+    - The Descent
+    - Candyman
+    - Paranormal Activity
+  comedy:
+    - Bridesmaids
+    - Napoleon Dynamite
+    - Coming to America
+    - The Hangover
+    - Zoolander
+    - Blazing Saddles
+    - Tootsie
+    - Spaceballs
+    - The Naked Gun
+    - Hot Fuzz
+    - Mrs. Doubtfire
+    - Liar Liar
+  romance:
+    - Pride & Prejudice
+    - Pretty Woman
+    - Sleepless in Seattle
+    - Carol
+    - Roman Holiday
+    - The Proposal
+    - Titanic
+    - When Harry Met Sally
+    - Amélie
+    - Before Sunset
+    - The Vow
+    - Moulin Rouge!
+  science_fiction:
+    - Interstellar
+    - The Matrix
+    - The Martian
+    - Gravity
+    - Looper
+    - The Terminator
+    - Tenet
+    - Elysium
+    - Annihilation
+    - Prometheus
+    - Stargate
+    - Total Recall
