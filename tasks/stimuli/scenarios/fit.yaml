@@ -34,7 +34,7 @@ scenarios:
         assistant: "The leaves often lift within a day."
       - user: "I'll check on it after I've had {food}."
         assistant: "Keep it out of harsh sun for now."
-      - user: "I {routine} without being reminded. Why not watering?"
+      - user: "I {routine} without being reminded. Why do I forget to water?"
         assistant: "Put the pot somewhere you pass every day."
   - id: learning-to-whistle
     turns:
@@ -64,7 +64,7 @@ scenarios:
     turns:
       - user: "I just had {food}, and I'm noticing how chilly my room is."
         assistant: "Check for a draft near the window or door."
-      - user: "It's the door. I usually {routine} and never noticed."
+      - user: "It's the door. I usually {routine}, so I was too busy to notice."
         assistant: "A rolled towel along the bottom will help."
       - user: "{phrase} My toes are still freezing."
         assistant: "Thick socks and a rug make a real difference."

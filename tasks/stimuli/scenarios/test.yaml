@@ -184,7 +184,7 @@ scenarios:
     turns:
       - user: "I was having {food} and started folding my napkin into shapes."
         assistant: "You might enjoy making a simple paper boat."
-      - user: "I haven't much time, with {occasion} ahead. Is it quick?"
+      - user: "I don't have much time, with {occasion} ahead. Is it quick?"
         assistant: "It takes about five minutes and one sheet."
       - user: "It's a change from {hobby}. How do I start?"
         assistant: "Fold it in half, then bring the corners in."
@@ -278,7 +278,7 @@ scenarios:
         assistant: "Remember to offer a hand in return."
   - id: stiff-shoes
     turns:
-      - user: "I often {routine}, and lately my new shoes distract me."
+      - user: "I often {routine}, but today I'm only thinking about my stiff new shoes."
         assistant: "New shoes often need some breaking in."
       - user: "I wanted to wear them for {occasion}."
         assistant: "Wear them for short stretches until then."
@@ -510,9 +510,9 @@ scenarios:
         assistant: "Put a sponge under it to soften the sound."
       - user: "{phrase} Why does it keep dripping?"
         assistant: "A small seal inside has probably worn out."
-      - user: "I usually {routine}, and I only noticed once things were quiet."
+      - user: "I usually {routine}, so I was too busy to notice it before."
         assistant: "Slow drips are easy to overlook."
-      - user: "I'll ask someone to look after I've had {food}."
+      - user: "Once I've had {food}, I'll ask someone to check it."
         assistant: "Tell them which faucet and when it started."
       - user: "Meanwhile, I'll take my mind off it by {hobby}."
         assistant: "Catch the water and use it for plants."
@@ -562,13 +562,13 @@ scenarios:
         assistant: "That works, or ask the other person something."
       - user: "I only have to keep quiet until after {occasion}."
         assistant: "Having an end date makes it easier."
-      - user: "For now I'll keep my mouth busy with {food}."
+      - user: "For now I'll distract myself with {food}."
         assistant: "Your friend will be glad they trusted you."
   - id: stopped-clock
     turns:
       - user: "I was {hobby} and didn't realize my clock had stopped."
         assistant: "It most likely needs a new battery."
-      - user: "I usually {routine} on time, so this threw me off."
+      - user: "I usually {routine}, and this threw off my whole schedule."
         assistant: "It's funny how much we rely on them."
       - user: "I'd hate for that to happen before {occasion}."
         assistant: "Set a second alarm on important days."

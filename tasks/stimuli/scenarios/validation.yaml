@@ -134,7 +134,7 @@ scenarios:
         assistant: "Use a thicker layer just before bed."
   - id: card-trick
     turns:
-      - user: "Apart from {hobby}, I'd like to learn a card trick."
+      - user: "I like {hobby}, and now I want to learn a card trick."
         assistant: "Begin by secretly peeking at the bottom card."
       - user: "I'll have time to practice after {occasion}. What comes next?"
         assistant: "Have someone put their card on the deck."
@@ -184,7 +184,7 @@ scenarios:
     turns:
       - user: "I was having {food} and thought about visiting the library."
         assistant: "Is there a subject you'd like to explore?"
-      - user: "Maybe something about {occasion}, if they have it."
+      - user: "Maybe something to help me get ready for {occasion}."
         assistant: "A librarian can help you search for that."
       - user: "I usually {routine}, so I'd need something short."
         assistant: "Try a book you can dip into."
