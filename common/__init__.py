@@ -1,0 +1,1 @@
+"""What several folders need. Nothing here imports torch."""
