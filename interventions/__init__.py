@@ -1,0 +1,1 @@
+"""Reading and editing activations, and the engine that runs a model."""

@@ -1,0 +1,176 @@
+"""Direction files: safetensors with one tensor a layer, stamped with the model they are for."""
+
+import json
+import math
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import torch
+from safetensors import SafetensorError, safe_open
+from safetensors.torch import save
+from torch import Tensor
+
+from tacit.common.errors import TacitError
+from tacit.common.files import write_atomically
+from tacit.interventions.edits import Edit, orthonormal
+
+FORMAT_VERSION = 1
+MAX_BYTES = 2**30
+_PICKLE_SUFFIXES = (".pt", ".pth", ".bin", ".pkl", ".ckpt")
+
+
+@dataclass(frozen=True)
+class ModelStamp:
+    """Which model a direction belongs to. `weights` is a hash of them as loaded in `dtype`."""
+
+    model: str
+    revision: str = ""
+    dtype: str = ""
+    weights: str = ""
+
+    def matches(self, other: "ModelStamp") -> bool:
+        """Weights decide where they can be compared. Across dtypes, name and revision do."""
+        if self.weights and other.weights and self.dtype == other.dtype:
+            return self.weights == other.weights
+        revisions = {self.revision, other.revision} - {"", "main"}
+        return self.model == other.model and len(revisions) <= 1
+
+    def __str__(self) -> str:
+        known = {"revision": self.revision[:12], "weights": self.weights}
+        notes = ", ".join(f"{name} {value}" for name, value in known.items() if value)
+        return f"{self.model} ({notes})" if notes else self.model
+
+
+@dataclass(frozen=True)
+class Directions:
+    """`vectors[layer]` is float32 [k, d]. `scales[layer]` is the unit of steering there."""
+
+    vectors: Mapping[int, Tensor]
+    scales: Mapping[int, float] = field(default_factory=dict)
+    stamp: ModelStamp | None = None
+    site: str | None = None
+    target: str | None = None
+    fit: Mapping[str, Any] = field(default_factory=dict)
+
+    def at(self, layers: tuple[int, ...]) -> "Directions":
+        if missing := [layer for layer in layers if layer not in self.vectors]:
+            raise TacitError(
+                f"There is no direction for layer {missing[0]}. "
+                f"Choose layers from {'+'.join(map(str, sorted(self.vectors)))}."
+            )
+        vectors = {layer: self.vectors[layer] for layer in layers}
+        scales = {layer: scale for layer, scale in self.scales.items() if layer in layers}
+        return Directions(vectors, scales, self.stamp, self.site, self.target, self.fit)
+
+    def edit(self, kind: str, site: str, alpha: float, positions: str) -> Edit:
+        if kind == "ablate":
+            vectors = {layer: orthonormal(rows) for layer, rows in self.vectors.items()}
+        elif (rank := max(len(rows) for rows in self.vectors.values())) > 1:
+            raise TacitError(
+                f"Steering needs one direction a layer, and these have {rank}. "
+                "Use a single condition as the target, such as target=child."
+            )
+        else:
+            vectors = {
+                layer: rows * self.scales.get(layer, 1.0) for layer, rows in self.vectors.items()
+            }
+        return Edit(kind, site, vectors, alpha, positions)
+
+
+def save_directions(directions: Directions, path: Path) -> None:
+    tensors = {
+        f"layer.{layer}": rows.squeeze(0).float().clone()
+        for layer, rows in directions.vectors.items()
+    }
+    metadata = {
+        "format_version": str(FORMAT_VERSION),
+        **(vars(directions.stamp) if directions.stamp else {}),
+        "site": directions.site or "",
+        "target": directions.target or "",
+        "scales": json.dumps(directions.scales),
+        "fit": json.dumps(directions.fit),
+    }
+    write_atomically(path, save(tensors, metadata))
+
+
+def refuse_pickle(path: Path) -> None:
+    if path.suffix.lower() in _PICKLE_SUFFIXES:
+        raise TacitError(
+            f"{path} is named as a pickle, which can run code when opened, so Tacit uses none. "
+            "Use a .safetensors file with tensors named layer.N, as `tacit fit` writes."
+        )
+
+
+def load_directions(path: Path) -> Directions:
+    refuse_pickle(path)
+    if not path.is_file():
+        raise TacitError(f"There is no direction file at {path}. `tacit fit` writes one.")
+    if path.stat().st_size > MAX_BYTES:
+        raise TacitError(f"{path} is over the 1 GiB limit. Is it a model, not a direction file?")
+    try:
+        with safe_open(path, framework="pt") as file:
+            metadata = file.metadata() or {}
+            _require_known_format(path, metadata.get("format_version", str(FORMAT_VERSION)))
+            names = file.keys()
+            vectors = dict(_layer(path, name, file.get_tensor(name)) for name in names)
+    except SafetensorError as error:
+        raise TacitError(
+            f"{path} is not a whole safetensors file ({error}). Write it again with `tacit fit`."
+        ) from None
+    if not vectors:
+        raise TacitError(f"{path} holds no tensors. It needs one named layer.N for each layer.")
+    stamp = {name: metadata.get(name, "") for name in ModelStamp.__dataclass_fields__}
+    return Directions(
+        vectors=vectors,
+        scales=_scales(path, metadata.get("scales", "{}")),
+        stamp=ModelStamp(**stamp) if stamp["model"] else None,
+        site=metadata.get("site") or None,
+        target=metadata.get("target") or None,
+        fit=_notes(metadata.get("fit", "{}")),
+    )
+
+
+def _require_known_format(path: Path, version: str) -> None:
+    if version != str(FORMAT_VERSION):
+        raise TacitError(
+            f"{path} has format version {version}, and this Tacit reads {FORMAT_VERSION}. "
+            "Upgrade lm-eval-tacit."
+        )
+
+
+def _layer(path: Path, name: str, tensor: Tensor) -> tuple[int, Tensor]:
+    if not (match := re.fullmatch(r"layer\.(0|[1-9][0-9]*)", name)):
+        raise TacitError(f"{path} has a tensor named {name!r}. Name each layer.N, such as layer.7.")
+    if tensor.ndim not in (1, 2) or not tensor.numel() or not tensor.is_floating_point():
+        raise TacitError(
+            f"{name} in {path} is {tensor.dtype} {list(tensor.shape)}. Save float32 [d] or [k, d]."
+        )
+    rows = torch.atleast_2d(tensor).float().clone()
+    if not rows.isfinite().all() or not rows.any(dim=-1).all():
+        raise TacitError(
+            f"{name} in {path} has a zero or non-finite vector, which is no direction. "
+            "Fit it again, or leave that layer out."
+        )
+    return int(match[1]), rows
+
+
+def _scales(path: Path, text: str) -> dict[int, float]:
+    try:
+        scales = {int(layer): float(scale) for layer, scale in json.loads(text).items()}
+        if all(math.isfinite(scale) and scale > 0 for scale in scales.values()):
+            return scales
+    except (ValueError, TypeError, AttributeError, RecursionError):
+        pass
+    raise TacitError(f'`scales` in {path} must map layers to positive numbers, like {{"7": 52.5}}.')
+
+
+def _notes(text: str) -> dict[str, Any]:
+    """Other tools may describe their fit in prose."""
+    try:
+        notes = json.loads(text)
+    except (ValueError, RecursionError):
+        notes = None
+    return notes if isinstance(notes, dict) else {"method": text}

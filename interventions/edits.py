@@ -1,0 +1,93 @@
+"""What an edit does to an activation."""
+
+import hashlib
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Any
+
+import torch
+from torch import Tensor
+
+from tacit.interventions.hooks import Hook
+from tacit.interventions.positions import reached
+
+
+@dataclass(frozen=True, eq=False)
+class Edit:
+    """One change to one site, at some layers. With V = `directions[layer]`, [k, d]:
+
+    - `ablate` is h − alpha (h Vᵀ) W. V has orthonormal rows. W is `outlets[layer]`, or V itself,
+      so that alpha 1 deletes the component and a larger alpha reverses it.
+    - `steer` is h + alpha V, with k = 1.
+    """
+
+    kind: str
+    site: str
+    directions: Mapping[int, Tensor]
+    alpha: float = 1.0
+    positions: str = "all"
+    outlets: Mapping[int, Tensor] | None = None
+    _placed: dict[tuple[int, torch.device], tuple[Tensor, Tensor]] = field(
+        default_factory=dict, init=False, repr=False
+    )
+
+    @property
+    def layers(self) -> tuple[int, ...]:
+        return tuple(sorted(self.directions))
+
+    def hooks(self, marks: Tensor) -> list[Hook]:
+        """The hooks for one forward pass, whose tokens have `marks` [batch or 1, tokens]."""
+        return [Hook(self.site, layer, partial(self._apply, layer, marks)) for layer in self.layers]
+
+    def describe(self) -> dict[str, Any]:
+        """Everything that decides the edit's effect, as plain JSON."""
+        digest = hashlib.sha256()
+        for vectors in (self.directions, self.outlets or {}):
+            for layer in sorted(vectors):
+                digest.update(vectors[layer].numpy().tobytes())
+        return {
+            "kind": self.kind,
+            "site": self.site,
+            "layers": list(self.layers),
+            "alpha": float(self.alpha),
+            "positions": self.positions,
+            "rank": max(len(vectors) for vectors in self.directions.values()),
+            "vectors": digest.hexdigest()[:16],
+        }
+
+    def _apply(self, layer: int, marks: Tensor, hidden: Tensor) -> Tensor:
+        directions, outlets = self._on(layer, hidden.device)
+        with torch.autocast(hidden.device.type, enabled=False):
+            exact = hidden.float()
+            if self.kind == "steer":
+                edited = exact + self.alpha * directions[0]
+            else:
+                edited = exact - (self.alpha * (exact @ directions.T)) @ outlets
+        edited = edited.to(hidden.dtype)
+        if self.positions == "all":
+            return edited
+        where = reached(self.positions, marks.to(hidden.device))
+        return torch.where(where[..., None], edited, hidden)
+
+    def _on(self, layer: int, device: torch.device) -> tuple[Tensor, Tensor]:
+        """A layer's vectors on its activation's device. A large model spans several."""
+        if (layer, device) not in self._placed:
+            outlets = (self.outlets or self.directions)[layer]
+            self._placed[layer, device] = (self.directions[layer].to(device), outlets.to(device))
+        return self._placed[layer, device]
+
+
+def orthonormal(vectors: Tensor) -> Tensor:
+    """Orthonormal rows [r, d] that span the rows of `vectors` [k, d], by Gram–Schmidt.
+
+    Unlike an SVD it has no sign to choose, so every machine gets the same basis.
+    """
+    basis: list[Tensor] = []
+    for vector in vectors.double():
+        rest = vector
+        for unit in basis:
+            rest = rest - (rest @ unit) * unit
+        if rest.norm() > 1e-5 * vector.norm():
+            basis.append(rest / rest.norm())
+    return torch.stack(basis).float()

@@ -1,0 +1,63 @@
+"""When a packed pass is exact, and the masks that make it so."""
+
+import sys
+from typing import Any
+
+import torch
+from torch import Tensor
+
+from tacit.interventions.layouts import has_layout
+
+Masks = Tensor | dict[str, Tensor]
+
+
+def why_not_packed(model: Any) -> str | None:
+    """None if the model is known to take a tree mask and position ids."""
+    config = model.config.get_text_config()
+    if not has_layout(model):
+        return f"packing is not known to be exact for {type(model).__name__}"
+    if config._attn_implementation not in ("eager", "sdpa"):
+        return f"the attention kernel {config._attn_implementation} takes no tree mask"
+    if getattr(config, "use_bidirectional_attention", False):
+        return "the model's attention is not causal"
+    if getattr(getattr(model, "active_peft_config", None), "is_prompt_learning", False):
+        return "the adapter adds tokens of its own"
+    return None
+
+
+def longest_packed(model: Any) -> int:
+    """Past this length, RoPE takes its frequencies from the largest position in the pass."""
+    config = model.config.get_text_config()
+    rope = getattr(config, "rope_parameters", None) or {}
+    limit = sys.maxsize
+    for parameters in [rope] if "rope_type" in rope else filter(None, rope.values()):
+        if parameters["rope_type"] == "longrope":
+            limit = min(limit, parameters["original_max_position_embeddings"])
+        elif "dynamic" in parameters["rope_type"]:
+            limit = min(limit, config.max_position_embeddings - 1)
+    return limit
+
+
+def masks_for(model: Any, visible: Tensor, queries: Tensor, keys: Tensor) -> Masks:
+    """The model's `attention_mask` for `visible` [batch, q, k], given positions [q] and [k].
+
+    It is additive, as eager attention silently misreads a boolean one. A ready-made mask also
+    bypasses the model's sliding window, so the window is built in here.
+    """
+    config = model.config.get_text_config()
+
+    def additive(allowed: Tensor) -> Tensor:
+        zeros = torch.zeros_like(allowed, dtype=model.dtype)
+        return zeros.masked_fill_(~allowed, torch.finfo(model.dtype).min)[:, None]
+
+    def sliding() -> Tensor:
+        return additive(visible & (keys > queries[:, None] - config.sliding_window))
+
+    if config.model_type in ("mistral", "phi3"):
+        return sliding() if config.sliding_window else additive(visible)
+    if config.model_type in ("qwen2", "qwen3", "gemma2", "gemma3_text"):
+        return {
+            kind: sliding() if kind == "sliding_attention" else additive(visible)
+            for kind in set(config.layer_types)
+        }
+    return additive(visible)

@@ -1,0 +1,40 @@
+"""Logits in float32, whatever the model's dtype."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+
+_ROWS_AT_ONCE = 8192
+
+
+@contextmanager
+def float32_logits(model: Any) -> Iterator[None]:
+    """Redo the output projection with a float32 result.
+
+    bfloat16 logits near 20 lie 0.125 apart, which hides small gaps, and casting them afterwards
+    cannot undo that. A hook leaves in place whatever follows the projection, such as a soft cap.
+    """
+    head = model.get_output_embeddings()
+    if type(head) is not nn.Linear or head.weight.is_meta:
+        yield
+        return
+    with head.register_forward_hook(_project):
+        yield
+
+
+def _project(head: nn.Linear, args: tuple[Tensor, ...], output: Tensor) -> Tensor:
+    if output.dtype in (torch.float32, torch.float64):
+        return output
+    hidden = args[0].to(head.weight.device).flatten(0, -2)
+    with torch.autocast(hidden.device.type, enabled=False):
+        if hidden.is_cuda and hidden.dtype == head.weight.dtype != torch.float32:
+            logits = torch.mm(hidden, head.weight.T, out_dtype=torch.float32)
+        else:
+            slabs = head.weight.split(_ROWS_AT_ONCE)
+            logits = torch.cat([hidden.float() @ slab.float().T for slab in slabs], dim=-1)
+    if head.bias is not None:
+        logits += head.bias
+    return logits.view(output.shape).to(output.device)

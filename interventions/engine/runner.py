@@ -1,0 +1,203 @@
+"""Walking a tree of branches through a model, one bounded pass at a time."""
+
+import inspect
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import torch
+from torch import Tensor
+from transformers import DynamicCache
+
+from tacit.common.log import log
+from tacit.interventions.edits import Edit
+from tacit.interventions.engine.attention import longest_packed, masks_for, why_not_packed
+from tacit.interventions.engine.head import float32_logits
+from tacit.interventions.engine.tree import Branch, Ints, Tree, build_tree
+from tacit.interventions.hooks import Hook, attached
+from tacit.interventions.layouts import Layout
+from tacit.interventions.positions import mark
+
+Progress = Callable[[int, int], None]
+"""Told the work done so far, and the whole."""
+
+
+@dataclass(frozen=True)
+class Step:
+    """One forward pass.
+
+    Logits are formed at the pass's tokens `read_at`. Entry `r` of the other three says that read
+    number `offsets[r]` of branch `branches[r]` is row `rows[r]` of those logits.
+    """
+
+    read_at: Ints
+    rows: Ints
+    branches: Ints
+    offsets: Ints
+
+
+@dataclass(frozen=True)
+class Output:
+    """A step's `logits` [len(read_at), vocabulary], in float32.
+
+    After a packed pass, and until the next, `visible[row]` picks out of `cache` the tokens that
+    lead to that row.
+    """
+
+    step: Step
+    logits: Tensor
+    cache: DynamicCache | None = None
+    visible: Tensor | None = None
+
+
+StepHooks = Callable[[Step], Sequence[Hook]]
+
+
+@dataclass(frozen=True)
+class Engine:
+    """A model under some edits.
+
+    `token_budget` is the number of new tokens in a pass. Too few leave the hardware idle. Too many
+    cost memory, and time in attention, which also visits the masked pairs.
+    """
+
+    model: Any
+    edits: tuple[Edit, ...] = ()
+    token_budget: int = 512
+    autocast: torch.dtype | None = None
+
+    @cached_property
+    def layout(self) -> Layout:
+        return Layout.of(self.model)
+
+    @cached_property
+    def longest_packed(self) -> int:
+        """Longer sequences take the plain path. It is 0 for a model that is never packed."""
+        return 0 if why_not_packed(self.model) else longest_packed(self.model)
+
+    def marks(self, length: int, prompt_length: int) -> Ints | int:
+        """Marks keep prefixes apart, so they are set only if an edit reads them."""
+        positional = any(edit.positions != "all" for edit in self.edits)
+        return mark(length, prompt_length) if positional else 0
+
+    def tensor(self, values: Any) -> Tensor:
+        return torch.as_tensor(values, device=self.model.device)
+
+    def run(
+        self,
+        branches: Sequence[Branch],
+        hooks: StepHooks = lambda step: (),
+        progress: Progress = lambda done, total: None,
+    ) -> Iterator[Output]:
+        """Yield the logits at every read position. `hooks` act after the engine's own edits."""
+        packed = [pair for pair in enumerate(branches) if len(pair[1]) <= self.longest_packed]
+        plain = [pair for pair in enumerate(branches) if len(pair[1]) > self.longest_packed]
+        if plain and self.longest_packed:
+            log.info(
+                f"{len(plain)} sequences take the plain path: past {self.longest_packed} tokens, "
+                "this model's RoPE depends on the length."
+            )
+        trees = [build_tree(packed)] if packed else []
+        total = sum(map(len, trees)) + sum(len(branch) for _, branch in plain)
+        done = 0
+        progress(done, total)
+        for tree in trees:
+            for output, size in self._packed_passes(tree, hooks):
+                yield output
+                progress(done := done + size, total)
+        for number, branch in plain:
+            yield self._plain_pass(build_tree([(number, branch)]), hooks)
+            progress(done := done + len(branch), total)
+
+    def forward(
+        self, tokens: Tensor, marks: Tensor, keep: Tensor, hooks: Sequence[Hook] = (), **inputs: Any
+    ) -> Tensor:
+        """Run `tokens` [batch, n], and return float32 logits [batch, len(keep), vocabulary]."""
+        hooks = [*(hook for edit in self.edits for hook in edit.hooks(marks)), *hooks]
+        with ExitStack() as stack:
+            stack.enter_context(torch.inference_mode())
+            stack.enter_context(float32_logits(self.model))
+            if self.autocast:
+                stack.enter_context(torch.autocast(self.model.device.type, self.autocast))
+            if hooks:
+                stack.enter_context(attached(self.layout, hooks))
+            if self._selects_logits:
+                return self.model(input_ids=tokens, logits_to_keep=keep, **inputs).logits.float()
+            logits = self.model(input_ids=tokens, **inputs).logits
+            return logits[:, -tokens.shape[1] :][:, keep].float()
+
+    @contextmanager
+    def editing_generate(self, prompt_length: int) -> Iterator[None]:
+        """Apply the edits during the model's own `generate`, on prompts padded on the left."""
+
+        def before_pass(module: Any, args: tuple[Any, ...], kwargs: dict[str, Any]) -> None:
+            given = (*args, kwargs.get("input_ids"), kwargs.get("inputs_embeds"))
+            length = next(value for value in given if value is not None).shape[1]
+            cache = kwargs.get("past_key_values")
+            start = 0 if cache is None else int(cache.get_seq_length())
+            marks = self.tensor(mark(length, prompt_length, start))[None]
+            last_pass.close()
+            hooks = [hook for edit in self.edits for hook in edit.hooks(marks)]
+            last_pass.enter_context(attached(self.layout, hooks))
+
+        with ExitStack() as last_pass, ExitStack() as stack:
+            stack.enter_context(float32_logits(self.model))
+            if self.edits:
+                decoder = self.layout.decoder
+                stack.enter_context(
+                    decoder.register_forward_pre_hook(before_pass, with_kwargs=True)
+                )
+            yield
+
+    @cached_property
+    def _selects_logits(self) -> bool:
+        forward = inspect.signature(self.model.forward)
+        return self.longest_packed > 0 or "logits_to_keep" in forward.parameters
+
+    def _packed_passes(self, tree: Tree, hooks: StepHooks) -> Iterator[tuple[Output, int]]:
+        cache = DynamicCache()
+        held = np.empty(0, np.int64)
+        for start in range(0, len(tree), self.token_budget):
+            new = np.arange(start, min(start + self.token_budget, len(tree)))
+            ancestors = np.flatnonzero(tree.ends[held] > start)
+            _keep(cache, self.tensor(ancestors))
+            held = np.concatenate([held[ancestors], new])
+
+            queries, positions = self.tensor(new)[:, None], self.tensor(tree.depths[new])
+            visible = (self.tensor(held) <= queries) & (queries < self.tensor(tree.ends[held]))
+            masks = masks_for(self.model, visible[None], positions, self.tensor(tree.depths[held]))
+            step, logits = self._pass(
+                tree,
+                new,
+                hooks,
+                attention_mask=masks,
+                position_ids=positions[None],
+                past_key_values=cache,
+                use_cache=True,
+            )
+            yield Output(step, logits, cache, visible[self.tensor(step.read_at)]), len(new)
+
+    def _plain_pass(self, tree: Tree, hooks: StepHooks) -> Output:
+        return Output(*self._pass(tree, np.arange(len(tree)), hooks, use_cache=False))
+
+    def _pass(
+        self, tree: Tree, nodes: Ints, hooks: StepHooks, **inputs: Any
+    ) -> tuple[Step, Tensor]:
+        reads = tree.reads.between(nodes[0], nodes[-1] + 1)
+        read_at, rows = np.unique(reads.nodes - nodes[0], return_inverse=True)
+        step = Step(read_at, rows, reads.branches, reads.offsets)
+        tokens, marks = self.tensor(tree.tokens[nodes]), self.tensor(tree.marks[nodes])
+        # An index on the CPU suits the last block on whichever device that is.
+        keep = torch.from_numpy(read_at)
+        return step, self.forward(tokens[None], marks[None], keep, hooks(step), **inputs)[0]
+
+
+@torch.inference_mode()
+def _keep(cache: DynamicCache, indices: Tensor) -> None:
+    for layer in cache.layers:
+        local = indices.to(layer.keys.device)
+        layer.keys = layer.keys.index_select(-2, local)
+        layer.values = layer.values.index_select(-2, local)

@@ -1,0 +1,59 @@
+"""Seeded controls that match an edit in all but one respect."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from tacit.common.errors import TacitError
+from tacit.interventions.edits import Edit, orthonormal
+
+SHAMS = ("direction", "layer", "magnitude", "placebo")
+
+
+def direction_sham(edit: Edit, seed: int) -> Edit:
+    """The same operation along random directions of the same number and length."""
+    return redirected(edit, _random(edit, seed))
+
+
+def magnitude_sham(edit: Edit, seed: int) -> Edit:
+    """Move each token as far as the edit would, but along random directions.
+
+    Ablating a random direction removes almost nothing, so `direction_sham` is the easier control.
+    """
+    if edit.kind == "steer":
+        return direction_sham(edit, seed)
+    draw = _random(edit, seed)
+    return replace(edit, outlets={layer: draw(layer) for layer in edit.layers})
+
+
+def layer_sham(edit: Edit, seed: int, layer_count: int) -> Edit:
+    """The same vectors at as many other layers, drawn at random."""
+    others = [layer for layer in range(layer_count) if layer not in edit.layers]
+    if len(others) < len(edit.layers):
+        raise TacitError(
+            f"sham=layer needs {len(edit.layers)} unedited layers and this model has "
+            f"{len(others)} left. Edit fewer layers, or use another sham."
+        )
+    drawn = sorted(np.random.default_rng(seed).choice(others, len(edit.layers), replace=False))
+    moved = {int(new): edit.directions[old] for old, new in zip(edit.layers, drawn, strict=True)}
+    return replace(edit, directions=moved)
+
+
+def redirected(edit: Edit, units: Callable[[int], Tensor]) -> Edit:
+    """`edit` along a layer's orthonormal `units` [k, d], at the lengths of its own vectors."""
+    directions = {
+        layer: units(layer) * vectors.norm(dim=-1, keepdim=True)
+        for layer, vectors in edit.directions.items()
+    }
+    return replace(edit, directions=directions)
+
+
+def _random(edit: Edit, seed: int) -> Callable[[int], Tensor]:
+    def draw(layer: int) -> Tensor:
+        normal = np.random.default_rng([seed, layer]).standard_normal(edit.directions[layer].shape)
+        return orthonormal(torch.from_numpy(normal))
+
+    return draw
