@@ -1,0 +1,1 @@
+"""From a model's replies and log-probabilities to paired shifts."""
