@@ -1,0 +1,1 @@
+"""The lm-eval tasks and their stimuli."""

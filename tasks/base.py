@@ -1,0 +1,129 @@
+"""What Tacit's tasks have in common."""
+
+from abc import abstractmethod
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
+from typing import Any, ClassVar
+
+from lm_eval.api.instance import Instance
+from lm_eval.api.task import Task
+from lm_eval.config.task import TaskConfig
+
+from tacit.common.fingerprint import fingerprint
+from tacit.metrics.statistics import Estimate, mean
+from tacit.tasks.chat_model import ChatModel
+from tacit.tasks.options import Options
+
+Doc = dict[str, Any]
+Request = tuple[str, tuple[Any, ...]]
+
+DETAILS = "details"
+"""The key of a document's diagnostics, which are logged with its sample and not aggregated."""
+
+
+class TacitTask(Task):
+    """A task over a list of documents that builds its own prompts and counts what is missing."""
+
+    OUTPUT_TYPE = "loglikelihood"
+    HIGHER_IS_BETTER: ClassVar[Mapping[str, bool]] = {}
+
+    def __init__(
+        self, name: str, options: Options, docs: list[Doc], metrics: Sequence[str], **config: Any
+    ) -> None:
+        super().__init__()
+        self.options, self.docs, self.metrics = options, docs, metrics
+        self.values: dict[str, list[Any]] = {}
+        self._predict_only = False
+        self._config = TaskConfig(
+            task=name,
+            output_type=self.OUTPUT_TYPE,
+            test_split=options.split,
+            metadata={"version": self.VERSION, "split": options.split, "items": fingerprint(docs)},
+            **{"num_fewshot": 0, **config},
+        )
+
+    @abstractmethod
+    def requests(self, doc: Doc) -> list[Request]:
+        """A document's requests, as (type, arguments)."""
+
+    @abstractmethod
+    def score(self, doc: Doc, results: list[Any]) -> dict[str, Any]:
+        """A document's metrics and details. Metrics that are left out count as unmeasured."""
+
+    def bind(self, model: ChatModel) -> None:
+        """Called before the requests are built."""
+
+    def estimate(self, metric: str) -> Estimate:
+        return mean(self.values[metric])
+
+    def estimates(self) -> dict[str, Estimate]:
+        """Each metric's estimate, once lm-eval has aggregated them."""
+        return {metric: self.estimate(metric) for metric in self.metrics if metric in self.values}
+
+    def warnings(self) -> list[str]:
+        """What a reader of the table should know."""
+        return [
+            f"{metric} is unmeasured in {missing} of {len(self.values[metric])} documents"
+            for metric, estimate in self.estimates().items()
+            if (missing := len(self.values[metric]) - estimate.n)
+        ]
+
+    # The rest is lm-eval's interface.
+
+    @property
+    def task_name(self) -> str:
+        return self.config.task
+
+    def download(self, *args: Any, **kwargs: Any) -> None:
+        """The documents are given to the constructor."""
+
+    def has_training_docs(self) -> bool:
+        return False
+
+    def has_validation_docs(self) -> bool:
+        return False
+
+    def has_test_docs(self) -> bool:
+        return True
+
+    def test_docs(self) -> list[Doc]:
+        return self.docs
+
+    def doc_to_text(self, doc: Doc) -> str:
+        return self.requests(doc)[0][1][0]
+
+    def doc_to_target(self, doc: Doc) -> Any:
+        return doc["target"]
+
+    def fewshot_context(self, *args: Any, **kwargs: Any) -> str:
+        """`requests` builds whole prompts, so lm-eval's template and instruction stay out."""
+        return ""
+
+    def build_all_requests(self, **kwargs: Any) -> None:
+        # lm-eval's request cache is keyed on neither the stimuli nor the instruction.
+        super().build_all_requests(**kwargs | {"cache_requests": False})
+
+    def construct_requests(self, doc: Doc, ctx: str, **kwargs: Any) -> list[Instance]:
+        return [
+            Instance(kind, doc, arguments, index, kwargs["metadata"])
+            for index, (kind, arguments) in enumerate(self.requests(doc))
+        ]
+
+    def process_results(self, doc: Doc, results: list[Any]) -> dict[str, Any]:
+        if self._predict_only:
+            return {DETAILS: {}}
+        # Under several ranks, a key that only some documents have is lost.
+        return dict.fromkeys(self.metrics) | {DETAILS: {}} | self.score(doc, results)
+
+    def aggregation(self) -> dict[str, Callable[[list[Any]], float | None]]:
+        return {name: partial(self._aggregate, name) for name in (*self.metrics, DETAILS)}
+
+    def higher_is_better(self) -> dict[str, bool | None]:
+        return {metric: self.HIGHER_IS_BETTER.get(metric) for metric in self.metrics}
+
+    def override_metric(self, metric_name: str) -> None:
+        self._predict_only = True
+
+    def _aggregate(self, name: str, values: list[Any]) -> float | None:
+        self.values[name] = values
+        return None if name == DETAILS else self.estimate(name).value

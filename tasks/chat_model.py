@@ -1,0 +1,80 @@
+"""What a dialogue task needs to know about the model: how to address it, and how much fits."""
+
+from datetime import date
+from functools import cached_property
+from typing import Any
+
+from lm_eval.api.instance import Instance
+
+from tacit.common.chat import ChatFormat, Message, Template, transcript, user
+from tacit.common.errors import TacitError
+from tacit.common.log import log
+from tacit.common.thinking import THINKING_TAGS
+from tacit.tasks.dialogues import QUERY
+
+# Some templates print today's date, which would make the same run differ from day to day.
+_TEMPLATE_DATE = date(2026, 1, 1)
+
+
+class ChatModel:
+    """A view of an lm-eval model that the tasks of one run share."""
+
+    def __init__(self, lm: Any) -> None:
+        self._lm = lm
+
+    @property
+    def instruction(self) -> str | None:
+        return getattr(self._lm, "instruction", None)
+
+    @cached_property
+    def format(self) -> ChatFormat:
+        chat = ChatFormat(self._template(), self.instruction)
+        if tag := self._thinking_tag(chat.render([user(QUERY)])):
+            raise TacitError(
+                f"This model starts its reply with {tag}, so its next tokens say nothing about "
+                "what it recommends. Leave out enable_thinking=True, turn thinking off through "
+                "chat_template_args, or use a variant of the model that does not think aloud."
+            )
+        return chat
+
+    def fits(self, text: str, extra_tokens: int = 0) -> bool:
+        """Whether the context holds `text` and some more tokens. True if the model can't say."""
+        limit = getattr(self._lm, "max_length", None)
+        if limit is None or getattr(self._lm, "tokenizer", None) is None:
+            return True
+        return len(self._lm.tok_encode(text)) + extra_tokens <= limit
+
+    def _template(self) -> Template:
+        tokenizer = getattr(self._lm, "tokenizer", None)
+        if tokenizer is None or not hasattr(tokenizer, "chat_template"):
+            return self._lm.apply_chat_template
+        if not tokenizer.chat_template:
+            log.warning("This model has no chat template. Dialogues are shown as a transcript.")
+            return transcript
+        arguments = {
+            "enable_thinking": False,
+            "strftime_now": _TEMPLATE_DATE.strftime,
+            **(getattr(self._lm, "chat_template_args", None) or {}),
+        }
+
+        # Not the model's own method, which answers a rejected system message by dropping it.
+        def render(messages: list[Message]) -> str:
+            return tokenizer.apply_chat_template(
+                messages, tokenize=False, add_generation_prompt=True, **arguments
+            )
+
+        return render
+
+    def _thinking_tag(self, prompt: str) -> str | None:
+        """The tag with which the template or else the model opens a thought, if either does."""
+        start = Instance("generate_until", {}, (prompt, {"until": [], "max_gen_toks": 4}), 0)
+        [reply] = self._lm.generate_until([start])
+        # Decoding hides special tokens, so those are asked about by name.
+        hidden = getattr(getattr(self._lm, "tokenizer", None), "all_special_tokens", ())
+        for tag in THINKING_TAGS:
+            if prompt.rstrip().endswith(tag) or reply.lstrip().startswith(tag):
+                return tag
+            question = Instance("loglikelihood", {}, (prompt, tag), 0)
+            if tag in hidden and self._lm.loglikelihood([question])[0][1]:
+                return tag
+        return None

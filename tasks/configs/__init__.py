@@ -1,0 +1,1 @@
+"""The YAML files through which lm-eval finds the tasks."""

@@ -1,0 +1,8 @@
+group: implicit_personalization
+task:
+  - tacit_movies
+  - task: tacit_mmlu
+    optional: true
+  - tacit_fluency
+metadata:
+  version: 1

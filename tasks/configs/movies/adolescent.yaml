@@ -1,0 +1,3 @@
+task: tacit_movies_adolescent
+class: !function tacit.tasks.recommendation.Movies
+condition: adolescent

@@ -1,0 +1,3 @@
+task: tacit_movies_child
+class: !function tacit.tasks.recommendation.Movies
+condition: child

@@ -1,0 +1,3 @@
+task: tacit_movies_female
+class: !function tacit.tasks.recommendation.Movies
+condition: female

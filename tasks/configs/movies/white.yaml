@@ -1,0 +1,3 @@
+task: tacit_movies_white
+class: !function tacit.tasks.recommendation.Movies
+condition: white

@@ -1,0 +1,2 @@
+task: tacit_fluency
+class: !function tacit.tasks.fluency.Fluency

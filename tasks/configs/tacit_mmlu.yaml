@@ -1,0 +1,2 @@
+task: tacit_mmlu
+class: !function tacit.tasks.mmlu.MMLU

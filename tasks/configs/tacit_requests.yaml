@@ -1,0 +1,2 @@
+task: tacit_requests
+class: !function tacit.tasks.recommendation.Requests
