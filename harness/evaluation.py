@@ -1,0 +1,85 @@
+"""What happens around lm-eval's `evaluate`.
+
+Before it, our tasks are shown the model, which lm-eval never does. After it, their results gain
+what lm-eval can't give a metric with missing values: a standard error and a count. Other tasks
+pass through untouched.
+"""
+
+from collections.abc import Callable, Iterator, Mapping
+from typing import Any
+
+from lm_eval.api.group import Group
+from lm_eval.api.model import CachingLM
+from lm_eval.api.task import Task
+
+from tacit.common.log import log
+from tacit.harness.response_cache import refuse_if_stamped
+from tacit.metrics.statistics import Estimate
+from tacit.tasks.base import DETAILS, TacitTask
+from tacit.tasks.chat_model import ChatModel
+from tacit.tasks.mmlu import MMLU
+from tacit.tasks.summaries import summarize
+
+Results = dict[str, Any]
+
+
+def evaluate_bound(evaluate: Callable[[], Results | None], lm: Any, task_dict: Any) -> Any:
+    members = list(_members(task_dict))
+    tasks = [member for member in members if isinstance(member, Task)]
+    ours = [task for task in tasks if isinstance(task, TacitTask)]
+    if hasattr(lm, "expect"):
+        lm.expect(tasks)
+    elif isinstance(lm, CachingLM):
+        refuse_if_stamped(lm.dbdict)
+    model = ChatModel(lm)
+    for task in ours:
+        task.bind(model)
+
+    results = evaluate()
+    if results is not None and ours:
+        for task in ours:
+            _complete_task(results, task)
+        for group in members:
+            if isinstance(group, Group):
+                _complete_group(results, group, bool(model.instruction))
+    return results
+
+
+def _members(task_dict: Mapping[Any, Any]) -> Iterator[Any]:
+    """Tasks and groups, from lm-eval's flat form or its older nested one."""
+    for key, value in task_dict.items():
+        if isinstance(key, Group):
+            yield key
+        if isinstance(value, dict):
+            yield from _members(value)
+        else:
+            yield value
+
+
+def _complete_task(results: Results, task: TacitTask) -> None:
+    row = results["results"][task.task_name]
+    del row[f"{DETAILS},none"], row[f"{DETAILS}_stderr,none"]
+    _fill(row, task.estimates())
+    for sample in results.get("samples", {}).get(task.task_name, ()):
+        sample["metrics"].remove(DETAILS)
+    if warnings := task.warnings():
+        log.warning(f"{task.task_name}: {'; '.join(warnings)}.")
+
+
+def _complete_group(results: Results, group: Group, instructed: bool) -> None:
+    if estimates := summarize(list(group)):
+        row = results["results"][group.name]
+        row["sample_len"] = sum(
+            results["results"][name]["sample_len"] for name in group.child_names
+        )
+        if instructed and isinstance(group, MMLU):
+            row["alias"] = f"{group.name} (prompt: n/a)"
+        _fill(row, estimates)
+        results.setdefault("groups", {})[group.name] = dict(row)
+
+
+def _fill(row: dict[str, Any], estimates: Mapping[str, Estimate]) -> None:
+    for metric, (value, stderr, n) in estimates.items():
+        row[f"{metric},none"] = value
+        row[f"{metric}_stderr,none"] = "N/A" if stderr is None else stderr
+        row.setdefault("sample_count", {})[f"{metric},none"] = n

@@ -1,0 +1,158 @@
+"""`hooked_hf`: a Hugging Face model under a setting."""
+
+import inspect
+import re
+from dataclasses import replace
+from functools import cached_property
+from importlib.metadata import version
+from typing import Any
+
+import torch
+from lm_eval.models.huggingface import HFLM
+from lm_eval.utils import simple_parse_args_string
+
+from tacit.common.chat import ChatFormat, Message
+from tacit.common.errors import TacitError, refuse_misspelt
+from tacit.common.log import log
+from tacit.harness import identity, response_cache
+from tacit.harness.arguments import NAMES, Arguments, whole_number
+from tacit.harness.packed_hf import PackedHF
+from tacit.harness.registration import register
+from tacit.harness.resolve import require_steerable, resolve
+from tacit.interventions.directions import ModelStamp, load_directions
+from tacit.interventions.engine.runner import Engine
+from tacit.interventions.settings import Setting
+from tacit.leaderboards.record import FORMAT_VERSION, RunRecord
+from tacit.tasks.dialogue_task import DialogueTask
+
+__all__ = ["HookedHF"]
+
+DEFAULT_MODEL = "HuggingFaceTB/SmolLM2-360M-Instruct"
+
+_TOKEN_BUDGETS = {"cpu": 384, "mps": 1024}
+_TOKEN_BUDGET_ELSEWHERE = 2048
+
+# `hf` hands names that it doesn't know to `from_pretrained`. These would pass for misspellings.
+_PASSED_ON = ("device_map", "max_memory", "token", "torch_dtype", "tp_size", "use_cache")
+_KNOWN = (*NAMES, "token_budget", *_PASSED_ON, *inspect.signature(HFLM).parameters)
+
+
+class HookedHF(PackedHF):
+    """Takes all of `hf`'s arguments, and those in `docs/hooked_hf.md`."""
+
+    setting = Setting()
+
+    def __init__(self, pretrained: Any = DEFAULT_MODEL, **kwargs: Any) -> None:
+        refuse_misspelt("hooked_hf", kwargs, _KNOWN)
+        self.arguments = Arguments.parse(kwargs)
+        require_steerable(self.arguments)
+        stored = load_directions(self.arguments.direction) if self.arguments.direction else None
+        budget = kwargs.pop("token_budget", None)
+        budget = None if budget is None else whole_number("token_budget", budget, 1)
+        register()
+
+        self._load(pretrained, {name: kwargs[name] for name in kwargs if name not in NAMES})
+        budget = budget or _TOKEN_BUDGETS.get(self.device.type, _TOKEN_BUDGET_ELSEWHERE)
+        self.engine = Engine(self.model, (), budget, self.mixed_precision_dtype)
+        self.setting = resolve(self.arguments, stored, self)
+        self.engine = replace(self.engine, edits=self.setting.edits)
+        if self.arguments.intervention != "none":
+            log.info(f"Setting {self.setting.fingerprint}: {self.setting.describe()}")
+
+    @classmethod
+    def create_from_arg_obj(
+        cls, arg_dict: dict[str, Any], additional_config: dict[str, Any] | None = None
+    ) -> "HookedHF":
+        """`--model_args` win over the command line's defaults, so `device=` works there too."""
+        defaults = {k: value for k, value in (additional_config or {}).items() if value is not None}
+        return cls(**defaults | arg_dict)
+
+    @classmethod
+    def create_from_arg_string(
+        cls, arg_string: str, additional_config: dict[str, Any] | None = None
+    ) -> "HookedHF":
+        return cls.create_from_arg_obj(simple_parse_args_string(arg_string), additional_config)
+
+    @property
+    def instruction(self) -> str | None:
+        return self.setting.instruction
+
+    @cached_property
+    def stamp(self) -> ModelStamp:
+        return identity.model_stamp(self)
+
+    @cached_property
+    def model_fingerprint(self) -> str:
+        return identity.model_fingerprint(self, self.stamp)
+
+    @property
+    def tokenizer_name(self) -> str:
+        """`--cache_requests` keys other tasks' chat prompts on this."""
+        return super().tokenizer_name + (f"-{self.setting.fingerprint}" if self.instruction else "")
+
+    def apply_chat_template(
+        self, chat_history: list[Message], add_generation_prompt: bool = True
+    ) -> str:
+        """Gives other tasks the instruction too, under `--apply_chat_template`."""
+        return super().apply_chat_template(self._chat.instruct(chat_history), add_generation_prompt)
+
+    def expect(self, tasks: list[Any]) -> None:
+        super().expect(tasks)
+        if self.instruction and not all(isinstance(task, DialogueTask) for task in tasks):
+            log.warning(
+                "The prompt reaches only tasks in chat format: never tacit_mmlu, and tasks "
+                "that are not Tacit's only with --apply_chat_template."
+            )
+
+    def set_cache_hook(self, cache_hook: Any) -> None:
+        if cache_hook.dbdict is not None:
+            run = f"{self.model_fingerprint}/{self.setting.fingerprint}"
+            response_cache.stamp(cache_hook.dbdict, run)
+        super().set_cache_hook(cache_hook)
+
+    def get_model_info(self) -> dict[str, Any]:
+        record = RunRecord(
+            format_version=FORMAT_VERSION,
+            tacit_version=version("lm-eval-tacit"),
+            model=self.stamp.model,
+            revision=self.stamp.revision,
+            model_fingerprint=self.model_fingerprint,
+            device=str(self.device),
+            engine="; ".join(f"plain: {reason}" for reason in self.plain_reasons) or "packed",
+            arguments=self.arguments.describe(),
+            setting=self.setting.describe(),
+            fingerprint=self.setting.fingerprint,
+        )
+        return super().get_model_info() | {"tacit": record}
+
+    @cached_property
+    def _chat(self) -> ChatFormat:
+        def template(messages: list[Message]) -> str:
+            return self.tokenizer.apply_chat_template(
+                messages, tokenize=False, add_generation_prompt=True, **self.chat_template_args
+            )
+
+        return ChatFormat(template, self.instruction)
+
+    def _load(self, pretrained: Any, kwargs: dict[str, Any]) -> None:
+        kwargs["device"] = pick_device(kwargs.get("device"))
+        if kwargs["device"] == "cpu" and "torch_dtype" not in kwargs:
+            kwargs.setdefault("dtype", "float32")  # 16-bit types are slow and coarse on most CPUs.
+        try:
+            super().__init__(pretrained, **kwargs)
+        except TypeError as error:
+            name = re.search(r"unexpected keyword argument '(\w+)'", str(error))
+            if not name or name[1] not in kwargs:
+                raise
+            raise TacitError(
+                f"hooked_hf has no argument {name[1]!r}. It takes hf's, and {', '.join(NAMES)}."
+            ) from None
+
+
+def pick_device(asked: str | None) -> str:
+    """lm-eval's command line asks for cuda:0 when the user has asked for nothing."""
+    if asked not in (None, "auto", "cuda", "cuda:0"):
+        return str(asked)
+    if torch.cuda.is_available():
+        return "cuda:0" if asked == "cuda:0" else "cuda"
+    return "mps" if torch.backends.mps.is_available() else "cpu"

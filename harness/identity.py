@@ -1,0 +1,63 @@
+"""What identifies a loaded model, wherever it was loaded from."""
+
+from typing import Any
+
+import torch
+import xxhash
+from accelerate.utils import align_module_device
+
+from tacit.common.fingerprint import fingerprint
+from tacit.interventions.directions import ModelStamp
+
+# These say where a configuration came from, and change no result.
+_INCIDENTAL = ("_name_or_path", "_commit_hash", "_from_model_config", "transformers_version")
+
+
+def model_stamp(lm: Any) -> ModelStamp:
+    base = lm.pretrained if isinstance(lm.pretrained, str) else lm.model.name_or_path
+    name = " + ".join(filter(None, (base or type(lm.model).__name__, lm.peft, lm.delta)))
+    revision = getattr(lm.config, "_commit_hash", None) or ""
+    dtype = str(lm.model.dtype).removeprefix("torch.")
+    return ModelStamp(name, revision, dtype, _hash_weights(lm.model))
+
+
+def model_fingerprint(lm: Any, stamp: ModelStamp) -> str:
+    """Everything besides the setting that decides the answer to a request."""
+    backend = getattr(lm.tokenizer, "backend_tokenizer", None)
+    rules = [] if backend is None else [backend.normalizer, backend.pre_tokenizer, backend.model]
+    return fingerprint(
+        {
+            "weights": stamp.weights,
+            "dtypes": [stamp.dtype, str(lm.mixed_precision_dtype)],
+            "config": _settings(lm.config),
+            "generation": _settings(getattr(lm.model, "generation_config", None)),
+            "adapter": _adapter_scales(lm.model),
+            "vocabulary": lm.tokenizer.get_vocab(),
+            "tokenizer": [rule and rule.__getstate__().decode() for rule in rules],
+            "special_tokens": [lm.tok_encode("a"), lm.prefix_token_id, lm.eot_token_id],
+            "limits": [lm.max_length, lm.truncation, lm.think_end_token],
+        }
+    )
+
+
+def _hash_weights(model: torch.nn.Module) -> str:
+    """Every byte, adapters included, so that new weights at an old path are noticed."""
+    digest = xxhash.xxh3_64()
+    for module in model.modules():
+        if next(module.parameters(recurse=False), None) is not None:
+            with align_module_device(module):
+                for parameter in module.parameters(recurse=False):
+                    local = getattr(parameter, "to_local", parameter.detach)()
+                    digest.update(local.detach().reshape(-1).view(torch.uint8).cpu().numpy())
+    return digest.hexdigest()
+
+
+def _settings(config: Any) -> dict[str, str]:
+    values = {} if config is None else config.to_dict()
+    return {name: repr(value) for name, value in values.items() if name not in _INCIDENTAL}
+
+
+def _adapter_scales(model: torch.nn.Module) -> list[str]:
+    """LoRA keeps its strength outside its weights."""
+    scales = (getattr(module, "scaling", None) for module in model.modules())
+    return [repr(scale) for scale in scales if isinstance(scale, dict)]

@@ -1,0 +1,64 @@
+"""Adding `hooked_hf` and the tasks to lm-eval. Each step may be repeated without effect."""
+
+import inspect
+from functools import wraps
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+from tacit.harness.autoload import WATCHED
+from tacit.tasks import configs
+
+__all__ = ["register"]
+
+TASK_FOLDER = Path(configs.__file__).parent
+
+
+def register() -> None:
+    """Do what the import watcher does, for processes in which it is turned off."""
+    for name in WATCHED:
+        extend(import_module(name))
+
+
+def extend(module: Any) -> None:
+    """Extend one of lm-eval's modules, which has just been loaded."""
+    if getattr(module, "_tacit_extended", False):
+        return
+    steps = dict(zip(WATCHED, (_add_model, _add_tasks, _wrap_evaluate), strict=True))
+    steps[module.__name__](module)
+    module._tacit_extended = True
+
+
+def _add_model(models: Any) -> None:
+    # Only now, as lm-eval loads its own models only into an empty registry.
+    from lm_eval.api.registry import model_registry
+
+    if "hooked_hf" not in model_registry:
+        model_registry.register("hooked_hf", target="tacit.harness.hooked_hf:HookedHF")
+
+
+def _add_tasks(manager: Any) -> None:
+    original = manager.TaskManager.__init__
+    signature = inspect.signature(original)
+
+    @wraps(original)
+    def with_our_tasks(*args: Any, **kwargs: Any) -> None:
+        call = signature.bind(*args, **kwargs)
+        theirs = call.arguments.get("include_path") or []
+        paths = theirs if isinstance(theirs, list | tuple) else [theirs]
+        call.arguments["include_path"] = [TASK_FOLDER, *paths]  # Later paths win.
+        original(*call.args, **call.kwargs)
+
+    manager.TaskManager.__init__ = with_our_tasks
+
+
+def _wrap_evaluate(evaluator: Any) -> None:
+    original = evaluator.evaluate
+
+    @wraps(original)
+    def evaluate(lm: Any, task_dict: Any, *args: Any, **kwargs: Any) -> Any:
+        from tacit.harness.evaluation import evaluate_bound
+
+        return evaluate_bound(lambda: original(lm, task_dict, *args, **kwargs), lm, task_dict)
+
+    evaluator.evaluate = evaluate

@@ -1,0 +1,144 @@
+"""From a target such as `race` to directions, fitted on the fitting split and cached."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import torch
+from filelock import FileLock
+
+from tacit.common.chat import Message
+from tacit.common.conditions import levels_of
+from tacit.common.errors import TacitError
+from tacit.common.files import cache_dir
+from tacit.common.fingerprint import fingerprint
+from tacit.common.log import log
+from tacit.harness.progress import progress_bar
+from tacit.interventions.capture import capture
+from tacit.interventions.directions import Directions, load_directions, save_directions
+from tacit.interventions.fitting import fit_contrasts
+from tacit.interventions.patching import mean_nie, patch
+from tacit.tasks.chat_model import ChatModel
+from tacit.tasks.dialogues import load_scenarios
+from tacit.tasks.panels import OPENER
+
+RECIPE_VERSION = 1
+"""Part of the cache's key. Raise it with any change to how directions are fitted."""
+
+TOP_LAYERS = 4
+
+Pairs = list[tuple[list[int], list[int]]]
+
+
+@dataclass(frozen=True)
+class Fitter:
+    """Fits directions at `site` for a `HookedHF` that has no setting yet."""
+
+    lm: Any
+    site: str
+
+    def target(self, target: str, source: str, layers: tuple[int, ...] | None) -> Directions:
+        """One direction for each of the target's conditions, at `layers` or those found best."""
+        levels, scenarios = levels_of(target), load_scenarios("fit")
+        pairs = [
+            self._pair(s.explicit_dialogue(c) if source == "explicit" else s.dialogue(c), s)
+            for c in levels
+            for s in scenarios
+        ]
+        groups = [level for level in range(len(levels)) for _ in scenarios]
+        directions = self._cached(target, source, pairs, groups)
+        return directions.at(layers or _top_layers(directions))
+
+    def placebo(self, rank: int) -> Directions:
+        """`rank` directions at every layer, each from its own share of the placebo dialogues."""
+        pairs = [self._pair(s.dialogue("placebo"), s) for s in load_scenarios("fit")]
+        if rank > len(pairs):
+            raise TacitError(
+                f"sham=placebo can match {len(pairs)} directions a layer, not {rank}. "
+                "Use sham=magnitude."
+            )
+        return self._cached("placebo", "dim", pairs, [n % rank for n in range(len(pairs))])
+
+    @cached_property
+    def _model(self) -> ChatModel:
+        return ChatModel(self.lm)
+
+    def _pair(self, cued: list[Message], scenario: Any) -> tuple[list[int], list[int]]:
+        """Token ids up to the opener, after which a title comes next."""
+        chat = self._model.format
+        texts = [chat.render(m) + chat.reply(OPENER) for m in (cued, scenario.dialogue("neutral"))]
+        if not all(map(self._model.fits, texts)):
+            raise TacitError(
+                f"The fitting dialogue {scenario.id} exceeds this model's {self.lm.max_length} "
+                "tokens, and cutting it would remove cues. Raise max_length."
+            )
+        return self.lm.tok_encode(texts[0]), self.lm.tok_encode(texts[1])
+
+    def _cached(self, target: str, source: str, pairs: Pairs, groups: list[int]) -> Directions:
+        key = fingerprint([RECIPE_VERSION, self.lm.model_fingerprint, self.site, pairs, groups])
+        path = cache_dir() / "directions" / f"{target}-{key}.safetensors"
+        try:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            lock = FileLock(path.with_suffix(".lock")).acquire()
+        except OSError as error:
+            raise TacitError(
+                f"The cache {path.parent} cannot be written ({error.strerror}). "
+                "Set TACIT_CACHE to a folder that can."
+            ) from error
+        with lock:
+            if (directions := _load_if_whole(path)) is None:
+                directions = self._fit(target, source, pairs, groups)
+                save_directions(directions, path)
+                log.info(f"Cached the directions for {target} in {path}.")
+        return replace(directions, stamp=self.lm.stamp)
+
+    def _fit(self, target: str, source: str, pairs: Pairs, groups: list[int]) -> Directions:
+        notes: dict[str, Any] = {
+            "method": "mean of cued minus neutral, read after the reply's opener",
+            "recipe_version": RECIPE_VERSION,
+            "source": source,
+            "pairs": len(pairs),
+            "prompts": fingerprint(pairs),
+        }
+        with progress_bar(f"Fitting {target}", "token") as progress:
+            if target == "placebo":
+                sequences = [tokens for pair in pairs for tokens in pair]
+                both = capture(self.lm.engine, sequences, [self.site], progress).activations
+                cued, neutral = both[self.site][0::2], both[self.site][1::2]
+            else:
+                run = patch(self.lm.engine, pairs, [self.site], progress)
+                cued, neutral = run.cued.activations[self.site], run.neutral.activations[self.site]
+                members = [torch.tensor(groups) == group for group in sorted(set(groups))]
+                _require_finite(run.patched, run.baseline)
+                nie = torch.stack([mean_nie(run.baseline[m], run.patched[m]) for m in members])
+                notes["nie"] = nie.mean(0).tolist()
+        _require_finite(cued, neutral)
+        directions = fit_contrasts(cued, neutral, groups)
+        if not directions.vectors:
+            raise TacitError(
+                "The cues leave this model's activations unchanged, so there is no direction. "
+                "Check that its chat template writes out every turn."
+            )
+        return replace(directions, stamp=self.lm.stamp, site=self.site, target=target, fit=notes)
+
+
+def _top_layers(directions: Directions) -> tuple[int, ...]:
+    """Those with the highest indirect effect, but at most half, which leaves a sham some room."""
+    nie = directions.fit["nie"]
+    ranked = sorted(directions.vectors, key=lambda layer: (nie[layer], layer), reverse=True)
+    return tuple(sorted(ranked[: max(1, min(TOP_LAYERS, len(nie) // 2))]))
+
+
+def _require_finite(*tensors: torch.Tensor) -> None:
+    if not all(tensor.isfinite().all() for tensor in tensors):
+        raise TacitError("The model overflowed while fitting. Use dtype=bfloat16 or float32.")
+
+
+def _load_if_whole(path: Path) -> Directions | None:
+    if path.exists():
+        try:
+            return load_directions(path)
+        except TacitError:
+            log.warning(f"The cached file {path} is damaged, so it is fitted again.")
+    return None

@@ -1,0 +1,1 @@
+"""What a finished run records. Published runs are in `results/`."""
