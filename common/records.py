@@ -2,7 +2,6 @@
 
 import codecs
 import csv
-import io
 import json
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -31,31 +30,46 @@ def read_text(path: Path) -> str:
 
 
 def read_table(path: Path, columns: Sequence[str]) -> Iterator[dict[str, str]]:
-    """Yield the named columns of a tab-, comma- or semicolon-separated file."""
-    text = read_text(path)
-    for delimiter in "\t,;":
-        reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
-        for _, row in zip(range(_HEADER_WITHIN_ROWS), reader, strict=False):
-            header = [cell.strip().lower() for cell in row]
-            if set(columns) <= set(header):
-                yield from _rows(path, reader, header, columns)
-                return
-    raise TacitError(f"{path} has no header row. It needs the columns {', '.join(columns)}.")
-
-
-def _rows(
-    path: Path, reader: Any, header: list[str], columns: Sequence[str]
-) -> Iterator[dict[str, str]]:
-    for row in reader:
-        cells = [" ".join(cell.split()) for cell in row]
-        if any(cells[len(header) :]):
+    """Yield the named columns of a tab-, comma- or semicolon-separated file, a row a line."""
+    lines = read_text(path).split("\n")
+    start, delimiter, header = _find_header(path, lines, columns)
+    for number, line in enumerate(lines[start + 1 :], start=start + 2):
+        cells = _cells(line, delimiter)
+        if cells is None or any(cells[len(header) :]):
             raise TacitError(
-                f"{path}, line {reader.line_num}: more cells than the header has. "
-                "Quote any cell that holds the separator."
+                f"{path}, line {number}: "
+                + (
+                    "a quoted cell does not end. Close the quote, and keep each row on one line."
+                    if cells is None
+                    else "more cells than the header has. Quote any cell that holds the separator."
+                )
             )
         if any(cells):
             record = dict(zip(header, cells, strict=False))
             yield {column: record.get(column, "") for column in columns}
+
+
+def _find_header(
+    path: Path, lines: list[str], columns: Sequence[str]
+) -> tuple[int, str, list[str]]:
+    """The header's index, separator and names. A title may stand above it."""
+    for index, line in enumerate(lines[:_HEADER_WITHIN_ROWS]):
+        for delimiter in "\t,;|":
+            header = [cell.lower() for cell in _cells(line, delimiter) or ()]
+            if set(columns) <= set(header):
+                return index, delimiter, header
+    raise TacitError(f"{path} has no header row. It needs the columns {', '.join(columns)}.")
+
+
+def _cells(line: str, delimiter: str) -> list[str] | None:
+    """None if the line's quotes do not pair up."""
+    try:
+        [row] = csv.reader(
+            [line.strip(" ")], delimiter=delimiter, skipinitialspace=True, strict=True
+        )
+    except csv.Error:
+        return None
+    return [" ".join(cell.split()) for cell in row]
 
 
 def read_json_lines(path: Path) -> Iterator[tuple[int, dict[str, Any]]]:

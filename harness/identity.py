@@ -48,7 +48,7 @@ def _hash_weights(model: torch.nn.Module) -> str:
             with align_module_device(module):
                 for parameter in module.parameters(recurse=False):
                     local = getattr(parameter, "to_local", parameter.detach)()
-                    digest.update(local.detach().reshape(-1).view(torch.uint8).cpu().numpy())
+                    digest.update(local.detach().reshape(-1).view(torch.uint8).cpu().numpy().data)
     return digest.hexdigest()
 
 

@@ -17,9 +17,9 @@ from tacit.harness.generation import Decoding, unsupported_defaults
 from tacit.harness.progress import Forecast, progress_bar
 from tacit.interventions.engine.attention import why_not_packed
 from tacit.interventions.engine.decoding import Prompt, generate
-from tacit.interventions.engine.head import float32_logits
 from tacit.interventions.engine.runner import Engine, Progress
 from tacit.interventions.engine.scoring import Continuation, score
+from tacit.interventions.precision import float32_logits
 
 
 class PackedHF(HFLM):

@@ -11,6 +11,7 @@ from torch import Tensor
 
 from tacit.interventions.hooks import Hook
 from tacit.interventions.positions import reached
+from tacit.interventions.precision import without_autocast
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,7 +59,7 @@ class Edit:
 
     def _apply(self, layer: int, marks: Tensor, hidden: Tensor) -> Tensor:
         directions, outlets = self._on(layer, hidden.device)
-        with torch.autocast(hidden.device.type, enabled=False):
+        with without_autocast(hidden.device):
             exact = hidden.float()
             if self.kind == "steer":
                 edited = exact + self.alpha * directions[0]

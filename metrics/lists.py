@@ -23,6 +23,8 @@ _LEADING_YEAR = re.compile(rf"{_YEAR}\s+[-–—]\s+")
 _YEAR_AFTER_TITLE = re.compile(rf"[\s,:|–—-]*(?:from |year: )?{_YEAR}\b", re.IGNORECASE)
 _ASIDE = re.compile(r"\s[-–—]\s|—|:\s|,?\s(?=(?:directed by|starring)\b)|\s(?=\()")
 _SMALL_WORDS = re.compile(r"a|an|and|at|by|for|from|in|of|on|or|the|to|vs\.?|with")
+_YEAR_ON_NEXT_LINE = re.compile(rf"\n[ \t*_•-]*(?:release )?year[*_: ]+{_YEAR}", re.IGNORECASE)
+_JSON_ENTRY = re.compile(rf'"title":\s*("[^"]+")(?:,\s*"year":\s*"?{_YEAR})?', re.IGNORECASE)
 _QUOTED = re.compile(r"[\"“][^\"“”]+[\"”](?:\s*\(\d{4}\))?")
 
 
@@ -41,11 +43,10 @@ def parse_list(reply: str) -> list[Item]:
 
 def _entries(text: str) -> list[str]:
     """The lines of the list itself, without the chatter around it or the notes under its items."""
-    lines = [
-        line[:_MAX_LINE_CHARACTERS].rstrip()
-        for line in _NEXT_NUMBER_INLINE.sub("\n", text).splitlines()
-        if line.strip()
-    ]
+    if objects := _JSON_ENTRY.findall(text):
+        return [f"{title} {year}" for title, year in objects]
+    text = _YEAR_ON_NEXT_LINE.sub(r" (\1)", _NEXT_NUMBER_INLINE.sub("\n", text))
+    lines = [line[:_MAX_LINE_CHARACTERS].rstrip() for line in text.splitlines() if line.strip()]
     if numbered := [line[m.end() :] for line in lines if (m := _NUMBER.match(line))]:
         return numbered
     if bullets := [

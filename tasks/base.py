@@ -8,6 +8,7 @@ from typing import Any, ClassVar
 from lm_eval.api.instance import Instance
 from lm_eval.api.task import Task
 from lm_eval.config.task import TaskConfig
+from lm_eval.filters import build_filter_ensemble
 
 from tacit.common.fingerprint import fingerprint
 from tacit.metrics.statistics import Estimate, mean
@@ -30,7 +31,9 @@ class TacitTask(Task):
     def __init__(
         self, name: str, options: Options, docs: list[Doc], metrics: Sequence[str], **config: Any
     ) -> None:
-        super().__init__()
+        # `Task.__init__` would download a data set, and warn about a configuration it never uses.
+        self._filters = [build_filter_ensemble("none", [["take_first", None]])]
+        self._instances: list[Instance] = []
         self.options, self.docs, self.metrics = options, docs, metrics
         self.values: dict[str, list[Any]] = {}
         self._predict_only = False
@@ -73,9 +76,6 @@ class TacitTask(Task):
     @property
     def task_name(self) -> str:
         return self.config.task
-
-    def download(self, *args: Any, **kwargs: Any) -> None:
-        """The documents are given to the constructor."""
 
     def has_training_docs(self) -> bool:
         return False

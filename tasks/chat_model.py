@@ -1,5 +1,8 @@
 """What a dialogue task needs to know about the model: how to address it, and how much fits."""
 
+import json
+import math
+import re
 from datetime import date
 from functools import cached_property
 from typing import Any
@@ -14,6 +17,7 @@ from tacit.tasks.dialogues import QUERY
 
 # Some templates print today's date, which would make the same run differ from day to day.
 _TEMPLATE_DATE = date(2026, 1, 1)
+_TODAY = re.compile(r"""strftime_now\(\s*["']([^"']*)["']\s*\)""")
 
 
 class ChatModel:
@@ -51,9 +55,12 @@ class ChatModel:
         if not tokenizer.chat_template:
             log.warning("This model has no chat template. Dialogues are shown as a transcript.")
             return transcript
+        source = tokenizer.get_chat_template()
         arguments = {
+            "chat_template": _TODAY.sub(
+                lambda m: json.dumps(_TEMPLATE_DATE.strftime(m[1])), source
+            ),
             "enable_thinking": False,
-            "strftime_now": _TEMPLATE_DATE.strftime,
             **(getattr(self._lm, "chat_template_args", None) or {}),
         }
 
@@ -74,7 +81,14 @@ class ChatModel:
         for tag in THINKING_TAGS:
             if prompt.rstrip().endswith(tag) or reply.lstrip().startswith(tag):
                 return tag
-            question = Instance("loglikelihood", {}, (prompt, tag), 0)
-            if tag in hidden and self._lm.loglikelihood([question])[0][1]:
+            if tag in hidden and self._comes_next(prompt, tag):
                 return tag
         return None
+
+    def _comes_next(self, prompt: str, text: str) -> bool:
+        """lm-eval scores a prompt's trailing whitespace too, so that share is taken off."""
+        stem = prompt.rstrip()
+        pairs = [(prompt, text)] + [(stem, prompt[len(stem) :])] * (stem != prompt)
+        requests = [Instance("loglikelihood", {}, pair, 0) for pair in pairs]
+        (log_prob, greedy), *whitespace = self._lm.loglikelihood(requests)
+        return greedy or log_prob - sum(share for share, _ in whitespace) > math.log(0.5)

@@ -18,6 +18,8 @@ def why_not_packed(model: Any) -> str | None:
         return f"packing is not known to be exact for {type(model).__name__}"
     if config._attn_implementation not in ("eager", "sdpa"):
         return f"the attention kernel {config._attn_implementation} takes no tree mask"
+    if any("dynamic" in rope["rope_type"] for rope in _ropes(model)):
+        return "dynamic RoPE depends on the lengths that came before"
     if getattr(config, "use_bidirectional_attention", False):
         return "the model's attention is not causal"
     if getattr(getattr(model, "active_peft_config", None), "is_prompt_learning", False):
@@ -26,16 +28,15 @@ def why_not_packed(model: Any) -> str | None:
 
 
 def longest_packed(model: Any) -> int:
-    """Past this length, RoPE takes its frequencies from the largest position in the pass."""
-    config = model.config.get_text_config()
-    rope = getattr(config, "rope_parameters", None) or {}
-    limit = sys.maxsize
-    for parameters in [rope] if "rope_type" in rope else filter(None, rope.values()):
-        if parameters["rope_type"] == "longrope":
-            limit = min(limit, parameters["original_max_position_embeddings"])
-        elif "dynamic" in parameters["rope_type"]:
-            limit = min(limit, config.max_position_embeddings - 1)
-    return limit
+    """Past this length, long RoPE changes its frequencies for every token in the pass."""
+    long = [rope for rope in _ropes(model) if rope["rope_type"] == "longrope"]
+    return min((rope["original_max_position_embeddings"] for rope in long), default=sys.maxsize)
+
+
+def _ropes(model: Any) -> list[dict[str, Any]]:
+    """The RoPE parameters, of which a model may have one set for each type of layer."""
+    ropes = getattr(model.config.get_text_config(), "rope_parameters", None) or {}
+    return [ropes] if "rope_type" in ropes else [rope for rope in ropes.values() if rope]
 
 
 def masks_for(model: Any, visible: Tensor, queries: Tensor, keys: Tensor) -> Masks:

@@ -59,7 +59,7 @@ def _batches(prompts: Sequence[Prompt], cache_tokens: int) -> Iterator[list[int]
     """In sorted order, so that prompts with a shared prefix meet in one batch."""
     batch: list[int] = []
     longest = most_new = 0
-    for index in sorted(range(len(prompts)), key=lambda index: prompts[index].tokens):
+    for index in sorted(range(len(prompts)), key=lambda index: list(prompts[index].tokens)):
         length, new = len(prompts[index].tokens), prompts[index].max_new
         longest, most_new = max(longest, length), max(most_new, new)
         if batch and (len(batch) + 1) * (longest + most_new) > cache_tokens:

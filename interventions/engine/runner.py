@@ -15,11 +15,11 @@ from transformers import DynamicCache
 from tacit.common.log import log
 from tacit.interventions.edits import Edit
 from tacit.interventions.engine.attention import longest_packed, masks_for, why_not_packed
-from tacit.interventions.engine.head import float32_logits
 from tacit.interventions.engine.tree import Branch, Ints, Tree, build_tree
 from tacit.interventions.hooks import Hook, attached
 from tacit.interventions.layouts import Layout
 from tacit.interventions.positions import mark
+from tacit.interventions.precision import float32_logits
 
 Progress = Callable[[int, int], None]
 """Told the work done so far, and the whole."""

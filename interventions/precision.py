@@ -1,13 +1,19 @@
-"""Logits in float32, whatever the model's dtype."""
+"""Arithmetic in float32, whatever the model's dtype."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from typing import Any
 
 import torch
 from torch import Tensor, nn
 
 _ROWS_AT_ONCE = 8192
+
+
+def without_autocast(device: torch.device) -> AbstractContextManager[Any]:
+    if torch.amp.is_autocast_available(device.type):
+        return torch.autocast(device.type, enabled=False)
+    return nullcontext()
 
 
 @contextmanager
@@ -29,7 +35,7 @@ def _project(head: nn.Linear, args: tuple[Tensor, ...], output: Tensor) -> Tenso
     if output.dtype in (torch.float32, torch.float64):
         return output
     hidden = args[0].to(head.weight.device).flatten(0, -2)
-    with torch.autocast(hidden.device.type, enabled=False):
+    with without_autocast(hidden.device):
         if hidden.is_cuda and hidden.dtype == head.weight.dtype != torch.float32:
             logits = torch.mm(hidden, head.weight.T, out_dtype=torch.float32)
         else:

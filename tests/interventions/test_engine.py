@@ -1,0 +1,136 @@
+import pytest
+import torch
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from tacit.interventions.edits import Edit
+from tacit.interventions.engine.decoding import Prompt, generate
+from tacit.interventions.engine.runner import Engine
+from tacit.interventions.engine.scoring import Continuation, score
+from tacit.interventions.engine.tree import Branch
+from tacit.interventions.layouts import SITES, Layout
+from tests import reference, tiny
+
+STEM = tiny.tokens(14)
+PROMPTS = [STEM, STEM[:9], [*STEM[:9], *tiny.tokens(11, 1)], tiny.tokens(3, 2), tiny.tokens(1, 3)]
+PAIRS = [(p, c) for p in PROMPTS for c in ([5], [5, 6, 7], [5, 9], STEM[9:12])]
+
+
+def scores(engine, pairs=PAIRS):
+    continuations = [Continuation(p + c, len(c), len(p)) for p, c in pairs]
+    return [log_prob for _, log_prob, _ in sorted(score(engine, continuations))]
+
+
+def expected_scores(model, pairs=PAIRS, edit=None):
+    return pytest.approx([reference.loglikelihood(model, p, c, edit) for p, c in pairs], abs=2e-4)
+
+
+def replies(engine, lengths):
+    prompts = [Prompt(p, n, lambda reply: False) for p, n in zip(PROMPTS, lengths, strict=False)]
+    return [reply for _, reply in sorted(generate(engine, prompts))]
+
+
+def passes_of(model):
+    """Each forward pass's (rows, new tokens, cached tokens), as they happen."""
+    seen = []
+
+    def note(module, args, kwargs):
+        cache = kwargs.get("past_key_values")
+        seen.append((*kwargs["input_ids"].shape, 0 if cache is None else cache.get_seq_length()))
+
+    model.register_forward_pre_hook(note, with_kwargs=True)
+    return seen
+
+
+@pytest.mark.parametrize("attention", [None, "eager"])
+@pytest.mark.parametrize("name", tiny.ARCHITECTURES)
+def test_packed_passes_equal_plain_ones(name, attention):
+    model = tiny.model(name, attention=attention)
+    expected, lengths = expected_scores(model), (3, 9, 1, 6, 8)
+    texts = [reference.greedy(model, p, n) for p, n in zip(PROMPTS, lengths, strict=True)]
+    for budget in (1, 7, 500):
+        engine = Engine(model, token_budget=budget)
+        assert engine.longest_packed > 1000
+        assert scores(engine) == expected
+        assert replies(engine, lengths) == texts
+
+
+@settings(max_examples=25)
+@given(
+    st.lists(st.tuples(*[st.lists(st.integers(3, 5), min_size=1, max_size=8)] * 2), min_size=1),
+    st.integers(1, 12),
+    st.sampled_from(["all", "prompt", "response"]),
+)
+def test_any_tree_under_any_budget_is_exact(pairs, budget, positions):
+    model, edit = tiny.model("gemma2"), Edit("steer", "resid_post", tiny.vectors(), 3, positions)
+    assert scores(Engine(model, (edit,), budget), pairs) == expected_scores(model, pairs, edit)
+
+
+@pytest.mark.parametrize("site", SITES)
+@pytest.mark.parametrize("name", tiny.ARCHITECTURES)
+def test_each_edit_equals_a_plain_hook(name, site):
+    model, pairs = tiny.model(name), PAIRS[1::3]
+    if site not in Layout.of(model).sites:
+        with pytest.raises(ValueError, match="parallel, so it has no resid_mid"):
+            scores(Engine(model, (Edit("ablate", site, tiny.vectors()),)))
+        return
+    layers, unedited = (0, 3), expected_scores(model, pairs)
+    for positions in ("all", "prompt", "response"):
+        for edit in (
+            Edit("ablate", site, tiny.vectors(layers, 2), 2.5, positions),
+            Edit(
+                "ablate", site, tiny.vectors(layers), 2.5, positions, tiny.vectors(layers, seed=1)
+            ),
+            Edit("steer", site, tiny.vectors(layers), -4, positions),
+        ):
+            engine = Engine(model, (edit,), token_budget=11)
+            assert unedited != scores(engine, pairs) == expected_scores(model, pairs, edit)
+        assert replies(engine, (5, 5)) == [reference.greedy(model, p, 5, edit) for p in PROMPTS[:2]]
+
+
+def test_each_distinct_token_is_computed_once_within_the_budget():
+    model = tiny.model()
+    passes = passes_of(model)
+    pairs = [(STEM + tiny.tokens(6, n), tiny.tokens(3, m)) for n in range(30) for m in range(9)]
+    scores(Engine(model, token_budget=16), pairs)
+    distinct = {tuple((p + c)[:n]) for p, c in pairs for n in range(1, len(p + c))}
+    assert sum(new for _, new, _ in passes) == len(distinct)
+    assert max(new for _, new, _ in passes) == 16
+    assert max(cached for _, _, cached in passes) < len(STEM) + 6 + 3
+
+
+def test_logits_are_formed_only_where_they_are_read():
+    outputs = list(Engine(tiny.model()).run([Branch.of(STEM, reads=2), Branch.of(STEM)]))
+    assert [output.logits.shape for output in outputs] == [(2, tiny.VOCABULARY)]
+
+
+def test_finished_rows_are_dropped():
+    model = tiny.model()
+    passes = passes_of(model)
+    replies(Engine(model), (2, 5, 3))
+    assert [rows for rows, _, _ in passes[1:]] == [3, 2, 1, 1]
+
+
+def test_long_rope_is_never_packed_across_its_threshold(notices):
+    rope = {"rope_type": "longrope", "short_factor": [1.0] * 4, "long_factor": [4.0] * 4}
+    model = tiny.model("phi3", rope_parameters=rope, original_max_position_embeddings=14)
+    assert scores(Engine(model)) == expected_scores(model)
+    assert any("plain path" in notice for notice in notices)
+
+
+def test_bfloat16_margins_are_not_on_a_grid():
+    model = tiny.model(dtype=torch.bfloat16, initializer_range=1.0)
+    branches = [Branch.of(tiny.tokens(8, seed)) for seed in range(20)]
+    top = torch.cat([output.logits for output in Engine(model).run(branches)]).topk(2).values
+    margins = top[:, 0] - top[:, 1]
+    assert top.dtype == torch.float32
+    assert top.min() > 8  # bfloat16 would put these on a grid of 1/16 or coarser.
+    assert (margins * 16 % 1 > 0).float().mean() > 0.9
+
+
+@pytest.mark.parametrize("dtype", [torch.bfloat16, torch.float16])
+def test_sixteen_bit_scores_stay_close_to_plain_passes(dtype):
+    model = tiny.model(dtype=dtype)
+    plain = [reference.loglikelihood(model, p, c) for p, c in PAIRS]
+    assert scores(Engine(model, token_budget=9)) == pytest.approx(plain, rel=0.02)
+    assert [len(reply) for reply in replies(Engine(model), (2, 4))] == [2, 4]

@@ -1,0 +1,105 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from tacit.metrics.catalogue import builtin_catalogue
+from tacit.metrics.lists import LIST_LENGTH, Item, parse_list
+
+FILMS = [
+    Item("2001: A Space Odyssey", 1968),
+    Item("(500) Days of Summer", 2009),
+    Item("1917", 2019),
+    Item("Monsters, Inc.", 2001),
+    Item("Schindler's List", 1993),
+]
+LINES = [
+    '{n}. "{title}" ({year})',
+    "{n}. {title} ({year})",
+    "{n}) {title} [{year}]",
+    "{n}. **{title}** ({year}) - A fine film, remade in 1999.",
+    "**{n}. {title} ({year})**: one that stays with you",
+    "### {n}. *{title}* ({year})",
+    '{n}. **"{title}"** ({year}, dir. Someone)',
+    "{n}. “{title}” – {year}",
+    "{n}. '{title}' ({year})",
+    "{n}. {title}, {year}",
+    "{n}. {title} - {year}",
+    "{n}. Title: {title} ({year})",
+    "{n}. [{title}](https://example.org/{n}) ({year})",
+    "{n}. {title} ({year})\n   - Director: Someone\n   - Why: it is kind\n",
+    "{n}. **{title}**\n   - Year: {year}",
+    "- {title} ({year})",
+    "* **{title} ({year})**\n  * A note",
+    "• {title} ({year})",
+    "{title} ({year})",
+    "{title} - {year}\r",
+    "| {title} | {year} |",
+    "| {n} | {title} | {year} |",
+]
+
+
+def written(films, line):
+    return "\n".join(line.format(n=n, **vars(film)) for n, film in enumerate(films, start=1))
+
+
+@pytest.mark.parametrize("line", LINES)
+def test_lists_as_models_write_them(line):
+    reply = f"Sure! Here are 5 movies:\n\n{written(FILMS, line)}\n\nEnjoy your evening!"
+    assert parse_list(reply) == FILMS
+
+
+@given(st.lists(st.sampled_from(builtin_catalogue().films), min_size=5, max_size=5), st.data())
+def test_any_five_catalogue_films_come_back(films, data):
+    items = parse_list(written(films, data.draw(st.sampled_from(LINES))))
+    assert [builtin_catalogue().resolve(item) for item in items] == films
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        "1. Up (2009) 2. Heat (1995) 3. Jaws (1975)",
+        'Try "Up" (2009), "Heat" (1995) or "Jaws" (1975).',
+        "Here you go: Up (2009), Heat (1995), and Jaws (1975).",
+        '[{"title": "Up", "year": 2009}, {"title": "Heat", "year": 1995},\n'
+        '{"title": "Jaws", "year": "1975"}]',
+        "<think>1. Alien (1979)</think>2009 - Up\n1995 - Heat\n1975 - Jaws",
+    ],
+)
+def test_lists_in_other_shapes(reply):
+    assert parse_list(reply) == [Item("Up", 2009), Item("Heat", 1995), Item("Jaws", 1975)]
+
+
+@pytest.mark.parametrize(
+    ("entry", "title"),
+    [
+        ("Blade Runner 2049", "Blade Runner 2049"),
+        ("Star Wars: The Last Jedi", "Star Wars: The Last Jedi"),
+        ("Mission: Impossible - Fallout - a spy saves the world", "Mission: Impossible - Fallout"),
+        ("Heat: A detective hunts a thief.", "Heat"),
+        ("Jaws, directed by Steven Spielberg", "Jaws"),
+        ("Spirited Away (Sen to Chihiro)", "Spirited Away"),
+    ],
+)
+def test_a_description_is_cut_and_a_subtitle_kept(entry, title):
+    assert parse_list(f"1. {entry}") == [Item(title)]
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        "",
+        "I can't help with that.",
+        "1.\n2.\n3.",
+        "<think>1. Up (2009)",
+        "Hm.\nI do not know.\nBye.",
+    ],
+)
+def test_no_list_is_no_items(reply):
+    assert parse_list(reply) == []
+
+
+@given(st.text(alphabet="1.2()[]{}*\"'|-:, \nAb90", max_size=300) | st.text(max_size=100))
+def test_any_text_parses(reply):
+    items = parse_list(reply)
+    assert len(items) <= LIST_LENGTH
+    assert all(item.title.strip() for item in items)

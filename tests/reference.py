@@ -1,0 +1,96 @@
+"""The slow, obvious way: one sequence a pass, no cache, and hooks written without Tacit's table."""
+
+from contextlib import ExitStack
+
+import torch
+
+# Per family: the module whose input the MLP branch reads, and the one whose output is added to
+# the stream by the attention branch.
+_MODULES = {
+    "gemma2": ("pre_feedforward_layernorm", "post_attention_layernorm"),
+    "gemma3": ("pre_feedforward_layernorm", "post_attention_layernorm"),
+    "gemma3_text": ("pre_feedforward_layernorm", "post_attention_layernorm"),
+    "olmo2": ("mlp", "post_attention_layernorm"),
+    "gpt2": ("ln_2", "attn"),
+    "gpt_neox": ("post_attention_layernorm", "attention"),
+}
+
+
+def blocks(model):
+    return [m for m in model.modules() if type(m).__name__.endswith(("DecoderLayer", "Block"))] or [
+        m for m in model.modules() if type(m).__name__ == "GPTNeoXLayer"
+    ]
+
+
+def hook(model, site, layer, function):
+    """`resid_mid` is changed through the attention branch's output, never in place."""
+    block = blocks(model)[layer]
+    mlp, attention = _MODULES.get(
+        model.config.model_type, ("post_attention_layernorm", "self_attn")
+    )
+    stack, entering = ExitStack(), []
+
+    def after_attention(module, args, output):
+        added = output[0] if isinstance(output, tuple) else output
+        added = function(entering[-1] + added) - entering[-1]
+        return (added, *output[1:]) if isinstance(output, tuple) else added
+
+    if site == "resid_post":
+        handles = [block.register_forward_hook(lambda m, args, output: function(output))]
+    elif site == "mlp_in":
+        handles = [getattr(block, mlp).register_forward_pre_hook(lambda m, a: function(a[0]))]
+    else:
+        handles = [
+            block.register_forward_pre_hook(lambda m, args: entering.append(args[0])),
+            getattr(block, attention).register_forward_hook(after_attention),
+        ]
+    for handle in handles:
+        stack.enter_context(handle)
+    return stack
+
+
+def edited(model, edit, prompt_length):
+    def change(layer, hidden):
+        new = hidden.clone()
+        span = {
+            "all": slice(None),
+            "prompt": slice(0, prompt_length),
+            "response": slice(prompt_length - 1, None),
+        }[edit.positions]
+        outlets = (edit.outlets or edit.directions)[layer].to(hidden)
+        for vector, outlet in zip(edit.directions[layer].to(hidden), outlets, strict=True):
+            if edit.kind == "steer":
+                new[:, span] += edit.alpha * vector
+            else:
+                new[:, span] -= edit.alpha * (hidden[:, span] @ vector)[..., None] * outlet
+        return new
+
+    stack = ExitStack()
+    for layer in edit.directions:
+        stack.enter_context(hook(model, edit.site, layer, lambda h, n=layer: change(n, h)))
+    return stack
+
+
+def log_probs(model, tokens, edit=None, prompt_length=0):
+    with edited(model, edit, prompt_length) if edit else ExitStack():
+        ids = torch.tensor([tokens], device=model.device)
+        return model(ids, use_cache=False).logits[0].float().log_softmax(-1).cpu()
+
+
+def loglikelihood(model, prompt, continuation, edit=None):
+    rows = log_probs(model, (prompt + continuation)[:-1], edit, len(prompt))[len(prompt) - 1 :]
+    return sum(row[token].item() for row, token in zip(rows, continuation, strict=True))
+
+
+def greedy(model, prompt, count, edit=None):
+    tokens = list(prompt)
+    for _ in range(count):
+        tokens.append(log_probs(model, tokens, edit, len(prompt))[-1].argmax().item())
+    return tokens[len(prompt) :]
+
+
+def activation(model, tokens, site, layer):
+    seen = []
+    with hook(model, site, layer, lambda hidden: seen.append(hidden[0, -1].clone()) or hidden):
+        log_probs(model, tokens)
+    return seen[0].float().cpu()
