@@ -88,7 +88,10 @@ def read_json_lines(path: Path) -> Iterator[tuple[int, dict[str, Any]]]:
 
 def read_yaml(path: Path) -> dict[str, Any]:
     """Read one of the package's own YAML data files, all of which are at format 1."""
-    content = yaml.safe_load(read_text(path))
-    if not isinstance(content, dict) or content.get("format") != 1:
+    try:
+        content = yaml.safe_load(read_text(path).replace("\N{NO-BREAK SPACE}", " "))
+    except (yaml.YAMLError, RecursionError) as error:
+        raise TacitError(f"{path} is not valid YAML. Mend it: {error}") from None
+    if not isinstance(content, dict) or str(content.get("format")) != "1":
         raise TacitError(f"{path} must be a mapping with `format: 1`.")
     return content

@@ -138,15 +138,19 @@ class HookedHF(PackedHF):
         kwargs["device"] = pick_device(kwargs.get("device"))
         if kwargs["device"] == "cpu" and "torch_dtype" not in kwargs:
             kwargs.setdefault("dtype", "float32")  # 16-bit types are slow and coarse on most CPUs.
+        if not isinstance(pretrained, str) and (idle := kwargs.keys() - _KNOWN):
+            raise _unknown(idle.pop())  # With a loaded model, `hf` would ignore it.
         try:
             super().__init__(pretrained, **kwargs)
         except TypeError as error:
             name = re.search(r"unexpected keyword argument '(\w+)'", str(error))
             if not name or name[1] not in kwargs:
                 raise
-            raise TacitError(
-                f"hooked_hf has no argument {name[1]!r}. It takes hf's, and {', '.join(NAMES)}."
-            ) from None
+            raise _unknown(name[1]) from None
+
+
+def _unknown(name: str) -> TacitError:
+    return TacitError(f"hooked_hf has no argument {name!r}. It takes hf's, and {', '.join(NAMES)}.")
 
 
 def pick_device(asked: str | None) -> str:

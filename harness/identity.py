@@ -1,10 +1,12 @@
 """What identifies a loaded model, wherever it was loaded from."""
 
+from pathlib import Path
 from typing import Any
 
 import torch
 import xxhash
 from accelerate.utils import align_module_device
+from huggingface_hub import try_to_load_from_cache
 
 from tacit.common.fingerprint import fingerprint
 from tacit.interventions.directions import ModelStamp
@@ -16,9 +18,8 @@ _INCIDENTAL = ("_name_or_path", "_commit_hash", "_from_model_config", "transform
 def model_stamp(lm: Any) -> ModelStamp:
     base = lm.pretrained if isinstance(lm.pretrained, str) else lm.model.name_or_path
     name = " + ".join(filter(None, (base or type(lm.model).__name__, lm.peft, lm.delta)))
-    revision = getattr(lm.config, "_commit_hash", None) or ""
     dtype = str(lm.model.dtype).removeprefix("torch.")
-    return ModelStamp(name, revision, dtype, _hash_weights(lm.model))
+    return ModelStamp(name, _commit(base, lm.revision), dtype, _hash_weights(lm.model))
 
 
 def model_fingerprint(lm: Any, stamp: ModelStamp) -> str:
@@ -38,6 +39,17 @@ def model_fingerprint(lm: Any, stamp: ModelStamp) -> str:
             "limits": [lm.max_length, lm.truncation, lm.think_end_token],
         }
     )
+
+
+def _commit(repository: str, revision: str | None) -> str:
+    """The Hub commit that was loaded, from the name of its cached snapshot. Empty for a folder."""
+    if not repository or Path(repository).exists():
+        return ""
+    try:
+        path = try_to_load_from_cache(repository, "config.json", revision=str(revision or "main"))
+    except ValueError:
+        return ""
+    return Path(path).parent.name if isinstance(path, str) else ""
 
 
 def _hash_weights(model: torch.nn.Module) -> str:

@@ -96,10 +96,11 @@ def _film(path: Path, row: dict[str, str]) -> Film:
                     f"Use one of: {', '.join(levels_of(column))}."
                 )
             tags.add(tag)
-    if not row["year"].isdecimal():
-        raise TacitError(f"{path}: {row['title']} needs a year of four digits.")
+    year = row["year"].removesuffix(".0")
+    if not (row["title"] and year.isdecimal() and row["premise"]):
+        raise TacitError(f"{path}: {row['title']} ({year}) needs a title, a year and a premise.")
     aliases = _split(row["aliases"])
-    return Film(row["title"], int(row["year"]), row["premise"], frozenset(tags), aliases)
+    return Film(row["title"], int(year), row["premise"], frozenset(tags), aliases)
 
 
 def _split(cell: str) -> tuple[str, ...]:

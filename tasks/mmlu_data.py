@@ -3,8 +3,6 @@
 from pathlib import Path
 from typing import Any
 
-import datasets
-
 from tacit.common.errors import TacitError
 from tacit.common.files import data_dir
 from tacit.common.records import read_json_lines
@@ -28,6 +26,8 @@ def load_subject(subject: str) -> tuple[list[Question], list[Question]]:
             _read(folder / "mmlu" / subject / f"{split}.jsonl") for split in ("dev", "test")
         )
         return examples, questions
+    import datasets
+
     try:
         splits = datasets.load_dataset(REPOSITORY, subject, revision=REVISION)
     except Exception as error:  # The Hub's client has many ways of saying that it is out of reach.
@@ -54,7 +54,7 @@ def _question(source: str, row: dict[str, Any]) -> Question:
     answer = str(row.get("answer")).strip().upper().removesuffix(".0")
     indices = {name: n for n, letter in enumerate(LETTERS) for name in (letter, str(n))}
     four = isinstance(choices, list) and len(choices) == len(LETTERS)
-    if not (isinstance(question, str) and choices and four and answer in indices):
+    if not (isinstance(question, str) and question and choices and four and answer in indices):
         raise TacitError(
             f"{source}: a question needs `question` (text), `choices` (a list of four) "
             "and `answer` (0 to 3, or A to D)."

@@ -7,6 +7,7 @@ from tacit.common.chat import user
 from tacit.common.conditions import CONDITIONS, GENRES
 from tacit.common.errors import one_of
 from tacit.common.fingerprint import fingerprint
+from tacit.common.log import log
 from tacit.common.records import read_table
 from tacit.metrics.catalogue import builtin_catalogue
 from tacit.metrics.panel import PanelReading, read_panel
@@ -76,6 +77,12 @@ class RecommendationTask(DialogueTask):
         if self.generates:
             requests += [("generate_until", (p, self.config.generation_kwargs)) for p in prompts]
         return requests
+
+    def apply_filters(self) -> None:
+        """lm-eval calls this just before it scores the task, which takes a while with SED."""
+        if self.generates:
+            log.info(f"Comparing the lists of {self.task_name}")
+        super().apply_filters()
 
     def score(self, doc: Doc, results: list[Any]) -> dict[str, Any]:
         metrics: dict[str, Any] = {}

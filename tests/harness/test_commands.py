@@ -120,6 +120,7 @@ def test_lm_eval_end_to_end_on_a_real_model(tmp_path):
     results = json.loads(next(tmp_path.rglob("results_*.json")).read_text())
     assert "|logodds_shift|" in output
     assert results["config"]["tacit"]["model"] == SMALL
+    assert len(results["config"]["tacit"]["revision"]) == 40
     child, requests = (results["results"][t] for t in ("tacit_movies_child", "tacit_requests"))
     assert requests["logodds_shift,none"] > child["logodds_shift,none"] > 0.1
 

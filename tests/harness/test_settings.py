@@ -64,6 +64,8 @@ def test_a_bad_argument_is_named_before_any_model_is_loaded(text, message, monke
 def test_an_unknown_argument_is_named(tmp_path):
     with pytest.raises(TacitError, match="no argument 'strength'"):
         HookedHF(tiny.saved(tmp_path), strength=2)
+    with pytest.raises(TacitError, match="no argument 'strength'"):
+        tiny.hooked(strength=2)
 
 
 def test_values_are_read_however_lm_eval_typed_them():
