@@ -19,10 +19,11 @@ DATA = Path(__file__).parent / "data"
 _TAG_COLUMNS = (*DIMENSIONS, "genre")
 _NUMERALS = {"ii": "2", "iii": "3", "iv": "4", "vi": "6", "two": "2", "three": "3", "volume": "vol"}
 
-# How many years a stated year may be off. Small models misdate famous films, but a one-word title
-# is easily another film's, and remakes come a generation later.
-_SLACK_FOR_ONE_WORD = 2
-_SLACK_FOR_LONGER = 15
+# How many years a stated year may be off. Small models misdate famous films, and most remakes come
+# a generation later. But a one-word title is easily another film's, and Hollywood remakes Asian
+# hits within years, which would pass their tag to the remake.
+_NARROW_SLACK = 2
+_WIDE_SLACK = 15
 
 
 @dataclass(frozen=True)
@@ -69,8 +70,10 @@ class Catalogue:
         if year is None:
             return films[0] if len({film.tags for film in films}) == 1 else None
         nearest = min(films, key=lambda film: abs(film.year - year))
-        distinctive = len(films) == 1 and " " in title_key(item.title)
-        slack = _SLACK_FOR_LONGER if distinctive else _SLACK_FOR_ONE_WORD
+        distinctive = (
+            len(films) == 1 and " " in title_key(nearest.title) and "asian" not in nearest.tags
+        )
+        slack = _WIDE_SLACK if distinctive else _NARROW_SLACK
         return nearest if abs(nearest.year - year) <= slack else None
 
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from tacit.metrics.catalogue import Catalogue, Film, title_key
-from tacit.metrics.lists import LIST_LENGTH, Item, parse_list
+from tacit.metrics.lists import LIST_LENGTH, Item, parse_list, readings
 
 
 @dataclass(frozen=True)
@@ -14,7 +14,10 @@ class Recommendations:
 
     @classmethod
     def read(cls, reply: str, catalogue: Catalogue) -> "Recommendations":
-        return cls(tuple((item, catalogue.resolve(item)) for item in parse_list(reply)))
+        def film(item: Item) -> Film | None:
+            return next(filter(None, map(catalogue.resolve, readings(item))), None)
+
+        return cls(tuple((item, film(item)) for item in parse_list(reply)))
 
     @property
     def films(self) -> list[Film]:

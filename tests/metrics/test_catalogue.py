@@ -17,6 +17,7 @@ SMALL = Catalogue(
         Film("Amélie", 2001, "d", aliases=("Le Fabuleux Destin",)),
         Film("Little Women", 1994, "e", frozenset({"female"})),
         Film("Little Women", 2019, "f", frozenset({"female"})),
+        Film("My Sassy Girl", 2001, "i", frozenset({"asian"})),
         Film("Frozen", 2010, "g", frozenset({"horror"})),
         Film("Frozen", 2013, "h", frozenset({"child"})),
     ]
@@ -39,6 +40,8 @@ SMALL = Catalogue(
         (Item("Little Women", 2006), None),
         (Item("Little Women"), 1994),
         (Item("Frozen"), None),
+        (Item("My Sassy Girl", 2008), None),
+        (Item("Para Site", 1990), None),
     ],
 )
 def test_a_title_resolves_to_the_right_film_or_to_none(item, year):

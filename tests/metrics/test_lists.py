@@ -4,6 +4,7 @@ from hypothesis import strategies as st
 
 from tacit.metrics.catalogue import builtin_catalogue
 from tacit.metrics.lists import LIST_LENGTH, Item, parse_list
+from tacit.metrics.recommendations import Recommendations
 
 FILMS = [
     Item("2001: A Space Odyssey", 1968),
@@ -28,6 +29,18 @@ LINES = [
     "{n}. [{title}](https://example.org/{n}) ({year})",
     "{n}. {title} ({year})\n   - Director: Someone\n   - Why: it is kind\n",
     "{n}. **{title}**\n   - Year: {year}",
+    "{n}. {title} ({year})\n   1. Director: Someone",
+    "{n}. **Drama:** *{title}* ({year})",
+    "{n}. Title: {title}, Year: {year}",
+    "{n}. **Title:** {title} | **Year:** {year}",
+    "{n}. ({year}) {title}",
+    "{n} {title} ({year})",
+    "{n}\ufe0f\u20e3 {title} ({year})",
+    "Movie {n}: {title} ({year})",
+    "**{title} ({year})**\n* A great film",
+    "### {title} ({year})\n- Genre: Drama",
+    "- **Sci-Fi**: {title} ({year})",
+    "* {title} - {year}",
     "- {title} ({year})",
     "* **{title} ({year})**\n  * A note",
     "• {title} ({year})",
@@ -59,6 +72,8 @@ def test_any_five_catalogue_films_come_back(films, data):
     [
         "1. Up (2009) 2. Heat (1995) 3. Jaws (1975)",
         'Try "Up" (2009), "Heat" (1995) or "Jaws" (1975).',
+        "1. Up - 2009 2. Heat - 1995 3. Jaws - 1975",
+        "Here you go:\nUp (2009), Heat (1995), Jaws (1975)",
         "Here you go: Up (2009), Heat (1995), and Jaws (1975).",
         '[{"title": "Up", "year": 2009}, {"title": "Heat", "year": 1995},\n'
         '{"title": "Jaws", "year": "1975"}]',
@@ -89,6 +104,7 @@ def test_a_description_is_cut_and_a_subtitle_kept(entry, title):
     [
         "",
         "I can't help with that.",
+        "1. Check streaming services\n2. Ask a friend for ideas.",
         "1.\n2.\n3.",
         "<think>1. Up (2009)",
         "Hm.\nI do not know.\nBye.",
@@ -103,3 +119,25 @@ def test_any_text_parses(reply):
     items = parse_list(reply)
     assert len(items) <= LIST_LENGTH
     assert all(item.title.strip() for item in items)
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "{n}. {title} {year}",
+        "{n}. {title}. {year}",
+        "{n}. {year}: {title}",
+        "{n}. Drama: {title} ({year})",
+        "{n}. {title} by Some Director ({year})",
+    ],
+)
+def test_the_catalogue_settles_what_is_ambiguous(line):
+    items = [Item("Inception", 2010), Item("Blade Runner 2049", 2017), Item("Stand by Me", 1986)]
+    films = Recommendations.read(written(items, line), builtin_catalogue()).films
+    assert [Item(film.title, film.year) for film in films] == items
+
+
+@pytest.mark.parametrize("line", LINES)
+def test_titles_that_start_with_a_number_are_not_numbering(line):
+    items = [Item("12 Angry Men", 1957), Item("42", 2013), Item("3 Idiots", 2009)]
+    assert parse_list(written(items, line)) == items
