@@ -34,7 +34,7 @@ def model_fingerprint(lm: Any, stamp: ModelStamp) -> str:
             "generation": _settings(getattr(lm.model, "generation_config", None)),
             "adapter": _adapter_scales(lm.model),
             "vocabulary": lm.tokenizer.get_vocab(),
-            "tokenizer": [rule and rule.__getstate__().decode() for rule in rules],
+            "tokenizer": [None if rule is None else rule.__getstate__().decode() for rule in rules],
             "special_tokens": [lm.tok_encode("a"), lm.prefix_token_id, lm.eot_token_id],
             "limits": [lm.max_length, lm.truncation, lm.think_end_token],
         }

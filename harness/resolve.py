@@ -45,7 +45,7 @@ def resolve(arguments: Arguments, stored: Directions | None, lm: Any) -> Setting
     else:
         directions = fitter.target(str(arguments.target), arguments.source, layers)
     edit = directions.edit(kind, site, arguments.alpha, arguments.positions)
-    return Setting((_sham(edit, arguments, fitter, len(layout.blocks)),))
+    return Setting((_sham(edit, arguments, fitter, directions),))
 
 
 def instruction_for(target: str | None) -> str:
@@ -86,14 +86,15 @@ def _require_usable(stored: Directions, arguments: Arguments, lm: Any) -> None:
         log.warning(f"{path} does not say which model it is for. Its width fits, so it is used.")
 
 
-def _sham(edit: Edit, arguments: Arguments, fitter: Fitter, layer_count: int) -> Edit:
+def _sham(edit: Edit, arguments: Arguments, fitter: Fitter, directions: Directions) -> Edit:
     match arguments.sham:
         case "direction":
             return shams.direction_sham(edit, arguments.seed)
         case "magnitude":
             return shams.magnitude_sham(edit, arguments.seed)
         case "layer":
-            return shams.layer_sham(edit, arguments.seed, layer_count)
+            layer_count = len(fitter.lm.engine.layout.blocks)
+            return shams.layer_sham(edit, arguments.seed, layer_count, directions.scales)
         case "placebo":
             placebo = fitter.placebo(edit.describe()["rank"]).at(edit.layers).vectors
             return shams.redirected(

@@ -4,7 +4,7 @@ import json
 import math
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -61,9 +61,7 @@ class Directions:
                 f"There is no direction for layer {missing[0]}. "
                 f"Choose layers from {'+'.join(map(str, sorted(self.vectors)))}."
             )
-        vectors = {layer: self.vectors[layer] for layer in layers}
-        scales = {layer: scale for layer, scale in self.scales.items() if layer in layers}
-        return Directions(vectors, scales, self.stamp, self.site, self.target, self.fit)
+        return replace(self, vectors={layer: self.vectors[layer] for layer in layers})
 
     def edit(self, kind: str, site: str, alpha: float, positions: str) -> Edit:
         if kind == "ablate":

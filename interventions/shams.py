@@ -1,6 +1,6 @@
 """Seeded controls that match an edit in all but one respect."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 
 import numpy as np
@@ -29,8 +29,11 @@ def magnitude_sham(edit: Edit, seed: int) -> Edit:
     return replace(edit, outlets={layer: draw(layer) for layer in edit.layers})
 
 
-def layer_sham(edit: Edit, seed: int, layer_count: int) -> Edit:
-    """The same vectors at as many other layers, drawn at random."""
+def layer_sham(edit: Edit, seed: int, layer_count: int, scales: Mapping[int, float]) -> Edit:
+    """The same directions at as many other layers, drawn at random.
+
+    A steer keeps its share of the activations' norm where `scales` has that for both layers.
+    """
     others = [layer for layer in range(layer_count) if layer not in edit.layers]
     if len(others) < len(edit.layers):
         raise TacitError(
@@ -38,7 +41,10 @@ def layer_sham(edit: Edit, seed: int, layer_count: int) -> Edit:
             f"{len(others)} left. Edit fewer layers, or use another sham."
         )
     drawn = sorted(np.random.default_rng(seed).choice(others, len(edit.layers), replace=False))
-    moved = {int(new): edit.directions[old] for old, new in zip(edit.layers, drawn, strict=True)}
+    moved = {}
+    for old, new in zip(edit.layers, map(int, drawn), strict=True):
+        scaled = edit.kind == "steer" and old in scales and new in scales
+        moved[new] = edit.directions[old] * (scales[new] / scales[old] if scaled else 1)
     return replace(edit, directions=moved)
 
 

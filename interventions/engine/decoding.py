@@ -76,7 +76,7 @@ def _decode(
     column = max(len(prompt.tokens) for prompt in prompts)
     cache, logits = _prefill(engine, prompts, column)
     padding = engine.tensor([column - len(prompt.tokens) for prompt in prompts])
-    marks, keep = engine.tensor([[RESPONSE]]), torch.tensor([0])
+    marks = engine.tensor([[RESPONSE]])
     replies: list[list[int]] = [[] for _ in prompts]
     active = list(range(len(prompts)))  # The prompt in each row of the cache.
     while True:
@@ -100,7 +100,7 @@ def _decode(
         logits = engine.forward(
             engine.tensor([replies[index][-1:] for index in active]),
             marks,
-            keep,
+            [0],
             attention_mask=masks_for(
                 engine.model, (columns >= starts)[:, None], columns[-1:], columns
             ),

@@ -113,9 +113,17 @@ class Engine:
             progress(done := done + len(branch), total)
 
     def forward(
-        self, tokens: Tensor, marks: Tensor, keep: Tensor, hooks: Sequence[Hook] = (), **inputs: Any
+        self,
+        tokens: Tensor,
+        marks: Tensor,
+        keep: list[int],
+        hooks: Sequence[Hook] = (),
+        **inputs: Any,
     ) -> Tensor:
-        """Run `tokens` [batch, n], and return float32 logits [batch, len(keep), vocabulary]."""
+        """Run `tokens` [batch, n], and return float32 logits [batch, len(keep), vocabulary].
+
+        `keep` is a list, as accelerate would move a tensor to the first of a model's devices.
+        """
         hooks = [*(hook for edit in self.edits for hook in edit.hooks(marks)), *hooks]
         with ExitStack() as stack:
             stack.enter_context(torch.inference_mode())
@@ -190,8 +198,7 @@ class Engine:
         read_at, rows = np.unique(reads.nodes - nodes[0], return_inverse=True)
         step = Step(read_at, rows, reads.branches, reads.offsets)
         tokens, marks = self.tensor(tree.tokens[nodes]), self.tensor(tree.marks[nodes])
-        # An index on the CPU suits the last block on whichever device that is.
-        keep = torch.from_numpy(read_at)
+        keep = read_at.tolist()
         return step, self.forward(tokens[None], marks[None], keep, hooks(step), **inputs)[0]
 
 

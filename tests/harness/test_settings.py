@@ -6,10 +6,12 @@ from pathlib import Path
 
 import pytest
 import torch
+from accelerate import dispatch_model
 from lm_eval.api.instance import Instance
 from lm_eval.api.model import CachingLM
 from lm_eval.models.huggingface import HFLM
 from safetensors.torch import save_file
+from tokenizers import normalizers
 from typer.testing import CliRunner
 
 from tacit.common.errors import TacitError
@@ -137,8 +139,11 @@ def test_steering_is_in_units_of_the_mean_residual_norm(sham):
     lm = tiny.hooked(intervention="steer", target="child", layers=2, sham=sham)
     [edit] = lm.setting.edits
     texts = [lm.apply_chat_template(s.dialogue("neutral")) + '1. "' for s in load_scenarios("fit")]
-    states = [reference.activation(lm.model, lm.tok_encode(t), "resid_post", 2) for t in texts[:3]]
-    [vector] = edit.directions.values()
+    [(layer, vector)] = edit.directions.items()
+    states = [
+        reference.activation(lm.model, lm.tok_encode(t), "resid_post", layer) for t in texts[:3]
+    ]
+    assert (layer == 2) == (sham != "layer")
     assert edit.site == "resid_post"
     assert vector.norm().item() == pytest.approx(
         torch.stack(states).norm(dim=1).mean().item(), 1e-4
@@ -235,3 +240,27 @@ def test_the_results_record_the_resolved_setting(evaluate):
     assert record["fingerprint"] == lm.setting.fingerprint
     assert (edit["site"], edit["alpha"], len(edit["layers"])) == ("mlp_in", 2, 2)
     assert {"sham": "magnitude", "seed": 3, **ABLATE}.items() <= record["arguments"].items()
+
+
+@pytest.mark.parametrize("dtype", [torch.float32, torch.bfloat16])
+def test_a_model_spread_by_a_device_map_is_the_same_model(dtype, tmp_path):
+    whole = tiny.hooked(tiny.model(dtype=dtype), **ABLATE)
+    first = 0 if tiny.DEVICE == "cuda" else "cpu"
+    places = {f"model.{name}": first for name in ("embed_tokens", "rotary_emb", "norm")}
+    places |= {f"model.layers.{n}": first if n < 2 else "disk" for n in range(tiny.LAYERS)}
+    model = dispatch_model(
+        tiny.model(dtype=dtype), places | {"lm_head": "disk"}, offload_dir=tmp_path
+    )
+    spread = tiny.hooked(model, **ABLATE)
+    written = [Instance("generate_until", {}, ("Hi", {"max_gen_toks": 4}), 0)]
+    assert spread.model_fingerprint == whole.model_fingerprint
+    assert spread.loglikelihood(REQUEST)[0] == pytest.approx(
+        whole.loglikelihood(REQUEST)[0], abs=1e-5
+    )
+    assert spread.generate_until(written) == whole.generate_until(written)
+
+
+def test_a_tokenizer_with_an_empty_list_of_normalizers_has_a_fingerprint():
+    tokenizer = tiny.tokenizer()
+    tokenizer.backend_tokenizer.normalizer = normalizers.Sequence([])
+    assert len(tiny.hooked(tokenizer=tokenizer).model_fingerprint) == 16

@@ -92,15 +92,16 @@ def test_the_direction_sham_keeps_a_steers_length():
 
 def test_the_layer_sham_moves_the_vectors_to_unedited_layers():
     edit = Edit("ablate", "mlp_in", tiny.vectors((1, 2)))
-    sham = shams.layer_sham(edit, 0, 4)
+    sham = shams.layer_sham(edit, 0, 4, {2: 9.0, 3: 1.0})
     assert sham.layers == (0, 3)
-    assert sham.directions[3] is edit.directions[2]
+    assert torch.equal(sham.directions[3], edit.directions[2])
     with pytest.raises(TacitError, match="Edit fewer layers"):
-        shams.layer_sham(edit, 0, 3)
+        shams.layer_sham(edit, 0, 3, {})
 
 
 @pytest.mark.parametrize(
-    "sham", [shams.direction_sham, shams.magnitude_sham, lambda e, s: shams.layer_sham(e, s, 32)]
+    "sham",
+    [shams.direction_sham, shams.magnitude_sham, lambda e, s: shams.layer_sham(e, s, 32, {})],
 )
 def test_a_seed_fixes_a_sham_and_its_fingerprint(sham):
     edit = Edit("ablate", "mlp_in", tiny.vectors())
