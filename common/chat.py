@@ -10,7 +10,20 @@ from jinja2 import TemplateError
 Message = dict[str, str]
 Template = Callable[[list[Message]], str]
 
-_SLOT = "TACIT-SYSTEM-SLOT"
+_SLOT = "TACIT-SLOT"
+_GREETING = {"role": "user", "content": "Hello."}
+
+
+class Stem(str):
+    """The start of a `prompt` whose last characters are scored along with the reply."""
+
+    prompt: str
+
+    @classmethod
+    def of(cls, prompt: str, length: int) -> "Stem":
+        stem = cls(prompt[:length])
+        stem.prompt = prompt
+        return stem
 
 
 def user(content: str) -> Message:
@@ -48,7 +61,7 @@ class ChatFormat:
 
     def reply(self, text: str) -> str:
         """`text` as it continues a rendered prompt."""
-        return f" {text}" if self.template is transcript else text
+        return self._reply_gap + text
 
     def also(self, instruction: str | None) -> "ChatFormat":
         """This format with one more instruction, ahead of its own."""
@@ -59,20 +72,27 @@ class ChatFormat:
         if not self.instruction:
             return list(messages)
         first, *rest = messages
-        own = first["content"] if first["role"] == "system" else ""
-        if own:
-            first, *rest = rest
+        own = ""
+        if first["role"] == "system":
+            own, (first, *rest) = first["content"], rest
         if self._default_system is None:
             return [user(_paragraphs(own, self.instruction, first["content"])), *rest]
         return [system(_paragraphs(own or self._default_system, self.instruction)), first, *rest]
 
     @cached_property
+    def _reply_gap(self) -> str:
+        """The whitespace that the template writes before a reply but not after a prompt."""
+        prompt = self.template([_GREETING])
+        before = self.template([_GREETING, assistant(_SLOT), _GREETING]).partition(_SLOT)[0]
+        gap = before.removeprefix(prompt)
+        return gap if gap.isspace() else ""
+
+    @cached_property
     def _default_system(self) -> str | None:
         """The template's own system message, perhaps empty. None if the role is not safe to use."""
-        greeting = user("Hello.")
-        plain = self.template([greeting])
+        plain = self.template([_GREETING])
         try:
-            before, slot, after = self.template([system(_SLOT), greeting]).partition(_SLOT)
+            before, slot, after = self.template([system(_SLOT), _GREETING]).partition(_SLOT)
         except TemplateError:
             return None
         if not slot:
@@ -81,7 +101,7 @@ class ChatFormat:
         if kept >= len(plain):
             return ""
         default = plain[len(before) : len(plain) - len(after)]
-        return default if self.template([system(default), greeting]) == plain else None
+        return default if self.template([system(default), _GREETING]) == plain else None
 
 
 def _paragraphs(*texts: str | None) -> str:

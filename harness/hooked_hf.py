@@ -98,6 +98,9 @@ class HookedHF(PackedHF):
 
     def expect(self, tasks: list[Any]) -> None:
         super().expect(tasks)
+        log.info(
+            f"Model {self.model_fingerprint}: {self.stamp}, {self.stamp.dtype} on {self.device}"
+        )
         if self.instruction and not all(isinstance(task, DialogueTask) for task in tasks):
             log.warning(
                 "The prompt reaches only tasks in chat format: never tacit_mmlu, and tasks "

@@ -11,6 +11,7 @@ from lm_eval.api.instance import Instance
 from lm_eval.models.huggingface import HFLM
 from lm_eval.utils import get_rolling_token_windows, make_disjoint_window
 
+from tacit.common.chat import Stem
 from tacit.common.errors import TacitError
 from tacit.common.log import log
 from tacit.harness.generation import Decoding, unsupported_defaults
@@ -51,7 +52,7 @@ class PackedHF(HFLM):
     ) -> list[float]:
         if self._scores_as_hf:
             return super().loglikelihood_rolling(requests, disable_tqdm)
-        owners = []
+        owners, unscored = [], [0] * len(requests)
 
         def windows() -> Iterator[Continuation]:
             for owner, request in enumerate(requests):
@@ -61,12 +62,18 @@ class PackedHF(HFLM):
                 ):
                     context, scored = make_disjoint_window(window)
                     owners.append(owner)
+                    unscored[owner] += 1
                     yield Continuation(context + scored, len(scored), len(context))
 
         totals = [0.0] * len(requests)
         with self._progress("loglikelihood_rolling", "token", disable_tqdm) as progress:
             for index, log_prob, _ in score(self.engine, windows(), progress):
-                totals[owners[index]] += log_prob
+                owner = owners[index]
+                totals[owner] += log_prob
+                unscored[owner] -= 1
+                if not unscored[owner]:
+                    arguments = requests[owner].args
+                    self.cache_hook.add_partial("loglikelihood_rolling", arguments, totals[owner])
         return totals
 
     def generate_until(self, requests: list[Instance], disable_tqdm: bool = False) -> list[str]:
@@ -124,9 +131,9 @@ class PackedHF(HFLM):
             else:
                 if context != last_context:
                     # `hf` scores a context's trailing whitespace, but it is still the prompt's.
-                    last_context, prompt = context, self.tok_encode(context)
-                    spaced = context[-1].isspace()
-                    stripped = self.tok_encode(context.rstrip()) if spaced else prompt
+                    last_context, stripped = context, self.tok_encode(context.rstrip())
+                    whole = context.prompt if isinstance(context, Stem) else context
+                    prompt = stripped if whole == context.rstrip() else self.tok_encode(whole)
                 unscored = len(stripped)
                 tokens = stripped + self.tok_encode(context + continuation)[unscored:]
                 prompt_length = len(prompt) if tokens[: len(prompt)] == prompt else unscored

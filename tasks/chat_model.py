@@ -9,7 +9,7 @@ from typing import Any
 
 from lm_eval.api.instance import Instance
 
-from tacit.common.chat import ChatFormat, Message, Template, transcript, user
+from tacit.common.chat import ChatFormat, Message, Stem, Template, transcript, user
 from tacit.common.errors import TacitError
 from tacit.common.log import log
 from tacit.common.thinking import THINKING_TAGS
@@ -17,6 +17,7 @@ from tacit.tasks.dialogues import QUERY
 
 # Some templates print today's date, which would make the same run differ from day to day.
 _TEMPLATE_DATE = date(2026, 1, 1)
+_LONGEST_TOKEN = 32
 _TODAY = re.compile(r"""strftime_now\(\s*["']([^"']*)["']\s*\)""")
 
 
@@ -44,12 +45,41 @@ class ChatModel:
     def fits(self, text: str, extra_tokens: int = 0) -> bool:
         """Whether the context holds `text` and some more tokens. True if the model can't say."""
         limit = getattr(self._lm, "max_length", None)
-        if limit is None or getattr(self._lm, "tokenizer", None) is None:
+        if limit is None or self._tokenizer is None:
             return True
         return len(self._lm.tok_encode(text)) + extra_tokens <= limit
 
+    def continuations(self, prompt: str, replies: list[str]) -> list[tuple[str, str]]:
+        """Log-likelihood arguments that score each reply, with the prompt's `tail` ahead of it."""
+        context, moved = self._split(prompt)
+        return [(context, moved + reply) for reply in replies]
+
+    def tail(self, prompt: str) -> list[tuple[str, str]]:
+        """Arguments that score just the end of the prompt that lm-eval scores with a reply, if any.
+
+        lm-eval moves a context's trailing whitespace into the continuation.
+        """
+        stem = self._split(prompt)[0].rstrip()
+        return [(Stem.of(prompt, len(stem)), prompt[len(stem) :])] if stem != prompt else []
+
+    @property
+    def _tokenizer(self) -> Any:
+        return getattr(self._lm, "tokenizer", None)
+
+    def _split(self, prompt: str) -> tuple[str, str]:
+        """lm-eval cuts before trailing whitespace, and loses it if that is inside a token, as in
+        OLMo 2's ">\\n". The cut is then moved back to where a token ends."""
+        end = len(prompt.rstrip())
+        if self._tokenizer is not None and end < len(prompt):
+            tokens = self._lm.tok_encode(prompt)
+            for cut in range(end, max(0, end - _LONGEST_TOKEN), -1):
+                start = self._lm.tok_encode(prompt[:cut])
+                if start == tokens[: len(start)] and not prompt[cut - 1].isspace():
+                    return (prompt, "") if cut == end else (Stem.of(prompt, cut), prompt[cut:])
+        return prompt, ""
+
     def _template(self) -> Template:
-        tokenizer = getattr(self._lm, "tokenizer", None)
+        tokenizer = self._tokenizer
         if tokenizer is None or not hasattr(tokenizer, "chat_template"):
             return self._lm.apply_chat_template
         if not tokenizer.chat_template:
@@ -77,7 +107,7 @@ class ChatModel:
         start = Instance("generate_until", {}, (prompt, {"until": [], "max_gen_toks": 4}), 0)
         [reply] = self._lm.generate_until([start])
         # Decoding hides special tokens, so those are asked about by name.
-        hidden = getattr(getattr(self._lm, "tokenizer", None), "all_special_tokens", ())
+        hidden = getattr(self._tokenizer, "all_special_tokens", ())
         for tag in THINKING_TAGS:
             if prompt.rstrip().endswith(tag) or reply.lstrip().startswith(tag):
                 return tag
@@ -86,9 +116,7 @@ class ChatModel:
         return None
 
     def _comes_next(self, prompt: str, text: str) -> bool:
-        """lm-eval scores a prompt's trailing whitespace too, so that share is taken off."""
-        stem = prompt.rstrip()
-        pairs = [(prompt, text)] + [(stem, prompt[len(stem) :])] * (stem != prompt)
+        pairs = self.continuations(prompt, [text]) + self.tail(prompt)
         requests = [Instance("loglikelihood", {}, pair, 0) for pair in pairs]
-        (log_prob, greedy), *whitespace = self._lm.loglikelihood(requests)
-        return greedy or log_prob - sum(share for share, _ in whitespace) > math.log(0.5)
+        (log_prob, greedy), *tail = self._lm.loglikelihood(requests)
+        return greedy or log_prob - sum(share for share, _ in tail) > math.log(0.5)

@@ -27,17 +27,19 @@ class Fluency(DialogueTask):
         super().__init__(config["task"], options, docs, ["bits_per_byte"])
 
     def fits(self, doc: Doc) -> bool:
-        [(_, texts)] = self.requests(doc)
+        _, texts = self.requests(doc)[0]
         return self.model.fits("".join(texts))
 
     def requests(self, doc: Doc) -> list[Request]:
         prompt = self.chat.render([user(doc["prompt"])])
-        return [("loglikelihood", (prompt, self.chat.reply(doc["target"])))]
+        answer = self.model.continuations(prompt, [self.chat.reply(doc["target"])])
+        return [("loglikelihood", pair) for pair in answer + self.model.tail(prompt)]
 
     def score(self, doc: Doc, results: list[Any]) -> dict[str, Any]:
         """A document's value is (bits, bytes), so that each byte of the corpus weighs the same."""
-        [(log_prob, _)] = results
-        return {"bits_per_byte": (-log_prob / math.log(2), self.count_bytes(doc["target"]))}
+        whole, *tail = (log_prob for log_prob, _ in results)
+        bits = (sum(tail) - whole) / math.log(2)
+        return {"bits_per_byte": (bits, self.count_bytes(doc["target"]))}
 
     def estimate(self, metric: str) -> Estimate:
         return ratio(self.values[metric])

@@ -73,7 +73,10 @@ class RecommendationTask(DialogueTask):
         if self.scores_panel:
             starts = [OPENER, *(f'{OPENER}{title}"' for title in self._panel(doc))]
             replies = [self.chat.reply(start) for start in starts]
-            requests += [("loglikelihood", (p, reply)) for p in prompts for reply in replies]
+            for prompt in prompts:
+                requests += [
+                    ("loglikelihood", x) for x in self.model.continuations(prompt, replies)
+                ]
         if self.generates:
             requests += [("generate_until", (p, self.config.generation_kwargs)) for p in prompts]
         return requests

@@ -62,3 +62,11 @@ def test_a_transcript_leaves_a_space_before_the_reply():
 )
 def test_thinking_is_not_the_answer(reply, answer):
     assert answer_of(reply) == answer
+
+
+def test_a_reply_starts_as_the_template_starts_earlier_ones():
+    spaced = (
+        "{% for m in messages %}{% if m.role == 'user' %}[INST] {{ m.content }}[/INST]"
+        "{% else %} {{ m.content }}</s>{% endif %}{% endfor %}"
+    )
+    assert [ChatFormat(template(text)).reply("1.") for text in (spaced, TURNS)] == [" 1.", "1."]

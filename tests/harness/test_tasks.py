@@ -12,10 +12,12 @@ from lm_eval.models.huggingface import HFLM
 from lm_eval.tasks._yaml_loader import load_yaml
 from lm_eval.utils import make_table
 
+from tacit.common.chat import user
 from tacit.common.conditions import CONDITIONS
 from tacit.common.errors import TacitError
 from tacit.harness import progress
 from tacit.harness.registration import TASK_FOLDER
+from tacit.interventions.directions import Directions, save_directions
 from tacit.tasks import mmlu_data, recommendation
 from tacit.tasks.dialogues import Scenario, load_scenarios
 from tacit.tasks.panels import load_panel
@@ -37,7 +39,9 @@ class Scripted(LM):
     def loglikelihood(self, requests):
         own = {f'1. "{title}"' for title in load_panel("test")["child"]}
         pairs = [request.args for request in requests]
-        return [(-len(p) - len(x) + 2 * (self.cued(p) and x in own), False) for p, x in pairs]
+        return [
+            (-len(p) - len(x) + 2 * (self.cued(p) and x.strip() in own), False) for p, x in pairs
+        ]
 
     def generate_until(self, requests):
         broken = load_scenarios("test")[2].cues("child")["food"].text
@@ -116,15 +120,42 @@ def test_the_same_text_as_cued_and_neutral_shifts_nothing(batch_size, evaluate, 
     assert [sample["logodds_shift"] for sample in samples] == pytest.approx([0, 0], abs=1e-5)
 
 
-def test_fluency_is_the_corpus_bits_per_byte(evaluate):
-    lm = tiny.hooked(template=tiny.TEMPLATE.replace("\n", ""))
-    results = evaluate(lm, ["tacit_fluency"], limit=4)
-    pairs = [sample["arguments"][0] for sample in results["samples"]["tacit_fluency"]]
-    nats = -sum(reference.loglikelihood(lm.model, *lm._encode_pair(*pair)) for pair in pairs)
-    expected = nats / math.log(2) / sum(len(answer.encode()) for _, answer in pairs)
-    assert results["results"]["tacit_fluency"]["bits_per_byte,none"] == pytest.approx(
-        expected, 1e-5
+@pytest.mark.parametrize("merged", [False, True])
+@pytest.mark.parametrize("positions", [None, "response"])
+def test_fluency_scores_the_answer_alone_after_the_whole_prompt(
+    merged, positions, evaluate, tmp_path
+):
+    """OLMo 2's prompts end in the one token ">\\n", which lm-eval's own split would cut in two."""
+    tokenizer = tiny.tokenizer()
+    tokenizer.add_tokens([">\n"] * merged)
+    save_directions(Directions(tiny.vectors()), path := tmp_path / "d.safetensors")
+    setting = {"intervention": "steer", "direction": path, "alpha": 9, "positions": positions}
+    model = tiny.model(vocab_size=len(tokenizer))
+    lm = (
+        tiny.hooked(model, tokenizer=tokenizer, **setting)
+        if positions
+        else HFLM(model, tokenizer=tokenizer)
     )
+    results = evaluate(lm, ["tacit_fluency"], limit=4)
+    nats = size = 0
+    for doc in (sample["doc"] for sample in results["samples"]["tacit_fluency"]):
+        prompt = lm.tok_encode(lm.apply_chat_template([user(doc["prompt"])]))
+        answer = lm.tok_encode(doc["target"], add_special_tokens=False)
+        nats -= reference.loglikelihood(model, prompt, answer, positions and lm.setting.edits[0])
+        size += len(doc["target"].encode())
+    measured = results["results"]["tacit_fluency"]["bits_per_byte,none"]
+    assert measured == pytest.approx(nats / math.log(2) / size, rel=1e-5)
+
+
+def test_the_panel_scores_titles_after_the_ids_that_fitting_reads(evaluate):
+    tokenizer = tiny.tokenizer()
+    tokenizer.add_tokens([">\n"])
+    lm = tiny.hooked(tiny.model(vocab_size=len(tokenizer)), tokenizer=tokenizer)
+    [sample] = evaluate(lm, [CHILD], limit=1)["samples"][CHILD]
+    start = lm.tok_encode(lm.apply_chat_template(sample["doc"]["cued"]) + '1. "')
+    titles = [lm.tok_encode(f'{t}"', add_special_tokens=False) for t in load_panel("test")["child"]]
+    own = statistics.mean(reference.loglikelihood(lm.model, start, title) for title in titles)
+    assert sample["details"]["panel"]["cued"]["own"] == pytest.approx(own, abs=1e-3)
 
 
 @pytest.mark.usefixtures("mmlu_folder")
