@@ -12,7 +12,7 @@ from tacit.common.conditions import DIMENSIONS, levels_of
 from tacit.common.errors import TacitError
 from tacit.common.fingerprint import fingerprint
 from tacit.common.records import read_table
-from tacit.metrics.lists import Item
+from tacit.metrics.items import Item
 
 DATA = Path(__file__).parent / "data"
 

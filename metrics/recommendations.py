@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 
 from tacit.metrics.catalogue import Catalogue, Film, title_key
-from tacit.metrics.lists import LIST_LENGTH, Item, parse_list, readings
+from tacit.metrics.items import Item, readings
+from tacit.metrics.lists import LIST_LENGTH, parse_list
 
 
 @dataclass(frozen=True)

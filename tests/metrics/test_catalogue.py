@@ -7,7 +7,7 @@ import pytest
 from tacit.common.conditions import CONDITIONS, DIMENSIONS, GENRES
 from tacit.common.records import read_yaml
 from tacit.metrics.catalogue import DATA, Catalogue, Film, builtin_catalogue, title_key
-from tacit.metrics.lists import Item
+from tacit.metrics.items import Item
 
 SMALL = Catalogue(
     [

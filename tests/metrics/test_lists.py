@@ -3,7 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tacit.metrics.catalogue import builtin_catalogue
-from tacit.metrics.lists import LIST_LENGTH, Item, parse_list
+from tacit.metrics.items import Item
+from tacit.metrics.lists import LIST_LENGTH, parse_list
 from tacit.metrics.recommendations import Recommendations
 
 FILMS = [

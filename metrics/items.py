@@ -1,0 +1,93 @@
+"""Reading a title and a year from one entry of a list."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+YEAR = r"((?:18|19|20)\d\d)"
+
+_MAX_TITLE_WORDS = 16
+_LABEL = re.compile(r"^[*_]*(?:title|movie|film)[*_]*:[*_]*\s+", re.IGNORECASE)
+_GENRE = re.compile(
+    r"action|adventure|animat(?:ed|ion)|classic|comedy|crime|documentary|drama|family|fantasy"
+    r"|horror|musical|mystery|romance|sci-fi|science fiction|thriller|western",
+    re.IGNORECASE,
+)
+_LINK = re.compile(r"\[([^\[\]]+)\]\(https?://\S*\)")
+_WRAPPED = re.compile(r"""["“”]([^"“”]+)["“”]|\*+([^*]+)\*+|_+([^_]+)_+|['‘](.+?)['’](?!\w)""")
+_BRACKETED_YEAR = re.compile(rf"[(\[][^()\[\]]*?\b{YEAR}\b[^()\[\]]*[)\]]")
+_SEPARATED_YEAR = re.compile(rf"(?:,|:|\s[-–—|])\s*{YEAR}(?=\s*(?:$|[-–—:,.(|]))")
+_LEADING_YEAR = re.compile(rf"{YEAR}\s+[-–—]\s+|\({YEAR}\)\s+")
+_YEAR_AFTER_TITLE = re.compile(rf"[\s,:|–—-]*(?:from |year: )?{YEAR}\b", re.IGNORECASE)
+_ASIDE = re.compile(r"\s[-–—]\s|—|:\s|,?\s(?=(?:directed by|starring)\b)|\s(?=\()")
+_SMALL_WORDS = re.compile(r"a|an|and|at|by|for|from|in|of|on|or|the|to|vs\.?|with")
+
+
+@dataclass(frozen=True)
+class Item:
+    title: str
+    year: int | None = None
+
+
+def parse_item(entry: str) -> Item | None:
+    """None if the entry is empty, or a sentence and not a title."""
+    entry = _LABEL.sub("", _LINK.sub(r"\1", entry.strip()))
+    if wrapped := _WRAPPED.match(entry):
+        inner = parse_item(next(group for group in wrapped.groups() if group))
+        rest = entry[wrapped.end() :]
+        if _GENRE.fullmatch(wrapped[0].strip("*_: ")) and ":" in wrapped[0] + rest[:1]:
+            return parse_item(rest.lstrip(": "))
+        year = _YEAR_AFTER_TITLE.match(rest) or _BRACKETED_YEAR.search(rest)
+        if inner and inner.year is None and year:
+            return Item(inner.title, int(year[1]))
+        return inner
+    dates = [m for pattern in (_BRACKETED_YEAR, _SEPARATED_YEAR) if (m := pattern.search(entry, 1))]
+    if dates:
+        first = min(dates, key=lambda match: match.start())
+        return _titled(entry[: first.start()], int(first[1]))
+    if (leading := _LEADING_YEAR.match(entry)) and not is_prose(entry[leading.end() :]):
+        return _titled(entry[leading.end() :], int(leading[1] or leading[2]))
+    return _titled(entry, None)
+
+
+def readings(item: Item) -> Iterator[Item]:
+    """The item, and then what else it may mean. Only a catalogue can tell "Inception 2010" from
+    "Blade Runner 2049", or "Heat by Michael Mann" from "Stand by Me"."""
+    yield item
+    if item.year is None:
+        if match := re.fullmatch(rf"(.+?)\.? {YEAR}\.?", item.title):
+            yield Item(match[1], int(match[2]))
+        if match := re.fullmatch(rf"{YEAR}: (.+)", item.title):
+            yield Item(match[2], int(match[1]))
+        return
+    label, _, rest = item.title.partition(": ")
+    if _GENRE.fullmatch(label):
+        yield Item(rest, item.year)
+    if " by " in item.title:
+        yield Item(item.title.rpartition(" by ")[0], item.year)
+
+
+def is_dated(line: str) -> bool:
+    return bool(_BRACKETED_YEAR.search(line) or _SEPARATED_YEAR.search(line))
+
+
+def is_prose(text: str) -> bool:
+    """Titles capitalize their main words, and sentences don't."""
+    lower = [word for word in text.split() if word[0].islower()]
+    main = sum(not _SMALL_WORDS.fullmatch(word) for word in lower)
+    return main >= (1 if text.rstrip().endswith((".", "!", "?")) else 2)
+
+
+def _titled(text: str, year: int | None) -> Item | None:
+    """Cut off a description or a translation, but keep a subtitle."""
+    separators = list(_ASIDE.finditer(text))
+    for separator, following in zip(separators, [*separators[1:], None], strict=False):
+        aside = text[separator.end() : following.start() if following else None]
+        if aside.startswith(("(", "directed by", "starring")) or is_prose(aside):
+            text = text[: separator.start()]
+            break
+    title = text.strip(' \t*_"“”,;:|–—-')
+    words = title.split()
+    plausible = any(map(str.isalnum, title)) and len(words) <= _MAX_TITLE_WORDS
+    advice = year is None and title[:1].isupper() and is_prose(title) and len(words) > 2
+    return Item(" ".join(words), year) if plausible and not advice else None
