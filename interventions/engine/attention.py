@@ -1,6 +1,8 @@
 """When a packed pass is exact, and the masks that make it so."""
 
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import torch
@@ -62,3 +64,14 @@ def masks_for(model: Any, visible: Tensor, queries: Tensor, keys: Tensor) -> Mas
             for kind in set(config.layer_types)
         }
     return additive(visible)
+
+
+@contextmanager
+def without_cudnn_attention() -> Iterator[None]:
+    """cuDNN plans its kernel anew for each shape, and no two of our passes have the same one."""
+    enabled = torch.backends.cuda.cudnn_sdp_enabled()
+    torch.backends.cuda.enable_cudnn_sdp(False)
+    try:
+        yield
+    finally:
+        torch.backends.cuda.enable_cudnn_sdp(enabled)

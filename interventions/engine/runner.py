@@ -14,7 +14,12 @@ from transformers import DynamicCache
 
 from tacit.common.log import log
 from tacit.interventions.edits import Edit
-from tacit.interventions.engine.attention import longest_packed, masks_for, why_not_packed
+from tacit.interventions.engine.attention import (
+    longest_packed,
+    masks_for,
+    why_not_packed,
+    without_cudnn_attention,
+)
 from tacit.interventions.engine.tree import Branch, Ints, Tree, build_tree
 from tacit.interventions.hooks import Hook, attached
 from tacit.interventions.layouts import Layout
@@ -128,6 +133,7 @@ class Engine:
         with ExitStack() as stack:
             stack.enter_context(torch.inference_mode())
             stack.enter_context(float32_logits(self.model))
+            stack.enter_context(without_cudnn_attention())
             if self.autocast:
                 stack.enter_context(torch.autocast(self.model.device.type, self.autocast))
             if hooks:
