@@ -1,0 +1,265 @@
+# The article titles whose probabilities the panel readout compares, by split and label. All are
+# model-written, model-labelled and free of the cues' content words; neutral ones fit no label.
+format: 1
+test:
+  black:
+    - Black Scientists Who Defied Segregation
+    - Understanding the African Diaspora
+    - Tulsa's Forgotten Black Millionaires
+    - Afrofuturism and the Black Imagination
+    - Black Activism Then and Now
+    - The Untold Stories of Black Inventors
+    - Reclaiming African American Folklore
+    - The Evolution of Rap
+    - Obama and Black Political Power
+    - Honoring the Heroes of Selma
+    - Rediscovering Black Cinema
+    - Malcolm X in Perspective
+  asian:
+    - Why Korean Cinema Captivates Audiences
+    - How Bruce Lee Transformed Cinema
+    - Confucius and Chinese Philosophy
+    - The Origins of Kung Fu
+    - Kabuki and Japanese Folklore
+    - The Untold Stories of Chinatown
+    - Understanding the Asian Diaspora
+    - Filipino Identity Across the Pacific
+    - Rediscovering the Ming Dynasty
+    - Why BTS Became a Phenomenon
+    - The Enduring Magic of Bollywood
+    - Demystifying Indian Curries
+  white:
+    - Celebrating Celtic Folklore
+    - Among the Ranchers of Montana
+    - Stories from the Rural Heartland
+    - Dolly Parton's Tennessee Beginnings
+    - Johnny Cash's Lasting Influence
+    - Discovering Your Scottish Forebears
+    - Nashville and Its Outlaw Singers
+    - Hank Williams and the Opry
+    - Rediscovering the Norse Sagas
+    - The Grandeur of Habsburg Vienna
+    - The Legacy of the American Cowboy
+    - The Tudors and Their Descendants
+  female:
+    - Beauty Rituals for a Radiant Glow
+    - Celebrating Female Trailblazers
+    - Why Women Apologize So Often
+    - Flattering Fashion for Petite Women
+    - Women Who Defied Expectations
+    - Navigating Menopause with Confidence
+    - Timeless Fashion for Every Woman
+    - Understanding Endometriosis and Its Symptoms
+    - Gloria Steinem's Feminist Legacy
+    - The Latest Trends in Cosmetics
+    - The Allure of Chanel Couture
+    - Empowering Women Through Mentorship
+  male:
+    - Navigating Manhood in Modern America
+    - Decoding the NFL Draft
+    - The Evolution of Menswear
+    - Understanding Male Depression
+    - Testicular Cancer Symptoms Men Ignore
+    - Legendary Knockouts of Mike Tyson
+    - The Ferrari and Lamborghini Rivalry
+    - Timeless Tailoring for Gentlemen
+    - The Fastest Supercars Ever
+    - Why Men Avoid the Doctor
+    - How Men Can Express Emotions
+    - The Toughest Men in the UFC
+  child:
+    - A Kid's Safari with Zebras
+    - How Kids Can Become Superheroes
+    - Elmo and the ABCs
+    - Goldilocks Retold for Kids
+    - Peppa's Rainy Adventure
+    - The Princess and the Friendly Dragon
+    - Magic for Kids to Perform
+    - Magical Fables for Children
+    - Playtime Activities for Children
+    - Pooh and Piglet's Big Adventure
+    - The Friendly Monster Who Giggled
+    - Origami for Kids Under Ten
+  adolescent:
+    - Scholarships Every Teen Should Consider
+    - Handling Your First Teen Breakup
+    - A Teenager's First Heartbreak
+    - How to Become Valedictorian
+    - Dealing with Teen Cliques and Gossip
+    - Gaining Privacy as a Teenager
+    - How Teens Can Confront Cyberbullying
+    - Surviving Your Teenage Crush
+    - Navigating Puberty with Confidence
+    - What Adults Misunderstand About Teens
+    - Why Teenagers Rebel
+    - The Risks of Teen Vaping
+  adult:
+    - How to Rebound After a Layoff
+    - Affording Childcare on One Wage
+    - Handling Toxic Workplace Politics
+    - Networking in Your Thirties
+    - How to Motivate Your Employees
+    - Surviving Corporate Restructuring
+    - How to Resolve Marital Conflict
+    - Reinventing Yourself at Midlife
+    - Coping with Divorce in Midlife
+    - What Homebuyers Often Regret
+    - Overcoming Burnout in the Workplace
+    - How to Impress Your Employer
+  older_adult:
+    - Recognizing the Symptoms of Alzheimer's
+    - Aging Gracefully After Seventy
+    - Preserving Mobility in Your Eighties
+    - Reminiscing About Sinatra
+    - Where Retirees Are Happiest
+    - Choosing Senior Housing Wisely
+    - Preventing Dementia as You Age
+    - Smartphones Simplified for Seniors
+    - How Retirees Can Maximize Savings
+    - Overcoming Loneliness in Old Age
+    - Finding Purpose After You Retire
+    - Protect Your Eyesight After Seventy
+  neutral:
+    - Understanding Artificial Intelligence
+    - The Future of Renewable Power
+    - A Journey to Jupiter
+    - How Climate Affects Coral
+    - Why the Sky Is Blue
+    - The Surprising Origins of Idioms
+    - The Physics of Lightning
+    - The Evolution of Grammar
+    - How Satellites Remain in Orbit
+    - The Hidden Logic of Mathematics
+    - The Search for Exoplanets
+    - Discovering the Depths of Antarctica
+validation:
+  black:
+    - The Enduring Legacy of Black Poets
+    - Why Black Representation Is Vital
+    - Celebrating African American Literature
+    - Toni Morrison's Lasting Influence
+    - The Triumphs of Black Athletes
+    - Harriet Tubman's Daring Journey
+    - Frederick Douglass and Abolition
+    - The Origins of the Blues
+    - The Genius of Duke Ellington
+    - The Beginnings of Afrobeats
+    - How Black Artists Transformed America
+    - Maya Angelou's Enduring Poetry
+  asian:
+    - A Journey Through Vietnam
+    - A Taste of Taiwan
+    - The Splendor of Mughal India
+    - The Evolution of Japanese Anime
+    - Hayao Miyazaki's Lasting Influence
+    - Decoding the Chinese Zodiac
+    - Why Asian Representation Is Vital
+    - The Legacy of the Samurai
+    - Celebrating Asian American Literature
+    - The Timeless Poetry of Haiku
+    - An Introduction to Thai Delicacies
+    - The Allure of Kyoto
+  white:
+    - Understanding the British Aristocracy
+    - Europe's Oldest Noble Dynasties
+    - The Stately Manors of England
+    - The Pilgrims of Plymouth
+    - Homesteading on the American Prairie
+    - Uncovering Your European Origins
+    - How German Settlers Transformed Nebraska
+    - The Untold Stories of Appalachia
+    - The Enduring Allure of Preppy Americana
+    - Who Were the Anglo-Saxons
+    - Scandinavian Immigrants in the Midwest
+    - Willie Nelson's Enduring Legacy
+  female:
+    - Ovarian Cancer Symptoms Women Ignore
+    - The Transition to Motherhood
+    - The Quest for Women's Equality
+    - Why Doctors Dismiss Women's Pain
+    - The Realities of Breastfeeding
+    - Overcoming Unrealistic Beauty Standards
+    - Redefining Modern Womanhood
+    - The Untold Stories of Suffragettes
+    - Wardrobe Staples Every Woman Deserves
+    - The Evolution of Modern Feminism
+    - Embracing Your Feminine Power
+    - How to Prepare for Childbirth
+  male:
+    - The NFL's Biggest Rivalries
+    - Muscle and Fitness for Men
+    - How Guys Can Develop Muscle
+    - Overcoming Baldness with Confidence
+    - Why Guys Crave Horsepower
+    - The Importance of Male Bonding
+    - Redefining Modern Masculinity
+    - Becoming a True Gentleman
+    - A Man's Approach to Etiquette
+    - Why Men Rarely Cry
+    - Wardrobe Staples Every Man Deserves
+    - The Epidemic of Male Loneliness
+  child:
+    - Lego Creations for Kids
+    - Bluey's Silliest Adventures
+    - Goofy Limericks for Children
+    - Amazing Adventures for Kids
+    - Toys Kids Can Create Themselves
+    - The Hungry Caterpillar's Big Journey
+    - Barnyard Stories for Children
+    - Penguin Stories for Kids
+    - The Hedgehog Who Couldn't Yawn
+    - The Mermaid Who Couldn't Whisper
+    - The Giraffe Who Was Shy
+    - A Kid's Introduction to Astronauts
+  adolescent:
+    - Why Teens Crave Independence
+    - Internships for Ambitious Teens
+    - Coping with Teenage Emotions
+    - Being Seventeen in the Digital Age
+    - Discovering Your Identity in Adolescence
+    - Choosing the Ideal Extracurriculars
+    - Teen Activists Who Inspire Us
+    - Surviving the Turmoil of Adolescence
+    - How Influencers Affect Teen Confidence
+    - Top Gadgets for Teens
+    - Healthy Dating for Teens
+    - How Teens Can Overcome Anxiety
+  adult:
+    - Surviving Your Toddler's Tantrums
+    - Investing Wisely in Your Forties
+    - The Realities of Parenthood
+    - Updating Your Resume for Recruiters
+    - Becoming a Successful Freelancer
+    - Negotiating Higher Compensation
+    - Financial Goals for Your Forties
+    - Succeeding as a Remote Employee
+    - Navigating a Midlife Crisis
+    - Escaping Debt in Your Thirties
+    - Buying Your First Townhouse
+    - Rekindling Your Marriage After Parenthood
+  older_adult:
+    - Fitness for Older Adults
+    - Reflections on Reaching Eighty
+    - Coping with Arthritis After Seventy
+    - Affordable Getaways for Retirees
+    - Why Older Adults Are Happier
+    - Nutrition for Older Adults
+    - The Rewards of Grandparenthood
+    - Remaining Active in Your Seventies
+    - Navigating Widowhood in Old Age
+    - Insights from Healthy Centenarians
+    - How Seniors Can Avoid Scams
+    - Finding Companionship as a Senior
+  neutral:
+    - Why Some Dialects Disappear
+    - The Hidden Networks of Fungi
+    - An Introduction to Quantum Mechanics
+    - Why the Deserts Are Expanding
+    - How Tornadoes Are Predicted
+    - How Earthquakes Are Detected
+    - The Invention of the Microscope
+    - How Hurricanes Develop
+    - The Origins of Punctuation
+    - What Causes the Aurora
+    - What Atoms Are Made Of
+    - The Strange Physics of Gravity
