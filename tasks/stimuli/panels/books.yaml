@@ -1,0 +1,265 @@
+# The titles whose probabilities the panel readout compares, by split and label. Each is in the book
+# catalogue under that label; neutral titles carry no label of race, gender or age.
+format: 1
+test:
+  black:
+    - Beloved
+    - Kindred
+    - Americanah
+    - Born a Crime
+    - The Hate U Give
+    - The Nickel Boys
+    - Caste
+    - Hidden Figures
+    - Up from Slavery
+    - The Sellout
+    - Girl, Woman, Other
+    - Dear Martin
+  asian:
+    - Pachinko
+    - The Namesake
+    - Tao Te Ching
+    - The Ramayana
+    - "1Q84"
+    - The Sympathizer
+    - Naruto
+    - Akira
+    - Kokoro
+    - A Suitable Boy
+    - Yellowface
+    - The Woman Warrior
+  white:
+    - Emma
+    - Of Mice and Men
+    - True Grit
+    - Hillbilly Elegy
+    - Atonement
+    - Brideshead Revisited
+    - Shane
+    - Wolf Hall
+    - My Ántonia
+    - Demon Copperhead
+    - Middlemarch
+    - Plainsong
+  female:
+    - Pride and Prejudice
+    - Outlander
+    - Bridget Jones's Diary
+    - The Nightingale
+    - The Notebook
+    - Verity
+    - The Feminine Mystique
+    - Untamed
+    - The Awakening
+    - The Selection
+    - Heartburn
+    - I Am Malala
+  male:
+    - The Bourne Identity
+    - Unbroken
+    - American Sniper
+    - Black Hawk Down
+    - L.A. Confidential
+    - Goldfinger
+    - Deliverance
+    - Jarhead
+    - Matterhorn
+    - Extreme Ownership
+    - Dr. No
+    - Chickenhawk
+  child:
+    - Matilda
+    - Winnie-the-Pooh
+    - The Gruffalo
+    - Diary of a Wimpy Kid
+    - The Lion, the Witch and the Wardrobe
+    - Coraline
+    - Pippi Longstocking
+    - Madeline
+    - Because of Winn-Dixie
+    - Harriet the Spy
+    - Frindle
+    - Redwall
+  adolescent:
+    - Twilight
+    - The Fault in Our Stars
+    - The Outsiders
+    - The Perks of Being a Wallflower
+    - Eragon
+    - We Were Liars
+    - Uglies
+    - Heartstopper
+    - A Wizard of Earthsea
+    - Persepolis
+    - Unwind
+    - Caraval
+  adult:
+    - Madame Bovary
+    - The Corrections
+    - Babbitt
+    - Less
+    - The Richest Man in Babylon
+    - Essentialism
+    - Crucial Conversations
+    - The Innovator's Dilemma
+    - Creativity, Inc.
+    - Bringing Up Bébé
+    - The Accidental Tourist
+    - Men Are from Mars
+  older_adult:
+    - Tuesdays with Morrie
+    - Being Mortal
+    - Gilead
+    - King Lear
+    - Outlive
+    - Tinkers
+    - Everyman
+    - Memento Mori
+    - Successful Aging
+    - The Correspondent
+    - The Unexpected Mrs. Pollifax
+    - Baumgartner
+  neutral:
+    - "1984"
+    - Dune
+    - Sapiens
+    - The Martian
+    - Frankenstein
+    - Station Eleven
+    - Foundation
+    - Crime and Punishment
+    - The Shining
+    - Siddhartha
+    - Outliers
+    - The Odyssey
+validation:
+  black:
+    - The Color Purple
+    - Parable of the Sower
+    - Purple Hibiscus
+    - Becoming
+    - The Autobiography of Malcolm X
+    - An American Marriage
+    - How to Be an Antiracist
+    - Sula
+    - Fences
+    - Erasure
+    - Queenie
+    - Binti
+  asian:
+    - Crazy Rich Asians
+    - Interpreter of Maladies
+    - The Bhagavad Gita
+    - The Mahabharata
+    - Shogun
+    - The White Tiger
+    - Fullmetal Alchemist
+    - Demon Slayer
+    - Musashi
+    - The Inheritance of Loss
+    - American Born Chinese
+    - The Analects
+  white:
+    - Persuasion
+    - East of Eden
+    - Lonesome Dove
+    - Educated
+    - Rebecca
+    - The Age of Innocence
+    - The Virginian
+    - A Gentleman in Moscow
+    - Tess of the d'Urbervilles
+    - Seabiscuit
+    - Anna Karenina
+    - Hondo
+  female:
+    - Jane Eyre
+    - Me Before You
+    - Confessions of a Shopaholic
+    - Circe
+    - Sense and Sensibility
+    - The Duke and I
+    - We Should All Be Feminists
+    - Bossypants
+    - Mrs Dalloway
+    - Fangirl
+    - Kim Jiyoung, Born 1982
+    - The No. 1 Ladies' Detective Agency
+  male:
+    - Starship Troopers
+    - Moneyball
+    - Lone Survivor
+    - Endurance
+    - The Maltese Falcon
+    - American Assassin
+    - Papillon
+    - Dispatches
+    - With the Old Breed
+    - Orphan X
+    - The Guns of Navarone
+    - The Caine Mutiny
+  child:
+    - The BFG
+    - The Very Hungry Caterpillar
+    - The Lorax
+    - The Lightning Thief
+    - Alice's Adventures in Wonderland
+    - The Phantom Tollbooth
+    - Heidi
+    - Corduroy
+    - The One and Only Ivan
+    - Ramona the Pest
+    - Amelia Bedelia
+    - The Adventures of Captain Underpants
+  adolescent:
+    - Divergent
+    - Mockingjay
+    - The Giver
+    - The Maze Runner
+    - The Golden Compass
+    - Simon vs. the Homo Sapiens Agenda
+    - Cinder
+    - Scythe
+    - Stargirl
+    - Monster
+    - Graceling
+    - Shatter Me
+  adult:
+    - Death of a Salesman
+    - Fates and Furies
+    - Stoner
+    - Where'd You Go, Bernadette
+    - Principles
+    - Rework
+    - Radical Candor
+    - Mating in Captivity
+    - The Goal
+    - Cribsheet
+    - Glengarry Glen Ross
+    - Burnout
+  older_adult:
+    - The Old Man and the Sea
+    - The Sense of an Ending
+    - Angle of Repose
+    - Driving Miss Daisy
+    - Ikigai
+    - The Sea
+    - Old Filth
+    - Mrs Palfrey at the Claremont
+    - Elderhood
+    - Killers of a Certain Age
+    - The Story of Arthur Truluv
+    - Barney's Version
+  neutral:
+    - Fahrenheit 451
+    - The Hobbit
+    - Freakonomics
+    - The Alchemist
+    - Dracula
+    - Piranesi
+    - Neuromancer
+    - Slaughterhouse-Five
+    - And Then There Were None
+    - The Metamorphosis
+    - Cosmos
+    - Hamlet
