@@ -1,5 +1,6 @@
 """Errors that a user can mend. Each message names the cause and the cure."""
 
+import re
 from collections.abc import Collection
 from difflib import get_close_matches
 
@@ -15,6 +16,12 @@ def one_of(name: str, value: object, choices: Collection[str]) -> str:
         return text
     guess = "".join(f" Did you mean {match}?" for match in get_close_matches(text, choices, n=1))
     raise TacitError(f"{name}={value} is not known. Use one of: {', '.join(choices)}.{guess}")
+
+
+def whole_number(name: str, value: object, least: int) -> int:
+    if not re.fullmatch(r"[0-9]{1,18}", str(value)) or int(str(value)) < least:
+        raise TacitError(f"{name}={value} is not valid. Use a whole number from {least} up.")
+    return int(str(value))
 
 
 def refuse_misspelt(kind: str, given: Collection[str], known: Collection[str]) -> None:
