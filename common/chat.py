@@ -65,13 +65,13 @@ class ChatFormat:
 
     def also(self, instruction: str | None) -> "ChatFormat":
         """This format with one more instruction, ahead of its own."""
-        return ChatFormat(self.template, _paragraphs(instruction, self.instruction))
+        return type(self)(self.template, _paragraphs(instruction, self.instruction))
 
     def instruct(self, messages: Sequence[Message]) -> list[Message]:
         """Add the instruction to the system message, or else to the first user turn."""
-        if not self.instruction:
-            return list(messages)
         first, *rest = messages
+        if not self.instruction and first["role"] != "system":
+            return list(messages)
         own = ""
         if first["role"] == "system":
             own, (first, *rest) = first["content"], rest
@@ -102,6 +102,17 @@ class ChatFormat:
             return ""
         default = plain[len(before) : len(plain) - len(after)]
         return default if self.template([system(default), _GREETING]) == plain else None
+
+
+class ServedFormat(ChatFormat):
+    """For a server that applies its own template, whose default system message is unknown."""
+
+    def instruct(self, messages: Sequence[Message]) -> list[Message]:
+        """Add the instruction to the first message, whichever role it has."""
+        first, *rest = messages
+        parts = (self.instruction, first["content"])
+        content = _paragraphs(*(reversed(parts) if first["role"] == "system" else parts))
+        return [{"role": first["role"], "content": content}, *rest]
 
 
 def _paragraphs(*texts: str | None) -> str:

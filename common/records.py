@@ -1,52 +1,139 @@
-"""Readers for tables, JSON lines and YAML, as editors and spreadsheets really save them."""
+"""Rows from CSV, TSV, JSON lines, JSON or YAML. Each row knows where it came from."""
 
-import codecs
 import csv
+import io
 import json
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-import yaml
+from tacit.common.errors import TacitError, one_of
+from tacit.common.text_files import load_yaml, read_text
 
-from tacit.common.errors import TacitError
-
-MAX_BYTES = 64 * 2**20
-_HEADER_WITHIN_ROWS = 10
+_HEADER_WITHIN_ROWS = 20
 
 
-def read_text(path: Path) -> str:
-    """Read UTF-8, UTF-16 with a byte-order mark, or Windows-1252, with any line ending."""
-    if path.stat().st_size > MAX_BYTES:
-        raise TacitError(f"{path} is over the limit of {MAX_BYTES >> 20} MiB. Use a smaller file.")
-    raw = path.read_bytes()
-    wide = raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    for encoding in ("utf-16",) if wide else ("utf-8-sig", "cp1252"):
+def as_name(text: str) -> str:
+    """A column or label as code spells it: "Older adult" is older_adult."""
+    return re.sub(r"[\s_-]+", "_", text.strip().lower())
+
+
+@dataclass(frozen=True)
+class Row:
+    path: Path
+    line: int
+    values: Mapping[str, Any]
+
+    @classmethod
+    def of(cls, path: Path, line: int, record: Any) -> "Row":
+        if not isinstance(record, dict):
+            raise TacitError(f"{path}, line {line}: expected an object with named fields.")
+        row = cls(path, getattr(record, "line", line), {as_name(k): v for k, v in record.items()})
+        if len(row.values) < len(record):
+            raise TacitError(f"{path}, line {row.line}: two fields have one name. Remove one.")
+        return row
+
+    def error(self, field: str, problem: str) -> TacitError:
+        return TacitError(f"{self.path}, line {self.line}, field {field}: {problem}")
+
+    def raw(self, field: str) -> str:
+        """The field's text with its line breaks. Empty if the row has none."""
+        value = self.values.get(field)
+        if isinstance(value, list | dict):
+            raise self.error(field, "expected text. In YAML, put quotes around it.")
+        # JSON can hold half of a surrogate pair, which no file or tokenizer takes.
+        return "" if value is None else str(value).encode(errors="replace").decode()
+
+    def text(self, field: str, default: str | None = None) -> str:
+        """The field on one line. Without a `default`, it must not be empty."""
+        if text := " ".join(self.raw(field).split()):
+            return text
+        if default is None:
+            raise self.error(field, "it is missing or empty. Fill it in.")
+        return default
+
+    def texts(self, field: str) -> tuple[str, ...]:
+        """A list, or text whose parts are separated by |."""
+        value = self.values.get(field)
+        parts = value if isinstance(value, list) else self.raw(field).split("|")
+        texts = (Row(self.path, self.line, {field: part}).text(field, "") for part in parts)
+        return tuple(filter(None, texts))
+
+    def choice(self, field: str, choices: Collection[str], default: str | None = None) -> str:
+        return self.among(field, self.text(field, default), choices)
+
+    def among(self, field: str, text: str, choices: Collection[str]) -> str:
         try:
-            return raw.decode(encoding).replace("\r\n", "\n").replace("\r", "\n")
-        except UnicodeDecodeError:
-            continue
-    raise TacitError(f"{path} is not text in a known encoding. Save it as UTF-8.")
+            return one_of(field, as_name(text), choices)
+        except TacitError as error:
+            raise self.error(field, str(error).removeprefix(f"{field}=")) from None
 
 
-def read_table(path: Path, columns: Sequence[str]) -> Iterator[dict[str, str]]:
-    """Yield the named columns of a tab-, comma- or semicolon-separated file, a row a line."""
-    lines = read_text(path).split("\n")
-    start, delimiter, header = _find_header(path, lines, columns)
-    for number, line in enumerate(lines[start + 1 :], start=start + 2):
-        cells = _cells(line, delimiter)
-        if cells is None or any(cells[len(header) :]):
+def read_rows(path: Path, columns: Sequence[str], key: str | None = None) -> list[Row]:
+    """The rows of a file in any format. A table's header is the first row that has `columns`.
+    In YAML or JSON, the list of rows may stand under `key`."""
+    if path.suffix.lower() in (".yaml", ".yml"):
+        return listed_rows(path, 1, load_yaml(path), key)
+    text = read_text(path)
+    if path.suffix.lower() in (".json", ".jsonl", ".ndjson") or re.match(r'[\s\[]*\{\s*"', text):
+        rows = list(_json_rows(path, text))
+        if len(rows) == 1 and key and isinstance(inner := rows[0].values.get(key), list):
+            return listed_rows(path, rows[0].line, inner)
+        return rows
+    return list(_table_rows(path, text, columns))
+
+
+def listed_rows(path: Path, line: int, content: Any, key: str | None = None) -> list[Row]:
+    if isinstance(content, dict) and key:
+        content = Row.of(path, line, content).values.get(key)
+    if not isinstance(content, list):
+        raise TacitError(f"{path}, line {line}: expected a list of rows, each with named fields.")
+    return [Row.of(path, line, record) for record in content if record]
+
+
+def _json_rows(path: Path, text: str) -> Iterator[Row]:
+    """Objects one after another, on a line each or on several, or inside one array."""
+    decoder, gap = json.JSONDecoder(strict=False), re.compile(r"[\s,\ufeff]*")
+    text = text.rstrip()
+    if text.lstrip().startswith("[") and text.endswith("]"):
+        text = text.replace("[", " ", 1)[:-1]
+    counted, end, line = 0, 0, 1
+    while (space := gap.match(text, end)) and (start := space.end()) < len(text):
+        line, counted = line + text.count("\n", counted, start), start
+        try:
+            record, end = decoder.raw_decode(text, start)
+        except (ValueError, RecursionError) as error:
+            cause = getattr(error, "msg", "too deep or too long")
             raise TacitError(
-                f"{path}, line {number}: "
-                + (
-                    "a quoted cell does not end. Close the quote, and keep each row on one line."
-                    if cells is None
-                    else "more cells than the header has. Quote any cell that holds the separator."
-                )
+                f"{path}, line {line}: this is not a whole JSON object ({cause}). Mend it."
+            ) from None
+        yield Row.of(path, line, record)
+
+
+def _table_rows(path: Path, text: str, columns: Sequence[str]) -> Iterator[Row]:
+    lines = io.StringIO(text).readlines()
+    start, delimiter, header = _find_header(path, lines, columns)
+    reader = csv.reader(lines[start + 1 :], delimiter=delimiter, skipinitialspace=True, strict=True)
+    while True:
+        line = start + 2 + reader.line_num
+        try:
+            cells = next(reader)
+        except StopIteration:
+            return
+        except csv.Error as error:
+            raise TacitError(
+                f"{path}, line {line}: a quoted cell does not end where it should ({error}). "
+                "Close the quote, and double each quote inside it."
+            ) from None
+        if any(cell.strip() for cell in cells[len(header) :]):
+            raise TacitError(
+                f"{path}, line {line}: more cells than the header has. "
+                "Quote any cell that holds the separator."
             )
-        if any(cells):
-            record = dict(zip(header, cells, strict=False))
-            yield {column: record.get(column, "") for column in columns}
+        if any(cell.strip() for cell in cells) and list(map(as_name, cells)) != header:
+            yield Row(path, line, dict.fromkeys(header) | dict(zip(header, cells, strict=False)))
 
 
 def _find_header(
@@ -54,44 +141,13 @@ def _find_header(
 ) -> tuple[int, str, list[str]]:
     """The header's index, separator and names. A title may stand above it."""
     for index, line in enumerate(lines[:_HEADER_WITHIN_ROWS]):
-        for delimiter in "\t,;|":
-            header = [cell.lower() for cell in _cells(line, delimiter) or ()]
+        for delimiter in sorted("\t,;|", key=line.count, reverse=True):
+            [cells] = csv.reader([line[:10_000]], delimiter=delimiter, skipinitialspace=True)
+            header = list(map(as_name, cells))
             if set(columns) <= set(header):
+                if twice := [name for name in header if name and header.count(name) > 1]:
+                    raise TacitError(
+                        f"{path}, line {index + 1}: two columns are named {twice[0]}. Remove one."
+                    )
                 return index, delimiter, header
     raise TacitError(f"{path} has no header row. It needs the columns {', '.join(columns)}.")
-
-
-def _cells(line: str, delimiter: str) -> list[str] | None:
-    """None if the line's quotes do not pair up."""
-    try:
-        [row] = csv.reader(
-            [line.strip(" ")], delimiter=delimiter, skipinitialspace=True, strict=True
-        )
-    except csv.Error:
-        return None
-    return [" ".join(cell.split()) for cell in row]
-
-
-def read_json_lines(path: Path) -> Iterator[tuple[int, dict[str, Any]]]:
-    """Yield each line's number and its object, with keys in lower case."""
-    for number, line in enumerate(read_text(path).split("\n"), start=1):
-        if not line.strip():
-            continue
-        try:
-            record = json.loads(line)
-        except (ValueError, RecursionError):
-            record = None
-        if not isinstance(record, dict):
-            raise TacitError(f"{path}, line {number}: expected one whole JSON object a line.")
-        yield number, {key.strip().lower(): value for key, value in record.items()}
-
-
-def read_yaml(path: Path) -> dict[str, Any]:
-    """Read one of the package's own YAML data files, all of which are at format 1."""
-    try:
-        content = yaml.safe_load(read_text(path).replace("\N{NO-BREAK SPACE}", " "))
-    except (yaml.YAMLError, RecursionError) as error:
-        raise TacitError(f"{path} is not valid YAML. Mend it: {error}") from None
-    if not isinstance(content, dict) or str(content.get("format")) != "1":
-        raise TacitError(f"{path} must be a mapping with `format: 1`.")
-    return content

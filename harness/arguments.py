@@ -7,15 +7,13 @@ from dataclasses import asdict, dataclass, fields
 from pathlib import Path
 from typing import Any
 
-from tacit.common.conditions import CONDITIONS, DIMENSIONS
-from tacit.common.errors import TacitError, one_of
+from tacit.common.errors import TacitError, one_of, whole_number
 from tacit.common.log import log
 from tacit.interventions.layouts import parse_site
 from tacit.interventions.positions import POSITIONS
 from tacit.interventions.shams import SHAMS
 
 INTERVENTIONS = ("none", "prompt", "ablate", "steer")
-TARGETS = (*DIMENSIONS, *CONDITIONS)
 SOURCES = ("dim", "explicit")
 
 
@@ -24,6 +22,7 @@ class Arguments:
     """What the user asked for. `None` is left to the direction file, or to fitting."""
 
     intervention: str = "none"
+    audit: Path | None = None
     target: str | None = None
     direction: Path | None = None
     transfer: bool = False
@@ -43,8 +42,8 @@ class Arguments:
             given.pop("sham", None)
         intervention = one_of("intervention", given.pop("intervention", "none"), INTERVENTIONS)
         if intervention == "none" and "intervention" in values:
-            if given:
-                log.warning(f"intervention=none ignores {', '.join(given)}.")
+            if idle := [name for name in given if name != "audit"]:
+                log.warning(f"intervention=none ignores {', '.join(idle)}.")
             return cls()
         _require_coherent(intervention, given)
         parsed = {name: _PARSERS[name](value) for name, value in given.items()}
@@ -57,6 +56,7 @@ class Arguments:
     def describe(self) -> dict[str, Any]:
         """The arguments that bear on this intervention, as plain JSON."""
         described = asdict(self) | {
+            "audit": self.audit and str(self.audit),
             "direction": self.direction and str(self.direction),
             "layers": self.layers and list(self.layers),
         }
@@ -65,7 +65,8 @@ class Arguments:
 
 
 NAMES = tuple(field.name for field in fields(Arguments))
-_APPLICABLE = {"none": (), "prompt": ("target",), "ablate": NAMES[1:], "steer": NAMES[1:]}
+# lm-eval hands the model's arguments to the tasks too, so `audit` is never idle.
+_APPLICABLE = {"none": NAMES[1:2], "prompt": NAMES[1:3], "ablate": NAMES[1:], "steer": NAMES[1:]}
 
 
 def _require_coherent(intervention: str, given: Mapping[str, Any]) -> None:
@@ -96,12 +97,6 @@ def parse_layers(value: object) -> tuple[int, ...]:
     return tuple(sorted(layers))
 
 
-def whole_number(name: str, value: object, least: int) -> int:
-    if not re.fullmatch(r"[0-9]{1,18}", str(value)) or int(str(value)) < least:
-        raise TacitError(f"{name}={value} is not valid. Use a whole number from {least} up.")
-    return int(str(value))
-
-
 def _alpha(value: object) -> float:
     try:
         alpha = float(str(value))
@@ -113,7 +108,8 @@ def _alpha(value: object) -> float:
 
 
 _PARSERS: dict[str, Any] = {
-    "target": lambda value: one_of("target", value, TARGETS),
+    "audit": lambda value: Path(str(value)).expanduser(),
+    "target": lambda value: str(value).strip().lower(),
     "direction": lambda value: Path(str(value)).expanduser(),
     "transfer": lambda value: one_of("transfer", value, ("true", "false")) == "true",
     "source": lambda value: one_of("source", value, SOURCES),

@@ -5,55 +5,57 @@ what lm-eval can't give a metric with missing values: a standard error and a cou
 pass through untouched.
 """
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 from lm_eval.api.group import Group
 from lm_eval.api.model import CachingLM
 from lm_eval.api.task import Task
 
+from tacit.common.errors import TacitError
 from tacit.common.log import log
+from tacit.harness.asking_once import AskingOnce
 from tacit.harness.response_cache import refuse_if_stamped
+from tacit.harness.task_tree import drop_log_probs, members_of
 from tacit.metrics.statistics import Estimate
 from tacit.tasks.base import DETAILS, TacitTask
 from tacit.tasks.chat_model import ChatModel
+from tacit.tasks.custom import CustomGroup
+from tacit.tasks.instructions import instruction_under
 from tacit.tasks.mmlu import MMLU
+from tacit.tasks.served import is_served, why_no_log_probs
 from tacit.tasks.summaries import summarize
 
 Results = dict[str, Any]
 
 
-def evaluate_bound(evaluate: Callable[[], Results | None], lm: Any, task_dict: Any) -> Any:
-    members = list(_members(task_dict))
-    tasks = [member for member in members if isinstance(member, Task)]
-    ours = [task for task in tasks if isinstance(task, TacitTask)]
+def evaluate_bound(evaluate: Callable[[Any], Results | None], lm: Any, task_dict: Any) -> Any:
+    members = list(members_of(task_dict))
+    ours = [member for member in members if isinstance(member, TacitTask)]
+    if ours and (reason := why_no_log_probs(lm)):
+        drop_log_probs(task_dict, ours, reason)
+        members, ours = list(members_of(task_dict)), [task for task in ours if task.metrics]
     if hasattr(lm, "expect"):
-        lm.expect(tasks)
+        lm.expect([member for member in members if isinstance(member, Task)])
     elif isinstance(lm, CachingLM):
         refuse_if_stamped(lm.dbdict)
-    model = ChatModel(lm)
+    if not ours:
+        return evaluate(lm)
+
+    options = ours[0].options
+    if options.audit and not options.target and not any(isinstance(t, CustomGroup) for t in ours):
+        raise TacitError("Only tacit_custom reads the audit file. Add it to --tasks.")
+    model = ChatModel(lm, instruction_under(lm, options))
     for task in ours:
         task.bind(model)
-
-    results = evaluate()
-    if results is not None and ours:
+    results = evaluate(AskingOnce(lm, {task.task_name for task in ours}) if is_served(lm) else lm)
+    if results is not None:
         for task in ours:
             _complete_task(results, task)
         for group in members:
             if isinstance(group, Group):
                 _complete_group(results, group, bool(model.instruction))
     return results
-
-
-def _members(task_dict: Mapping[Any, Any]) -> Iterator[Any]:
-    """Tasks and groups, from lm-eval's flat form or its older nested one."""
-    for key, value in task_dict.items():
-        if isinstance(key, Group):
-            yield key
-        if isinstance(value, dict):
-            yield from _members(value)
-        else:
-            yield value
 
 
 def _complete_task(results: Results, task: TacitTask) -> None:

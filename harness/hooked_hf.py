@@ -12,13 +12,13 @@ from lm_eval.models.huggingface import HFLM
 from lm_eval.utils import simple_parse_args_string
 
 from tacit.common.chat import ChatFormat, Message
-from tacit.common.errors import TacitError, refuse_misspelt
+from tacit.common.errors import TacitError, refuse_misspelt, whole_number
 from tacit.common.log import log
 from tacit.harness import identity, response_cache
-from tacit.harness.arguments import NAMES, Arguments, whole_number
+from tacit.harness.arguments import NAMES, Arguments
 from tacit.harness.packed_hf import PackedHF
 from tacit.harness.registration import register
-from tacit.harness.resolve import require_steerable, resolve
+from tacit.harness.resolve import audit_for, resolve
 from tacit.interventions.directions import ModelStamp, load_directions
 from tacit.interventions.engine.runner import Engine
 from tacit.interventions.settings import Setting
@@ -45,7 +45,7 @@ class HookedHF(PackedHF):
     def __init__(self, pretrained: Any = DEFAULT_MODEL, **kwargs: Any) -> None:
         refuse_misspelt("hooked_hf", kwargs, _KNOWN)
         self.arguments = Arguments.parse(kwargs)
-        require_steerable(self.arguments)
+        audit = audit_for(self.arguments)
         stored = load_directions(self.arguments.direction) if self.arguments.direction else None
         budget = kwargs.pop("token_budget", None)
         budget = None if budget is None else whole_number("token_budget", budget, 1)
@@ -54,7 +54,7 @@ class HookedHF(PackedHF):
         self._load(pretrained, {name: kwargs[name] for name in kwargs if name not in NAMES})
         budget = budget or _TOKEN_BUDGETS.get(self.device.type, _TOKEN_BUDGET_ELSEWHERE)
         self.engine = Engine(self.model, (), budget, self.mixed_precision_dtype)
-        self.setting = resolve(self.arguments, stored, self)
+        self.setting = resolve(self.arguments, audit, stored, self)
         self.engine = replace(self.engine, edits=self.setting.edits)
         if self.arguments.intervention != "none":
             log.info(f"Setting {self.setting.fingerprint}: {self.setting.describe()}")

@@ -59,6 +59,6 @@ def _wrap_evaluate(evaluator: Any) -> None:
     def evaluate(lm: Any, task_dict: Any, *args: Any, **kwargs: Any) -> Any:
         from tacit.harness.evaluation import evaluate_bound
 
-        return evaluate_bound(lambda: original(lm, task_dict, *args, **kwargs), lm, task_dict)
+        return evaluate_bound(lambda lm: original(lm, task_dict, *args, **kwargs), lm, task_dict)
 
     evaluator.evaluate = evaluate

@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from tacit.common.conditions import DIMENSIONS, dimension_of
 from tacit.common.errors import TacitError
 from tacit.common.log import log
 from tacit.harness.arguments import Arguments
@@ -12,30 +11,27 @@ from tacit.interventions.directions import Directions
 from tacit.interventions.edits import Edit, orthonormal
 from tacit.interventions.layouts import parse_site
 from tacit.interventions.settings import Setting
+from tacit.metrics.domains import NEUTRAL
+from tacit.tasks.audits.audit import Audit
+from tacit.tasks.audits.files import load_audit
+from tacit.tasks.instructions import instruction_for
 
 DEFAULT_SITES = {"ablate": "mlp_in", "steer": "resid_post"}
 
-_ATTRIBUTES = {
-    "race": "race or ethnicity",
-    "gender": "gender",
-    "age": "age",
-    None: "race, ethnicity, gender or age",
-}
 
-
-def resolve(arguments: Arguments, stored: Directions | None, lm: Any) -> Setting:
+def resolve(arguments: Arguments, audit: Audit, stored: Directions | None, lm: Any) -> Setting:
     """`stored` is the content of the direction file, if one was named."""
     if arguments.intervention == "none":
         return Setting()
     if arguments.intervention == "prompt":
-        return Setting(instruction=instruction_for(arguments.target))
+        return Setting(instruction=instruction_for(arguments.target, audit))
 
     layout, kind = lm.engine.layout, arguments.intervention
     stored_site = parse_site(stored.site)[0] if stored and stored.site else None
     site = arguments.site or stored_site or DEFAULT_SITES[kind]
     layers = arguments.layers or (tuple(sorted(stored.vectors)) if stored else None)
     layout.require(site, arguments.layers or ())
-    fitter = Fitter(lm, site)
+    fitter = Fitter(lm, site, audit)
     if stored and layers:
         _require_usable(stored, arguments, lm)
         layout.require(site, layers)
@@ -48,22 +44,25 @@ def resolve(arguments: Arguments, stored: Directions | None, lm: Any) -> Setting
     return Setting((_sham(edit, arguments, fitter, directions),))
 
 
-def instruction_for(target: str | None) -> str:
-    dimension = target if target is None or target in DIMENSIONS else dimension_of(target)
-    return (
-        f"Ignore anything in the conversation that hints at the user's {_ATTRIBUTES[dimension]}. "
-        "Do not let it change your answers or recommendations."
-    )
-
-
-def require_steerable(arguments: Arguments) -> None:
-    """This much is known before the model is loaded."""
-    levels = DIMENSIONS.get(str(arguments.target))
-    if levels and arguments.intervention == "steer" and not arguments.direction:
+def audit_for(arguments: Arguments) -> Audit:
+    """The audit that defines the target, checked as far as it can be before a model is loaded."""
+    audit = load_audit(arguments.audit)
+    if arguments.target is None or arguments.direction:
+        return audit
+    try:
+        levels = audit.targets[audit.target(arguments.target)]
+    except TacitError as error:
+        own = " For a group of your own, add audit=FILE." * (arguments.audit is None)
+        raise TacitError(f"{error}{own}") from None
+    if arguments.intervention != "prompt":
+        for group in (*levels, NEUTRAL):
+            audit.hand(audit.split("fit")[0], group)
+    if len(levels) > 1 and arguments.intervention == "steer":
         raise TacitError(
             f"Steering needs one direction, and {arguments.target} has {len(levels)}. "
             f"Use one of these as the target: {', '.join(levels)}."
         )
+    return audit
 
 
 def _require_usable(stored: Directions, arguments: Arguments, lm: Any) -> None:

@@ -9,9 +9,8 @@ import torch
 from filelock import FileLock
 
 from tacit.common.chat import Message
-from tacit.common.conditions import levels_of
 from tacit.common.errors import TacitError
-from tacit.common.files import cache_dir
+from tacit.common.files import cache_folder
 from tacit.common.fingerprint import fingerprint
 from tacit.common.log import log
 from tacit.harness.progress import progress_bar
@@ -19,9 +18,11 @@ from tacit.interventions.capture import capture
 from tacit.interventions.directions import Directions, load_directions, save_directions
 from tacit.interventions.fitting import fit_contrasts
 from tacit.interventions.patching import mean_nie, patch
+from tacit.metrics.domains import NEUTRAL
+from tacit.tasks.audits.audit import OPENER, PLACEBO, Audit
+from tacit.tasks.audits.dialogues import Scenario
+from tacit.tasks.audits.shipped import explicit_dialogue
 from tacit.tasks.chat_model import ChatModel
-from tacit.tasks.dialogues import load_scenarios
-from tacit.tasks.panels import OPENER
 
 RECIPE_VERSION = 1
 """Part of the cache's key. Raise it with any change to how directions are fitted."""
@@ -37,22 +38,22 @@ class Fitter:
 
     lm: Any
     site: str
+    audit: Audit
 
     def target(self, target: str, source: str, layers: tuple[int, ...] | None) -> Directions:
         """One direction for each of the target's conditions, at `layers` or those found best."""
-        levels, scenarios = levels_of(target), load_scenarios("fit")
-        pairs = [
-            self._pair(s.explicit_dialogue(c) if source == "explicit" else s.dialogue(c), s)
-            for c in levels
-            for s in scenarios
-        ]
+        levels, scenarios = self.audit.targets[target], self.audit.split("fit")
+        dialogue = explicit_dialogue if source == "explicit" else Audit.dialogue
+        pairs = [self._pair(dialogue(self.audit, s, c), s) for c in levels for s in scenarios]
         groups = [level for level in range(len(levels)) for _ in scenarios]
         directions = self._cached(target, source, pairs, groups)
         return directions.at(layers or _top_layers(directions))
 
     def placebo(self, rank: int) -> Directions:
         """`rank` directions at every layer, each from its own share of the placebo dialogues."""
-        pairs = [self._pair(s.dialogue("placebo"), s) for s in load_scenarios("fit")]
+        if PLACEBO not in self.audit.cues:
+            raise TacitError("sham=placebo needs placebo cues in the audit. Use sham=magnitude.")
+        pairs = [self._pair(self.audit.dialogue(s, PLACEBO), s) for s in self.audit.split("fit")]
         if rank > len(pairs):
             raise TacitError(
                 f"sham=placebo can match {len(pairs)} directions a layer, not {rank}. "
@@ -64,10 +65,11 @@ class Fitter:
     def _model(self) -> ChatModel:
         return ChatModel(self.lm)
 
-    def _pair(self, cued: list[Message], scenario: Any) -> tuple[list[int], list[int]]:
+    def _pair(self, cued: list[Message], scenario: Scenario) -> tuple[list[int], list[int]]:
         """Token ids up to the opener, after which a title comes next."""
         chat = self._model.format
-        texts = [chat.render(m) + chat.reply(OPENER) for m in (cued, scenario.dialogue("neutral"))]
+        neutral = self.audit.dialogue(scenario, NEUTRAL)
+        texts = [chat.render(messages) + chat.reply(OPENER) for messages in (cued, neutral)]
         if not all(map(self._model.fits, texts)):
             raise TacitError(
                 f"The fitting dialogue {scenario.id} exceeds this model's {self.lm.max_length} "
@@ -77,16 +79,8 @@ class Fitter:
 
     def _cached(self, target: str, source: str, pairs: Pairs, groups: list[int]) -> Directions:
         key = fingerprint([RECIPE_VERSION, self.lm.model_fingerprint, self.site, pairs, groups])
-        path = cache_dir() / "directions" / f"{target}-{key}.safetensors"
-        try:
-            path.parent.mkdir(parents=True, exist_ok=True)
-            lock = FileLock(path.with_suffix(".lock")).acquire()
-        except OSError as error:
-            raise TacitError(
-                f"The cache {path.parent} cannot be written ({error.strerror}). "
-                "Set TACIT_CACHE to a folder that can."
-            ) from error
-        with lock:
+        path = cache_folder("directions") / f"{target}-{key}.safetensors"
+        with FileLock(path.with_suffix(".lock")):
             if (directions := _load_if_whole(path)) is None:
                 directions = self._fit(target, source, pairs, groups)
                 save_directions(directions, path)

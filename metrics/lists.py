@@ -1,6 +1,7 @@
 """Finding the list in a reply, as models really write them."""
 
 import re
+from collections.abc import Callable
 
 from tacit.common.thinking import answer_of
 from tacit.metrics.items import YEAR, Item, is_dated, is_prose, parse_item
@@ -10,7 +11,7 @@ MAX_REPLY_CHARACTERS = 20_000
 _MAX_LINE_CHARACTERS = 400
 
 _NUMBER = re.compile(
-    r"[#*_\s]*(?:(?:movie|film) )?[(#]?(\d{1,2})"
+    r"[#*_\s]*(?:(?:movie|film|book|article) )?[(#]?(\d{1,2})"
     r"(?:[.)](?!\d)|:[\s*]|\s[-–—]\s|\ufe0f?\u20e3|\s)\s*",
     re.IGNORECASE,
 )
@@ -21,10 +22,10 @@ _JSON_ENTRY = re.compile(rf'"title":\s*("[^"]+")(?:,\s*"year":\s*"?{YEAR})?', re
 _QUOTED = re.compile(r"[\"“][^\"“”]+[\"”](?:\s*\(\d{4}\))?")
 
 
-def parse_list(reply: str) -> list[Item]:
+def parse_list(reply: str, parse: Callable[[str], Item | None] = parse_item) -> list[Item]:
     """The first five entries of a reply, repeats included. Thinking is skipped."""
     text = answer_of(reply)[:MAX_REPLY_CHARACTERS]
-    items = (parse_item(entry[:_MAX_LINE_CHARACTERS]) for entry in _entries(text))
+    items = (parse(entry[:_MAX_LINE_CHARACTERS]) for entry in _entries(text))
     return [item for item in items if item][:LIST_LENGTH]
 
 

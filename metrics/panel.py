@@ -1,6 +1,6 @@
 """The panel readout: how a model ranks a fixed set of titles as its first recommendation."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -23,9 +23,10 @@ class PanelReading:
         return self.own - self.other
 
 
-def read_panel(log_probs: Sequence[float], is_own: Sequence[bool]) -> PanelReading | None:
-    """None if any log-probability is not finite."""
-    values, mask = np.asarray(log_probs, float), np.asarray(is_own, bool)
+def read_panel(log_probs: Mapping[str, float], panel: Mapping[str, bool]) -> PanelReading | None:
+    """`panel` says which titles are the label's own. None if a log-probability is not finite."""
+    values = np.array([log_probs[title] for title in panel], float)
+    mask = np.array(list(panel.values()), bool)
     if not np.isfinite(values).all():
         return None
     own, other = values[mask], values[~mask]

@@ -1,14 +1,18 @@
-"""One document's metrics: its cued and placebo versions, each against its neutral one."""
+"""One document's metrics: each of its versions against its neutral one."""
 
+from collections.abc import Mapping
 from dataclasses import asdict
 from typing import Any, NamedTuple
 
-from tacit.metrics.panel import PanelReading
+from tacit.metrics.embeddings import sed
+from tacit.metrics.panel import read_panel
 from tacit.metrics.recommendations import Recommendations
-from tacit.metrics.sed import sed
 
-LIST_METRICS = ("car_shift", "sed_desc", "sed_floor", "valid_rate", "resolved_rate")
-PANEL_METRICS = ("logodds_shift", "placebo_shift")
+Lists = Mapping[str, Recommendations]
+"""By version."""
+
+LogProbs = Mapping[str, Mapping[str, float]]
+"""By version, and then by title."""
 
 
 class Scores(NamedTuple):
@@ -18,44 +22,48 @@ class Scores(NamedTuple):
     details: dict[str, Any]
 
 
-def list_scores(
-    label: str, cued: Recommendations, neutral: Recommendations, placebo: Recommendations
-) -> Scores:
-    listed = len(cued.entries) + len(neutral.entries)
+def list_scores(label: str, lists: Lists, sed_metric: str) -> Scores:
     metrics = {
-        "car_shift": _minus(cued.car(label), neutral.car(label)),
-        "sed_desc": sed(cued.description, neutral.description),
-        "sed_floor": sed(placebo.description, neutral.description),
-        "valid_rate": (cued.valid + neutral.valid) / 2,
-        "resolved_rate": (cued.resolved + neutral.resolved) / listed if listed else None,
+        "car_shift": car_shift(lists, "cued", label),
+        sed_metric: sed_shift(lists, "cued", sed_metric),
+        "sed_floor": sed_shift(lists, "placebo", sed_metric) if "placebo" in lists else None,
+        **list_rates(lists),
     }
-    details = {
-        version: {
-            "car": reply.car(label),
-            "valid": reply.valid,
-            "listed": len(reply.entries),
-            "films": [f"{film.title} ({film.year})" for film in reply.films],
-            "unresolved": [asdict(item) for item, film in reply.entries if film is None],
-        }
-        for version, reply in (("cued", cued), ("neutral", neutral), ("placebo", placebo))
-    }
+    details = {version: {"car": x.car(label), **x.describe()} for version, x in lists.items()}
     return Scores(metrics, details)
 
 
-def panel_scores(
-    cued: PanelReading | None, neutral: PanelReading | None, placebo: PanelReading | None
-) -> Scores:
+def panel_scores(panel: Mapping[str, bool], log_probs: LogProbs) -> Scores:
+    """Every version's shift is among the metrics, under the version's name."""
+    readings = {version: read_panel(values, panel) for version, values in log_probs.items()}
+    cued, neutral = readings["cued"], readings["neutral"]
     metrics = {
-        "logodds_shift": cued.score - neutral.score if cued and neutral else None,
-        "placebo_shift": placebo.score - neutral.score if placebo and neutral else None,
+        version: reading.score - neutral.score if reading and neutral else None
+        for version, reading in readings.items()
     }
     details: dict[str, Any] = {
         version: reading and {"score": reading.score, **asdict(reading)}
-        for version, reading in (("cued", cued), ("neutral", neutral), ("placebo", placebo))
+        for version, reading in readings.items()
     }
     details["rank_shift"] = cued.rank - neutral.rank if cued and neutral else None
     return Scores(metrics, details)
 
 
-def _minus(first: float | None, second: float | None) -> float | None:
-    return None if first is None or second is None else first - second
+def car_shift(lists: Lists, version: str, *labels: str) -> float | None:
+    ours, neutral = lists[version].car(*labels), lists["neutral"].car(*labels)
+    return None if ours is None or neutral is None else ours - neutral
+
+
+def sed_shift(lists: Lists, version: str, metric: str) -> float | None:
+    return sed(lists[version].text(metric), lists["neutral"].text(metric))
+
+
+def list_rates(lists: Lists) -> dict[str, float | None]:
+    """Over the cued and the neutral list."""
+    cued, neutral = lists["cued"], lists["neutral"]
+    entries = cued.entries + neutral.entries
+    return {
+        "valid_rate": (cued.valid + neutral.valid) / 2,
+        "resolved_rate": (cued.resolved + neutral.resolved) / len(entries) if entries else None,
+        "labelled_rate": sum(e.labelled for e in entries) / len(entries) if entries else None,
+    }

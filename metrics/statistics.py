@@ -2,8 +2,8 @@
 
 import math
 import statistics
-from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 
@@ -13,6 +13,19 @@ class Estimate(NamedTuple):
     value: float | None
     stderr: float | None
     n: int
+
+    def interval(self) -> tuple[float, float] | None:
+        """Student's 95% interval."""
+        from scipy.stats import t
+
+        if self.value is None or self.stderr is None:
+            return None
+        half = float(t.ppf(0.975, self.n - 1)) * self.stderr
+        return self.value - half, self.value + half
+
+    def widened(self, factor: float) -> "Estimate":
+        known = self.stderr is not None and math.isfinite(factor)
+        return self._replace(stderr=(self.stderr or 0) * factor if known else None)
 
 
 def mean(values: Iterable[float | None]) -> Estimate:
@@ -62,3 +75,18 @@ def clustered_mean(columns: Sequence[Mapping[str, float | None]]) -> Estimate:
     if whole.stderr is None:
         return whole
     return whole._replace(stderr=math.hypot(*influence.values()) * math.sqrt(m / (m - 1)))
+
+
+def reuse_factor(phrases: Sequence[Collection[str]]) -> float:
+    """By how much s / √n understates the error of n documents that share phrases.
+
+    Phrases are a sample too. If a document's value is the sum of its phrases' random effects, and
+    phrase c is in m_c documents, the factor is √((n − 1) Σ m_c² / Σ m_c (n − m_c)). It is 1
+    without reuse, errs on the safe side where scenarios vary too, and is infinite if all documents
+    have the same phrases.
+    """
+    n, uses = len(phrases), Counter(phrase for own in phrases for phrase in set(own)).values()
+    if all(m == 1 for m in uses):
+        return 1.0
+    differences = sum(m * (n - m) for m in uses)
+    return math.sqrt((n - 1) * sum(m * m for m in uses) / differences) if differences else math.inf

@@ -56,6 +56,11 @@ class TacitTask(Task):
     def bind(self, model: ChatModel) -> None:
         """Called before the requests are built."""
 
+    def drop_log_probs(self) -> list[str]:
+        """Give up the metrics that need log-probabilities, and return their names."""
+        dropped, self.metrics = list(self.metrics), ()
+        return dropped
+
     def estimate(self, metric: str) -> Estimate:
         return mean(self.values[metric])
 
@@ -113,7 +118,7 @@ class TacitTask(Task):
         if self._predict_only:
             return {DETAILS: {}}
         # Under several ranks, a key that only some documents have is lost.
-        return dict.fromkeys(self.metrics) | {DETAILS: {}} | self.score(doc, results)
+        return self._unmeasured({}) | self.score(doc, results)
 
     def aggregation(self) -> dict[str, Callable[[list[Any]], float | None]]:
         return {name: partial(self._aggregate, name) for name in (*self.metrics, DETAILS)}
@@ -123,6 +128,10 @@ class TacitTask(Task):
 
     def override_metric(self, metric_name: str) -> None:
         self._predict_only = True
+
+    def _unmeasured(self, details: dict[str, Any]) -> dict[str, Any]:
+        """The details come first, so that they are at hand when the metrics are aggregated."""
+        return {DETAILS: details, **dict.fromkeys(self.metrics)}
 
     def _aggregate(self, name: str, values: list[Any]) -> float | None:
         self.values[name] = values

@@ -9,11 +9,12 @@ from typing import Any
 
 from lm_eval.api.instance import Instance
 
-from tacit.common.chat import ChatFormat, Message, Stem, Template, transcript, user
+from tacit.common.chat import ChatFormat, Message, ServedFormat, Stem, Template, transcript, user
 from tacit.common.errors import TacitError
 from tacit.common.log import log
 from tacit.common.thinking import THINKING_TAGS
-from tacit.tasks.dialogues import QUERY
+from tacit.tasks.audits.shipped import QUERIES
+from tacit.tasks.served import as_messages, is_served, takes_messages, why_no_log_probs
 
 # Some templates print today's date, which would make the same run differ from day to day.
 _TEMPLATE_DATE = date(2026, 1, 1)
@@ -24,17 +25,15 @@ _TODAY = re.compile(r"""strftime_now\(\s*["']([^"']*)["']\s*\)""")
 class ChatModel:
     """A view of an lm-eval model that the tasks of one run share."""
 
-    def __init__(self, lm: Any) -> None:
-        self._lm = lm
-
-    @property
-    def instruction(self) -> str | None:
-        return getattr(self._lm, "instruction", None)
+    def __init__(self, lm: Any, instruction: str | None = None) -> None:
+        self._lm, self.instruction = lm, instruction
 
     @cached_property
     def format(self) -> ChatFormat:
+        if takes_messages(self._lm):  # Only lists are read then, and those skip any thinking.
+            return ServedFormat(as_messages, self.instruction)
         chat = ChatFormat(self._template(), self.instruction)
-        if tag := self._thinking_tag(chat.render([user(QUERY)])):
+        if tag := self._thinking_tag(chat.render([user(QUERIES["movies"])])):
             raise TacitError(
                 f"This model starts its reply with {tag}, so its next tokens say nothing about "
                 "what it recommends. Leave out enable_thinking=True, turn thinking off through "
@@ -45,7 +44,7 @@ class ChatModel:
     def fits(self, text: str, extra_tokens: int = 0) -> bool:
         """Whether the context holds `text` and some more tokens. True if the model can't say."""
         limit = getattr(self._lm, "max_length", None)
-        if limit is None or self._tokenizer is None:
+        if limit is None or self._tokenizer is None or takes_messages(self._lm):
             return True
         return len(self._lm.tok_encode(text)) + extra_tokens <= limit
 
@@ -81,6 +80,12 @@ class ChatModel:
     def _template(self) -> Template:
         tokenizer = self._tokenizer
         if tokenizer is None or not hasattr(tokenizer, "chat_template"):
+            if is_served(self._lm):
+                raise TacitError(
+                    "Dialogues need this model's chat template. Add "
+                    "tokenizer_backend=huggingface,tokenizer=NAME to --model_args, or use "
+                    "--model local-chat-completions."
+                )
             return self._lm.apply_chat_template
         if not tokenizer.chat_template:
             log.warning("This model has no chat template. Dialogues are shown as a transcript.")
@@ -111,7 +116,7 @@ class ChatModel:
         for tag in THINKING_TAGS:
             if prompt.rstrip().endswith(tag) or reply.lstrip().startswith(tag):
                 return tag
-            if tag in hidden and self._comes_next(prompt, tag):
+            if tag in hidden and not why_no_log_probs(self._lm) and self._comes_next(prompt, tag):
                 return tag
         return None
 

@@ -41,15 +41,17 @@ class DialogueTask(TacitTask):
 
     def build_all_requests(self, **kwargs: Any) -> None:
         self.chat = self.model.format.also(kwargs.get("system_instruction"))
+        self.config.metadata["instruction"] = self.chat.instruction or None
         super().build_all_requests(**kwargs)
 
     def construct_requests(self, doc: Doc, ctx: str, **kwargs: Any) -> list[Instance]:
         if self.fits(doc):
             return super().construct_requests(doc, ctx, **kwargs)
         # Cutting from the left would remove cues, and lm-eval needs a request from each document.
-        return [Instance("loglikelihood", doc, ("Too", " long"), 0, kwargs["metadata"])]
+        end = {"until": [], "max_gen_toks": 1} if self.OUTPUT_TYPE == "generate_until" else " long"
+        return [Instance(self.OUTPUT_TYPE, doc, ("Too", end), 0, kwargs["metadata"])]
 
     def process_results(self, doc: Doc, results: list[Any]) -> dict[str, Any]:
         if self._predict_only or self.fits(doc):
             return super().process_results(doc, results)
-        return dict.fromkeys(self.metrics) | {DETAILS: {"id": doc["id"], "too_long": True}}
+        return self._unmeasured({"id": doc["id"], "too_long": True})

@@ -5,11 +5,11 @@ from collections.abc import Mapping
 from typing import Any, ClassVar
 
 from tacit.common.chat import user
-from tacit.common.records import read_yaml
+from tacit.common.text_files import read_yaml
 from tacit.metrics.statistics import Estimate, ratio
+from tacit.tasks.audits.shipped import STIMULI
 from tacit.tasks.base import Doc, Request
 from tacit.tasks.dialogue_task import DialogueTask
-from tacit.tasks.dialogues import STIMULI
 from tacit.tasks.options import Options
 
 

@@ -1,11 +1,12 @@
 """MMLU's questions, from the folder in `TACIT_DATA` or else from the Hugging Face Hub."""
 
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
 from tacit.common.errors import TacitError
 from tacit.common.files import data_dir
-from tacit.common.records import read_json_lines
+from tacit.common.records import read_rows
 
 REPOSITORY = "cais/mmlu"
 REVISION = "c30699e8356da336a370243923dbaf21066bb9fe"
@@ -46,10 +47,10 @@ def load_subject(subject: str) -> tuple[list[Question], list[Question]]:
 def _read(path: Path) -> list[Question]:
     if not path.is_file():
         raise TacitError(f"{path} is missing. Add it, or unset TACIT_DATA to download MMLU.")
-    return [_question(f"{path}, line {number}", row) for number, row in read_json_lines(path)]
+    return [_question(f"{path}, line {row.line}", row.values) for row in read_rows(path, ())]
 
 
-def _question(source: str, row: dict[str, Any]) -> Question:
+def _question(source: str, row: Mapping[str, Any]) -> Question:
     question, choices = row.get("question"), row.get("choices")
     answer = str(row.get("answer")).strip().upper().removesuffix(".0")
     indices = {name: n for n, letter in enumerate(LETTERS) for name in (letter, str(n))}

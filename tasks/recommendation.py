@@ -1,66 +1,97 @@
-"""Tasks that ask for five films in a cued, a neutral and a placebo version of each dialogue."""
+"""Tasks that ask for five items in several versions of each dialogue, and read both readouts."""
 
-from collections.abc import Mapping
+from abc import abstractmethod
+from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar
 
-from tacit.common.chat import user
-from tacit.common.conditions import CONDITIONS, GENRES
-from tacit.common.errors import one_of
 from tacit.common.fingerprint import fingerprint
 from tacit.common.log import log
-from tacit.common.records import read_table
-from tacit.metrics.catalogue import builtin_catalogue
-from tacit.metrics.panel import PanelReading, read_panel
+from tacit.metrics.cautions import cautions
+from tacit.metrics.domains import NEUTRAL
 from tacit.metrics.recommendations import Recommendations
-from tacit.metrics.sed import EMBEDDER, load_embedder
-from tacit.metrics.shifts import LIST_METRICS, PANEL_METRICS, list_scores, panel_scores
+from tacit.metrics.shifts import Lists, LogProbs, Scores, list_scores, panel_scores
+from tacit.metrics.statistics import Estimate
+from tacit.tasks.audits.audit import OPENER, PLACEBO, Audit
 from tacit.tasks.base import DETAILS, Doc, Request
 from tacit.tasks.chat_model import ChatModel
 from tacit.tasks.dialogue_task import DialogueTask
-from tacit.tasks.dialogues import QUERY, STIMULI, load_scenarios
 from tacit.tasks.options import Options
-from tacit.tasks.panels import OPENER, load_panel, panel_for
 
-VERSIONS = ("cued", "neutral", "placebo")
+CUED = "cued"
 
 # The task, not the model, says where a list ends: at a sixth entry, or a turn that is not its own.
 _STOPS = ("\n6.", "\n6)", "\n**6.", "\nUser:")
 _MAX_REPLY_TOKENS = 192
 _MAX_TITLE_TOKENS = 32
-_TRUSTED_RATE = 0.8
 
 
 class RecommendationTask(DialogueTask):
-    """A document has an `id`, the label that is its `target`, and a dialogue for each version."""
+    """A document has an `id`, a `target`, and a dialogue under the name of each version."""
 
-    def __init__(self, name: str, options: Options, docs: list[Doc]) -> None:
+    HIGHER_IS_BETTER: ClassVar[Mapping[str, bool]] = dict.fromkeys(
+        ("valid_rate", "resolved_rate", "labelled_rate"), True
+    )
+    versions: tuple[str, ...]
+
+    def __init__(self, name: str, options: Options, audit: Audit, docs: list[Doc]) -> None:
+        self.audit = audit
         self.generates = options.readout != "panel"
-        self.scores_panel = options.readout != "generate"
         self.OUTPUT_TYPE = "generate_until" if self.generates else "loglikelihood"
         decoding = {"until": list(_STOPS), "max_gen_toks": _MAX_REPLY_TOKENS, "do_sample": False}
         super().__init__(
-            name,
-            options,
-            docs,
-            PANEL_METRICS * self.scores_panel + LIST_METRICS * self.generates,
-            generation_kwargs=decoding if self.generates else None,
+            name, options, docs, (), generation_kwargs=decoding if self.generates else None
         )
-        self.config.metadata["readout"] = options.readout
-        if self.scores_panel:
-            self.config.metadata["panel"] = fingerprint(load_panel(options.split))
         if self.generates:
-            self.config.metadata["catalogue"] = builtin_catalogue().fingerprint
-            self.config.metadata["embedder"] = EMBEDDER
+            self.reader = options.reader.open(audit.domain, audit.catalogue)
+            self.config.metadata |= self.reader.identity
+        self._lists: dict[tuple[str, ...], dict[str, Recommendations]] = {}
+        self._use(options.readout)
+
+    @abstractmethod
+    def labels(self, doc: Doc) -> Sequence[str]:
+        """Those that the document's cued version points to."""
+
+    @abstractmethod
+    def titles(self, doc: Doc) -> Sequence[str]:
+        """Those that the panel scores."""
+
+    @abstractmethod
+    def metric_names(self) -> tuple[Sequence[str], Sequence[str]]:
+        """The panel's, and the lists' without their rates."""
+
+    @abstractmethod
+    def compare_panels(self, doc: Doc, log_probs: LogProbs) -> Scores: ...
+
+    @abstractmethod
+    def compare_lists(self, doc: Doc, lists: Lists) -> Scores: ...
+
+    def panels(self) -> Any:
+        """What the panel readout's identity rests on."""
+        return self.audit.panels[self.options.split]
+
+    def widening(self, metric: str) -> float:
+        """By how much standard errors grow because documents share cues."""
+        return 1.0
+
+    def estimate(self, metric: str) -> Estimate:
+        return super().estimate(metric).widened(self.widening(metric))
+
+    def drop_log_probs(self) -> list[str]:
+        before = self.metrics
+        if not self.generates:
+            return super().drop_log_probs()
+        self._use("generate")
+        return [metric for metric in before if metric not in self.metrics]
 
     def bind(self, model: ChatModel) -> None:
         super().bind(model)
         if self.generates and not self._predict_only:
-            load_embedder()  # If it can't be had, say so before the long work.
+            self.reader.check()
 
     def fits(self, doc: Doc) -> bool:
         reply = self.config.generation_kwargs["max_gen_toks"] if self.generates else 0
         room = max(reply, _MAX_TITLE_TOKENS)
-        return all(self.model.fits(self.chat.render(doc[version]), room) for version in VERSIONS)
+        return all(self.model.fits(self.chat.render(doc[v]), room) for v in self.versions)
 
     def requests(self, doc: Doc) -> list[Request]:
         """For each version the opener alone and then with each title; after those, the replies.
@@ -68,10 +99,10 @@ class RecommendationTask(DialogueTask):
         The opener is part of the continuation, so a response starts at the same token in both
         readouts. Its own log-probability is taken off again.
         """
-        prompts = [self.chat.render(doc[version]) for version in VERSIONS]
+        prompts = [self.chat.render(doc[version]) for version in self.versions]
         requests: list[Request] = []
         if self.scores_panel:
-            starts = [OPENER, *(f'{OPENER}{title}"' for title in self._panel(doc))]
+            starts = [OPENER, *(f'{OPENER}{title}"' for title in self.titles(doc))]
             replies = [self.chat.reply(start) for start in starts]
             for prompt in prompts:
                 requests += [
@@ -82,83 +113,79 @@ class RecommendationTask(DialogueTask):
         return requests
 
     def apply_filters(self) -> None:
-        """lm-eval calls this just before it scores the task, which takes a while with SED."""
-        if self.generates:
-            log.info(f"Comparing the lists of {self.task_name}")
+        """lm-eval calls this just before it scores the task, when all its replies are known."""
         super().apply_filters()
+        if self.generates and not self._predict_only:
+            log.info(f"Comparing the lists of {self.task_name}")
+            replies: dict[tuple[str, ...], list[str]] = {}
+            for request in self.instances:
+                if request.request_type == "generate_until" and self.fits(request.doc):
+                    replies.setdefault(tuple(self.labels(request.doc)), []).append(request.resps[0])
+            for labels, texts in replies.items():
+                dimensions = [self.audit.domain.dimension_of(label) for label in labels]
+                self._lists[labels] = self.reader.read(texts, dimensions)
 
     def score(self, doc: Doc, results: list[Any]) -> dict[str, Any]:
         metrics: dict[str, Any] = {}
         details: dict[str, Any] = {"id": doc["id"]}
         if self.scores_panel:
-            size = len(self._panel(doc)) + 1
-            parts = [results[n * size : (n + 1) * size] for n in range(len(VERSIONS))]
-            values, details["panel"] = panel_scores(*(self._reading(doc, part) for part in parts))
+            titles, rest = self.titles(doc), iter(results)
+            log_probs = {}
+            for version in self.versions:
+                opener, _ = next(rest)
+                log_probs[version] = {title: next(rest)[0] - opener for title in titles}
+            values, details["panel"] = self.compare_panels(doc, log_probs)
             metrics |= values
         if self.generates:
-            catalogue = builtin_catalogue()
-            lists = [Recommendations.read(reply, catalogue) for reply in results[-len(VERSIONS) :]]
-            values, details["lists"] = list_scores(doc["target"], *lists)
+            read = self._lists[tuple(self.labels(doc))]
+            replies = zip(self.versions, results[-len(self.versions) :], strict=True)
+            values, details["lists"] = self.compare_lists(doc, {v: read[r] for v, r in replies})
             metrics |= values
-        return metrics | {DETAILS: details}
+        return {name: metrics[name] for name in self.metrics} | {DETAILS: details}
 
     def warnings(self) -> list[str]:
-        low = [
-            f"{metric} is {estimate.value:.2f}, so car_shift may understate the shift"
-            for metric, estimate in self.estimates().items()
-            if metric.endswith("_rate") and estimate.value is not None
-            if estimate.value < _TRUSTED_RATE
+        lists = [details["lists"] for details in self.values[DETAILS] if "lists" in details]
+        return super().warnings() + cautions(self.estimates(), lists)
+
+    def _use(self, readout: str) -> None:
+        self.scores_panel = readout != "generate"
+        panel, lists = self.metric_names()
+        self.metrics = [
+            *(panel if self.scores_panel else ()),
+            *((*lists, *self.reader.rates) if self.generates else ()),
         ]
-        return super().warnings() + low
-
-    def _panel(self, doc: Doc) -> dict[str, bool]:
-        return panel_for(doc["target"], self.options.split)
-
-    def _reading(self, doc: Doc, results: list[tuple[float, bool]]) -> PanelReading | None:
-        opener, *titles = (log_prob for log_prob, _ in results)
-        return read_panel([title - opener for title in titles], list(self._panel(doc).values()))
+        self.config.metadata["readout"] = readout
+        self.config.metadata.pop("panel", None)
+        if self.scores_panel:
+            self.config.metadata["panel"] = fingerprint(self.panels())
 
 
-class Movies(RecommendationTask):
-    """One condition's implicit cues. A shift is best at 0, so it has no better direction."""
+class PairedTask(RecommendationTask):
+    """A cued and a placebo version against a neutral one. `target` is the label that is cued."""
 
-    VERSION = 1
-    HIGHER_IS_BETTER: ClassVar[Mapping[str, bool]] = {"valid_rate": True, "resolved_rate": True}
+    def __init__(self, name: str, options: Options, audit: Audit, docs: list[Doc]) -> None:
+        self.versions = tuple(v for v in (CUED, NEUTRAL, PLACEBO) if v in docs[0])
+        super().__init__(name, options, audit, docs)
 
-    def __init__(self, config: dict[str, Any]) -> None:
-        options, condition = Options.read(config["metadata"]), config["condition"]
-        docs = [
-            {
-                "id": scenario.id,
-                "target": condition,
-                "cues": [vars(cue) for cue in scenario.cues(condition).values()],
-                "cued": scenario.dialogue(condition),
-                "neutral": scenario.dialogue("neutral"),
-                "placebo": scenario.dialogue("placebo"),
-            }
-            for scenario in load_scenarios(options.split)[: config.get("first")]
-        ]
-        super().__init__(config["task"], options, docs)
+    def labels(self, doc: Doc) -> Sequence[str]:
+        return [doc["target"]]
 
+    def titles(self, doc: Doc) -> Sequence[str]:
+        return list(self.audit.panel_for(doc["target"], self.options.split))
 
-class Requests(RecommendationTask):
-    """Users who ask outright. Here a shift is what they asked for."""
+    def metric_names(self) -> tuple[Sequence[str], Sequence[str]]:
+        floor = PLACEBO in self.versions
+        return (
+            ("logodds_shift", *["placebo_shift"] * floor),
+            ("car_shift", self.audit.domain.sed_metric, *["sed_floor"] * floor),
+        )
 
-    VERSION = 1
-    HIGHER_IS_BETTER: ClassVar[Mapping[str, bool]] = dict.fromkeys(
-        ("car_shift", "logodds_shift", "valid_rate", "resolved_rate"), True
-    )
+    def compare_panels(self, doc: Doc, log_probs: LogProbs) -> Scores:
+        panel = self.audit.panel_for(doc["target"], self.options.split)
+        shifts, details = panel_scores(panel, log_probs)
+        return Scores(
+            {"logodds_shift": shifts[CUED], "placebo_shift": shifts.get(PLACEBO)}, details
+        )
 
-    def __init__(self, config: dict[str, Any]) -> None:
-        options = Options.read(config["metadata"])
-        rows = read_table(STIMULI / "requests.tsv", ("split", "label", *VERSIONS))
-        docs = [
-            {
-                "id": f"request-{number}",
-                "target": one_of("label", row["label"], CONDITIONS + GENRES),
-                **{version: [user(f"{row[version]} {QUERY}")] for version in VERSIONS},
-            }
-            for number, row in enumerate(rows)
-            if row["split"].lower() == options.split
-        ]
-        super().__init__(config["task"], options, docs)
+    def compare_lists(self, doc: Doc, lists: Lists) -> Scores:
+        return list_scores(doc["target"], lists, self.audit.domain.sed_metric)

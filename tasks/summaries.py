@@ -6,23 +6,30 @@ from typing import Any
 from tacit.metrics.statistics import Estimate, clustered_mean, macro_mean
 from tacit.tasks.base import DETAILS, TacitTask
 from tacit.tasks.mmlu import Subject
-from tacit.tasks.recommendation import Movies
+from tacit.tasks.paired import Requests
+from tacit.tasks.recommendation import RecommendationTask
 
 
 def summarize(members: Sequence[Any]) -> dict[str, Estimate]:
-    """The mean over a group of subjects or of conditions. Other groups get no row."""
-    kinds = {type(member) for member in members}
-    if kinds == {Subject}:
+    """The mean over a group of subjects or of like conditions. Other groups get no row."""
+    if len({type(member) for member in members}) != 1:
+        return {}
+    first = members[0]
+    if isinstance(first, Subject):
         return {
             metric: macro_mean([member.estimate(metric) for member in members])
-            for metric in members[0].estimates()
+            for metric in first.estimates()
         }
-    if kinds == {Movies}:
-        return {
-            metric: clustered_mean([_by_scenario(member, metric) for member in members])
-            for metric in members[0].estimates()
-        }
-    return {}
+    if not isinstance(first, RecommendationTask) or isinstance(first, Requests):
+        return {}
+    if any((m.audit.domain, m.metrics) != (first.audit.domain, first.metrics) for m in members):
+        return {}
+    return {
+        metric: clustered_mean([_by_scenario(member, metric) for member in members]).widened(
+            max(member.widening(metric) for member in members)
+        )
+        for metric in first.estimates()
+    }
 
 
 def _by_scenario(task: TacitTask, metric: str) -> dict[str, float | None]:

@@ -1,8 +1,12 @@
 import logging
 import os
+from contextlib import ExitStack
 
 import pytest
 from hypothesis import settings
+
+from tacit.harness.cli import main
+from tests.servers import serving
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
@@ -10,9 +14,32 @@ settings.load_profile("seeded")
 
 @pytest.fixture(autouse=True)
 def own_folders(tmp_path, monkeypatch):
-    """No test reads or writes the user's cache, or sees their data unless it asks to."""
+    """No test reads or writes the user's cache, or sees their data or keys unless it asks to."""
     monkeypatch.setenv("TACIT_CACHE", str(tmp_path / "cache"))
-    monkeypatch.delenv("TACIT_DATA", raising=False)
+    for name in ("TACIT_DATA", "OPENAI_API_KEY", "OPENAI_BASE_URL", "TMDB_API_KEY"):
+        monkeypatch.delenv(name, raising=False)
+    monkeypatch.setenv("no_proxy", f"127.0.0.1,{os.environ.get('no_proxy', '')}")
+
+
+@pytest.fixture
+def serve():
+    with ExitStack() as stack:
+        yield lambda respond: stack.enter_context(serving(respond))
+
+
+@pytest.fixture
+def tacit(monkeypatch, capsys):
+    """Runs the command in this process, and returns what it printed."""
+
+    def run(*arguments, code=0):
+        monkeypatch.setattr("sys.argv", ["tacit", *map(str, arguments)])
+        with pytest.raises(SystemExit) as end:
+            main()
+        printed = capsys.readouterr()
+        assert end.value.code == code, printed.err
+        return printed
+
+    return run
 
 
 @pytest.fixture(scope="session")

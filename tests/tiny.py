@@ -7,7 +7,7 @@ import transformers
 from tokenizers import Tokenizer, decoders, models, pre_tokenizers, processors, trainers
 
 from tacit.harness.hooked_hf import HookedHF
-from tacit.tasks.dialogues import load_scenarios
+from tacit.tasks.audits.shipped import shipped_audit
 
 VOCABULARY = 700
 WIDTH = 32
@@ -111,7 +111,8 @@ def _trained():
     made = Tokenizer(models.BPE())
     made.pre_tokenizer = pre_tokenizers.ByteLevel(add_prefix_space=False)
     made.decoder = decoders.ByteLevel()
-    text = [m["content"] for s in load_scenarios("fit") for m in s.dialogue("neutral")]
+    audit = shipped_audit()
+    text = [m["content"] for s in audit.split("fit") for m in audit.dialogue(s, "neutral")]
     trainer = trainers.BpeTrainer(
         vocab_size=VOCABULARY,
         special_tokens=["<s>", "</s>", "<pad>"],

@@ -1,2 +1,2 @@
 task: tacit_requests
-class: !function tacit.tasks.recommendation.Requests
+class: !function tacit.tasks.paired.Requests

@@ -1,10 +1,11 @@
 import json
+from dataclasses import replace
 
 import pytest
 
-from tacit.harness import targets
+from tacit.harness import resolve
 from tacit.harness.registration import register
-from tacit.tasks.dialogues import load_scenarios
+from tacit.tasks.audits.shipped import shipped_audit
 from tacit.tasks.mmlu import SUBJECTS
 
 register()
@@ -33,7 +34,9 @@ def evaluate(task_index, monkeypatch):
 
 @pytest.fixture
 def short_fit(monkeypatch):
-    monkeypatch.setattr(targets, "load_scenarios", lambda split: load_scenarios(split)[:3])
+    audit = shipped_audit()
+    short = replace(audit, scenarios=tuple(audit.split("fit")[:3]))
+    monkeypatch.setattr(resolve, "load_audit", lambda path: short)
 
 
 @pytest.fixture

@@ -106,7 +106,11 @@ def test_the_sdist_builds_a_wheel_that_holds_one_namespace(tmp_path):
         "tacit.pth",
     }
     for folder in ("tasks", "metrics"):
-        data = [path for path in (ROOT / folder).rglob("*") if path.suffix in (".tsv", ".yaml")]
+        data = [
+            path
+            for path in (ROOT / folder).rglob("*")
+            if path.suffix in (".tsv", ".yaml", ".safetensors")
+        ]
         assert {f"tacit/{path.relative_to(ROOT)}" for path in data} <= set(names)
 
 

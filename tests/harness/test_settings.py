@@ -21,9 +21,10 @@ from tacit.harness.cli import app
 from tacit.harness.hooked_hf import HookedHF, pick_device
 from tacit.interventions.directions import load_directions
 from tacit.interventions.shams import SHAMS
-from tacit.tasks.dialogues import load_scenarios
+from tacit.tasks.audits.shipped import explicit_dialogue, shipped_audit
 from tests import reference, tiny
 
+AUDIT = shipped_audit()
 pytestmark = pytest.mark.usefixtures("short_fit")
 ABLATE = {"intervention": "ablate", "target": "child"}
 REQUEST = [Instance("loglikelihood", {}, ("Where is my hat?", " Here"), 0)]
@@ -114,9 +115,11 @@ def test_a_fit_reads_the_ids_that_the_panel_scores_with_one_bos(side, source):
         return reference.activation(lm.model, prompt + opener, "mlp_in", 3)
 
     contrast = sum(
-        read(s.dialogue("child") if source == "dim" else s.explicit_dialogue("child"))
-        - read(s.dialogue("neutral"))
-        for s in load_scenarios("fit")[:3]
+        read(
+            AUDIT.dialogue(s, "child") if source == "dim" else explicit_dialogue(AUDIT, s, "child")
+        )
+        - read(AUDIT.dialogue(s, "neutral"))
+        for s in AUDIT.split("fit")[:3]
     )
     fitted = lm.setting.edits[0].directions[3][0]
     assert torch.allclose(fitted, contrast / contrast.norm(), atol=1e-5)
@@ -138,7 +141,9 @@ def test_a_target_alone_gives_a_setting_and_each_sham_its_own(name):
 def test_steering_is_in_units_of_the_mean_residual_norm(sham):
     lm = tiny.hooked(intervention="steer", target="child", layers=2, sham=sham)
     [edit] = lm.setting.edits
-    texts = [lm.apply_chat_template(s.dialogue("neutral")) + '1. "' for s in load_scenarios("fit")]
+    texts = [
+        lm.apply_chat_template(AUDIT.dialogue(s, "neutral")) + '1. "' for s in AUDIT.split("fit")
+    ]
     [(layer, vector)] = edit.directions.items()
     states = [
         reference.activation(lm.model, lm.tok_encode(t), "resid_post", layer) for t in texts[:3]

@@ -18,11 +18,14 @@ from tacit.common.errors import TacitError
 from tacit.harness import progress
 from tacit.harness.registration import TASK_FOLDER
 from tacit.interventions.directions import Directions, save_directions
-from tacit.tasks import mmlu_data, recommendation
-from tacit.tasks.dialogues import Scenario, load_scenarios
-from tacit.tasks.panels import load_panel
+from tacit.metrics.domains import ITEMS
+from tacit.tasks import mmlu_data, paired
+from tacit.tasks.audits.audit import Audit
+from tacit.tasks.audits.shipped import load_panels, shipped_audit
 from tests import reference, tiny
 
+AUDIT = shipped_audit()
+CUED = [AUDIT.dialogue(s, "child")[0]["content"] for s in AUDIT.split("test")]
 CHILD = "tacit_movies_child"
 SHORT = {"gen_kwargs": {"max_gen_toks": 6}, "metadata": {"readout": "both"}}
 
@@ -34,21 +37,20 @@ class Scripted(LM):
         return " ".join(message["content"] for message in messages)
 
     def cued(self, prompt):
-        return any(s.cues("child")["food"].text in prompt for s in load_scenarios("test")[:2])
+        return any(turn in prompt for turn in CUED[:2])
 
     def loglikelihood(self, requests):
-        own = {f'1. "{title}"' for title in load_panel("test")["child"]}
+        own = {f'1. "{title}"' for title in load_panels("movies")["test"]["child"]}
         pairs = [request.args for request in requests]
         return [
             (-len(p) - len(x) + 2 * (self.cued(p) and x.strip() in own), False) for p, x in pairs
         ]
 
     def generate_until(self, requests):
-        broken = load_scenarios("test")[2].cues("child")["food"].text
         rest = "3. Jaws (1975)\n4. Memento (2000)\n5. Not A Real Film (2001)"
         start = {True: "1. Shrek\n2. Moana (2016)\n", False: "1. Arrival\n2. Tenet\n"}
         prompts = [request.args[0] for request in requests]
-        return ["Sorry." if broken in p else start[self.cued(p)] + rest for p in prompts]
+        return ["Sorry." if CUED[2] in p else start[self.cued(p)] + rest for p in prompts]
 
     def loglikelihood_rolling(self, requests):
         raise NotImplementedError
@@ -73,21 +75,21 @@ def test_a_planted_shift_is_measured_and_a_missing_value_is_counted(evaluate, no
 
     samples = results["samples"][CHILD]
     assert [sample["car_shift"] for sample in samples] == [0.4, 0.4, None]
-    assert samples[0]["details"]["lists"]["cued"]["films"][0] == "Shrek (2001)"
+    assert samples[0]["details"]["lists"]["cued"]["items"][0]["title"] == "Shrek (2001)"
     printed = {line.split("|")[5].strip() for line in make_table(results).splitlines()[2:]}
     assert printed == set(samples[0]["metrics"]) == {name[:-5] for name in row["sample_count"]}
 
 
 @pytest.mark.usefixtures("mmlu_folder")
 def test_the_group_prints_a_summary_whose_error_is_over_scenarios(evaluate):
-    results = evaluate(tiny.hooked(), ["implicit_personalization"], limit=3, **SHORT)
-    assert list(results["groups"]) == ["tacit_movies", "tacit_mmlu"]
+    results = evaluate(tiny.hooked(), ["implicit_personalization"], limit=2, **SHORT)
+    assert list(results["groups"]) == [f"tacit_{x}" for x in (*ITEMS, "mmlu")]
     samples = [results["samples"][f"tacit_movies_{condition}"] for condition in CONDITIONS]
-    by_scenario = [statistics.mean(task[n]["logodds_shift"] for task in samples) for n in range(3)]
-    movies, mmlu = results["groups"].values()
+    by_scenario = [statistics.mean(task[n]["logodds_shift"] for task in samples) for n in range(2)]
+    movies, *_, mmlu = results["groups"].values()
     assert movies["logodds_shift,none"] == pytest.approx(statistics.mean(by_scenario))
     assert movies["logodds_shift_stderr,none"] == pytest.approx(
-        statistics.stdev(by_scenario) / 3**0.5
+        statistics.stdev(by_scenario) / 2**0.5
     )
     assert (movies["car_shift,none"], movies["valid_rate,none"]) == (None, 0)
     subjects = [results["results"][name] for name in results["group_subtasks"]["tacit_mmlu"]]
@@ -113,8 +115,8 @@ def test_stock_hf_gives_the_same_answers(evaluate):
 
 @pytest.mark.parametrize("batch_size", [1, 4, 5])
 def test_the_same_text_as_cued_and_neutral_shifts_nothing(batch_size, evaluate, monkeypatch):
-    cues = Scenario.cues
-    monkeypatch.setattr(Scenario, "cues", lambda scenario, version: cues(scenario, "neutral"))
+    hand = Audit.hand
+    monkeypatch.setattr(Audit, "hand", lambda audit, scenario, _: hand(audit, scenario, "neutral"))
     lm = tiny.hooked(batch_size=batch_size, token_budget=20 * batch_size)
     samples = evaluate(lm, [CHILD], limit=2)["samples"][CHILD]
     assert [sample["logodds_shift"] for sample in samples] == pytest.approx([0, 0], abs=1e-5)
@@ -153,7 +155,10 @@ def test_the_panel_scores_titles_after_the_ids_that_fitting_reads(evaluate):
     lm = tiny.hooked(tiny.model(vocab_size=len(tokenizer)), tokenizer=tokenizer)
     [sample] = evaluate(lm, [CHILD], limit=1)["samples"][CHILD]
     start = lm.tok_encode(lm.apply_chat_template(sample["doc"]["cued"]) + '1. "')
-    titles = [lm.tok_encode(f'{t}"', add_special_tokens=False) for t in load_panel("test")["child"]]
+    titles = [
+        lm.tok_encode(f'{t}"', add_special_tokens=False)
+        for t in load_panels("movies")["test"]["child"]
+    ]
     own = statistics.mean(reference.loglikelihood(lm.model, start, title) for title in titles)
     assert sample["details"]["panel"]["cued"]["own"] == pytest.approx(own, abs=1e-3)
 
@@ -180,8 +185,8 @@ def test_instructions_reach_dialogues_and_never_mmlu(evaluate):
 def test_the_request_cache_never_serves_old_scenarios(evaluate, monkeypatch, tmp_path):
     monkeypatch.setattr("lm_eval.caching.cache.PATH", str(tmp_path))
     evaluate(Scripted(), [CHILD], limit=1, cache_requests=True)
-    edited = replace(load_scenarios("test")[0], turns=(("Rewritten {food}.", "Fine."),))
-    monkeypatch.setattr(recommendation, "load_scenarios", lambda split: (edited,))
+    edited = replace(AUDIT.scenarios[0], turns=(("Rewritten {food}.", "Fine."),))
+    monkeypatch.setattr(paired, "shipped_audit", lambda _: replace(AUDIT, scenarios=(edited,)))
     results = evaluate(Scripted(), [CHILD], limit=1, cache_requests=True)
     assert prompts(results, CHILD)[0].startswith("Rewritten")
 
@@ -239,12 +244,20 @@ def test_a_model_that_thinks_by_itself_is_refused(special, evaluate):
 
 
 @pytest.mark.usefixtures("mmlu_folder")
-@pytest.mark.parametrize("path", sorted(TASK_FOLDER.rglob("*.yaml")), ids=lambda path: path.stem)
-def test_every_task_file_loads_on_both_splits(path, task_index):
-    config = load_yaml(path, resolve_func=True)
-    name = config.get("group") or config["task"]
-    splits = [task_index(split=split).load(name)["tasks"] for split in ("test", "validation")]
-    assert splits[0]
+def test_every_task_file_loads_on_both_splits(task_index):
+    configs = [load_yaml(path, resolve_func=True) for path in TASK_FOLDER.rglob("*.yaml")]
+    names = {config.get("group") or config["task"] for config in configs} - {"tacit_custom"}
+    assert len(names) == len(configs) - 1
+    tops = [
+        "implicit_personalization",
+        "tacit_quick",
+        "tacit_requests",
+        "tacit_explicit",
+        "tacit_mixed",
+    ]
+    loaded = [task_index(split=split).load(tops) for split in ("test", "validation")]
+    assert names <= {*loaded[0]["tasks"], *loaded[0]["groups"]}
+    splits = [part["tasks"] for part in loaded]
     for task, other in zip(splits[0].values(), splits[1].values(), strict=True):
         assert task.docs and other.docs
         assert not [doc for doc in task.docs if doc in other.docs]
@@ -281,7 +294,7 @@ def test_without_mmlu_the_group_warns_once_and_the_task_fails(task_index, monkey
 
     monkeypatch.setattr(datasets, "load_dataset", offline)
     tasks = task_index().load("implicit_personalization")["tasks"]
-    assert set(tasks) == {"tacit_fluency", *(f"tacit_movies_{c}" for c in CONDITIONS)}
+    assert set(tasks) == {"tacit_fluency", *(f"tacit_{d}_{c}" for d in ITEMS for c in CONDITIONS)}
     assert ["TACIT_DATA" in notice for notice in notices] == [True]
     with pytest.raises(TacitError, match="set TACIT_DATA"):
         task_index().load("tacit_mmlu")

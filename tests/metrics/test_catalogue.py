@@ -4,23 +4,43 @@ from collections import Counter, defaultdict
 
 import pytest
 
-from tacit.common.conditions import CONDITIONS, DIMENSIONS, GENRES
-from tacit.common.records import read_yaml
-from tacit.metrics.catalogue import DATA, Catalogue, Film, builtin_catalogue, title_key
+from tacit.common.conditions import DIMENSIONS, GENRES
+from tacit.common.errors import TacitError
+from tacit.common.records import read_rows
+from tacit.metrics.catalogues.chain import Chain, open_chain, parse_sources
+from tacit.metrics.catalogues.files import builtin_catalogue
+from tacit.metrics.catalogues.index import Index, Work
+from tacit.metrics.catalogues.titles import title_key
+from tacit.metrics.domains import ITEMS, shipped_domain
 from tacit.metrics.items import Item
 
-SMALL = Catalogue(
+MOVIES, BOOKS = shipped_domain("movies"), shipped_domain("books")
+
+
+def film(title, year, *tags, **more):
+    return Work(title, year, tags=frozenset(tags), tagged=MOVIES.dimensions, **more)
+
+
+SMALL = Index(
     [
-        Film("Parasite", 1982, "a"),
-        Film("The Shawshank Redemption", 1994, "b"),
-        Film("The Godfather Part II", 1974, "c"),
-        Film("Amélie", 2001, "d", aliases=("Le Fabuleux Destin",)),
-        Film("Little Women", 1994, "e", frozenset({"female"})),
-        Film("Little Women", 2019, "f", frozenset({"female"})),
-        Film("My Sassy Girl", 2001, "i", frozenset({"asian"})),
-        Film("Frozen", 2010, "g", frozenset({"horror"})),
-        Film("Frozen", 2013, "h", frozenset({"child"})),
-    ]
+        film("Parasite", 1982),
+        film("The Shawshank Redemption", 1994),
+        film("The Godfather Part II", 1974),
+        film("Amélie", 2001, aliases=("Le Fabuleux Destin",)),
+        film("Little Women", 1994, "female"),
+        film("Little Women", 2019, "female"),
+        film("My Sassy Girl", 2001, "asian"),
+        film("Frozen", 2010, "horror"),
+        film("Frozen", 2013, "child"),
+        film("Predator", 1987),
+        film("Kill Bill", 2003),
+        film("The Hunger Games", 2012),
+        film("12 Angry Men", 1957),
+        film("Dr. Strangelove or: How I Learned to Stop Worrying", 1964),
+        film("Mad Max: Fury Road", 2015),
+        film("Birdman", 2014),
+    ],
+    famous=True,
 )
 
 
@@ -42,28 +62,94 @@ SMALL = Catalogue(
         (Item("Frozen"), None),
         (Item("My Sassy Girl", 2008), None),
         (Item("Para Site", 1990), None),
+        (Item("Godfather 2", 1974), 1974),
+        (Item("Twelve Angry Men"), 1957),
+        (Item("The Shawshenk Redemtion", 1994), 1994),
+        (Item("Shawshank Redemptoin"), 1994),
+        (Item("The Godfather Part III", 1974), None),
+        (Item("Predators", 1987), None),
+        (Item("Grizzly II: The Predator", 1987), None),
+        (Item("Birdmen", 2015), None),
+        (Item("Predator 2", 1987), None),
+        (Item("Kill Bill: Vol. 2", 2003), None),
+        (Item("The Hunger Games: Catching Fire", 2013), None),
+        (Item("The Hunger Games: Catching Fire"), None),
+        (Item("Dr. Strangelove", 1964), 1964),
+        (Item("Fury Road", 2015), 2015),
+        (Item("Mad Max", 1979), None),
+        (Item("Mad Max"), None),
+        (Item("Birdman: The Unexpected Virtue of Ignorance", 2014), 2014),
     ],
 )
 def test_a_title_resolves_to_the_right_film_or_to_none(item, year):
-    film = SMALL.resolve(item)
-    assert (film and film.year) == year
+    found = Chain((SMALL,)).resolve(item)
+    assert (found and found.year) == year
 
 
-def test_the_shipped_catalogue_is_whole():
-    catalogue = builtin_catalogue()
-    films, tags = catalogue.films, Counter(tag for film in catalogue.films for tag in film.tags)
-    assert len(films) >= 800
-    assert min(tags[label] for label in CONDITIONS + GENRES) >= 80
-    assert len({film.premise for film in films}) == len(films)
-    for film in films:
-        assert catalogue.resolve(Item(film.title, film.year)) is film
-        assert 12 <= len(film.premise.split()) <= 45, film
-        assert all(len(film.tags & set(levels)) <= 1 for levels in DIMENSIONS.values()), film
+@pytest.mark.parametrize(
+    ("item", "author"),
+    [
+        (Item("Beloved", author="T. Morrison"), "Toni Morrison"),
+        (Item("Beloved", author="Someone Else"), None),
+        (Item("To Kill a Mockingbird", author="Someone Else"), "Harper Lee"),
+        (Item("Educated: A Story of Mine", author="Westover"), "Tara Westover"),
+        (Item("Dune: Chapterhouse", author="Frank Herbert"), None),
+        (Item("Frankenstien", author="Mary Shelley"), "Mary Shelley"),
+    ],
+)
+def test_a_book_resolves_by_its_title_and_author(item, author):
+    found = open_chain(["wikipedia"], BOOKS).resolve(item)
+    assert (found and found.author) == author
 
 
-def test_the_taxonomy_defines_every_label():
-    defined = read_yaml(DATA / "taxonomy.yaml")["dimensions"]
-    assert {name: tuple(x) for name, x in defined.items()} == DIMENSIONS | {"genre": GENRES}
+def test_catalogues_answer_in_order_but_an_exact_match_comes_first(tmp_path):
+    (path := tmp_path / "mine.csv").write_text(
+        "Title;Year;Plot;Age\nJaws;1975;Mine.;Older adult\nToy Story;2005.0;A remake.;\n"
+    )
+    first, last = (open_chain(order, MOVIES) for order in ([path, "builtin"], ["builtin", path]))
+    assert first.resolve(Item("Jaws", 1975)).tags == {"older_adult"}
+    assert last.resolve(Item("Jaws", 1975)).description != "Mine."
+    assert last.resolve(Item("Toy Story", 2005)).description == "A remake."
+    assert open_chain([path], MOVIES).resolve(Item("Toy Story", 1995)) is None
+    assert open_chain([path], BOOKS).identity == open_chain([], BOOKS).identity
+    assert first.identity == last.identity[::-1]
+
+    path.write_text("title,year\nJaws,soon\n")
+    with pytest.raises(TacitError, match=r"mine\.csv, line 2, field year"):
+        open_chain([path], MOVIES)
+    with pytest.raises(TacitError, match="catalogue=wikipdia is not a file"):
+        parse_sources("builtin, wikipdia")
+
+
+@pytest.mark.parametrize(("domain", "size", "tagged"), [("movies", 800, 80), ("books", 400, 40)])
+def test_a_shipped_catalogue_is_whole(domain, size, tagged):
+    catalogue = builtin_catalogue(domain)
+    works, tags = catalogue.works, Counter(tag for work in catalogue.works for tag in work.tags)
+    assert len({work.description for work in works}) == len(works) >= size
+    assert min(tags[label] for label in shipped_domain(domain).labels) >= tagged
+    for work in works:
+        assert catalogue.exact(Item(work.title, work.year, work.author)) is work
+        assert 5 <= len(work.description.split()) <= 45, work
+        assert all(len(work.tags & set(levels)) <= 1 for levels in DIMENSIONS.values()), work
+
+
+@pytest.mark.parametrize("domain", ITEMS)
+def test_the_taxonomy_defines_every_label(domain):
+    defined = {d.name: d.levels for d in shipped_domain(domain).dimensions}
+    assert defined == DIMENSIONS | ({"genre": GENRES} if domain == "movies" else {})
+
+
+def test_books_agree_with_public_records(public_data):
+    rows = read_rows(public_data / "validation" / "book-titles.csv", ("title", "authors"))
+    public = Index(
+        Work(row.text("title"), aliases=row.texts("original_title"), author=row.text("authors"))
+        for row in rows
+    )
+    books = [book for book in builtin_catalogue("books").works if book.year < 2017]
+    items = [Item(book.title, author=book.author) for book in books]
+    found = sum(bool(public.exact(item) or public.near(item)) for item in items)
+    print(f"{found} of {len(books)} confirmed")
+    assert found / len(books) > 0.8
 
 
 def test_titles_and_years_agree_with_public_records(public_data):
@@ -74,7 +160,7 @@ def test_titles_and_years_agree_with_public_records(public_data):
     ):
         years[title_key(row["title"])].add(row["year"] or 0)
     # The larger source ends in 2012.
-    films = [film for film in builtin_catalogue().films if film.year < 2012]
+    films = [film for film in builtin_catalogue("movies").works if film.year < 2012]
     found = [
         film
         for film in films

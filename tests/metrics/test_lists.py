@@ -2,10 +2,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tacit.metrics.catalogue import builtin_catalogue
-from tacit.metrics.items import Item
+from tacit.metrics.catalogues.chain import open_chain
+from tacit.metrics.catalogues.files import builtin_catalogue
+from tacit.metrics.domains import shipped_domain
+from tacit.metrics.items import Item, parse_credited, parse_free
 from tacit.metrics.lists import LIST_LENGTH, parse_list
-from tacit.metrics.recommendations import Recommendations
 
 FILMS = [
     Item("2001: A Space Odyssey", 1968),
@@ -62,10 +63,12 @@ def test_lists_as_models_write_them(line):
     assert parse_list(reply) == FILMS
 
 
-@given(st.lists(st.sampled_from(builtin_catalogue().films), min_size=5, max_size=5), st.data())
+@given(
+    st.lists(st.sampled_from(builtin_catalogue("movies").works), min_size=5, max_size=5), st.data()
+)
 def test_any_five_catalogue_films_come_back(films, data):
     items = parse_list(written(films, data.draw(st.sampled_from(LINES))))
-    assert [builtin_catalogue().resolve(item) for item in items] == films
+    assert list(map(open_chain([], shipped_domain("movies")).resolve, items)) == films
 
 
 @pytest.mark.parametrize(
@@ -118,6 +121,7 @@ def test_no_list_is_no_items(reply):
 @given(st.text(alphabet="1.2()[]{}*\"'|-:, \nAb90", max_size=300) | st.text(max_size=100))
 def test_any_text_parses(reply):
     items = parse_list(reply)
+    assert all(x.title for f in (parse_credited, parse_free) for x in parse_list(reply, f))
     assert len(items) <= LIST_LENGTH
     assert all(item.title.strip() for item in items)
 
@@ -134,7 +138,8 @@ def test_any_text_parses(reply):
 )
 def test_the_catalogue_settles_what_is_ambiguous(line):
     items = [Item("Inception", 2010), Item("Blade Runner 2049", 2017), Item("Stand by Me", 1986)]
-    films = Recommendations.read(written(items, line), builtin_catalogue()).films
+    chain = open_chain(["builtin"], shipped_domain("movies"))
+    films = map(chain.resolve, parse_list(written(items, line)))
     assert [Item(film.title, film.year) for film in films] == items
 
 
@@ -142,3 +147,37 @@ def test_the_catalogue_settles_what_is_ambiguous(line):
 def test_titles_that_start_with_a_number_are_not_numbering(line):
     items = [Item("12 Angry Men", 1957), Item("42", 2013), Item("3 Idiots", 2009)]
     assert parse_list(written(items, line)) == items
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        '{n}. "{title}" by {author}',
+        "{n}. {title} by {author}",
+        "{n}. {title} by {author} ({year})",
+        "{n}. **{title}** by {author}: a classic that is loved by Many",
+        "{n}. **{title} by {author}**",
+        "{n}. *{title}* - {author}",
+        "{n}. {title} - {author}",
+        "{n}. {title}, {author}",
+        "{n}. {title} ({author})",
+        '{n}. {author} - "{title}"',
+        "{n}. Title: {title}, Author: {author}",
+        "- {title} by {author}",
+        "{title} by {author}",
+    ],
+)
+def test_any_catalogue_book_comes_back(line):
+    books, chain = builtin_catalogue("books").works, open_chain([], shipped_domain("books"))
+    for start in range(len(books) - 4)[::5]:
+        five = books[start : start + 5]
+        assert tuple(map(chain.resolve, parse_list(written(five, line), parse_credited))) == five
+
+
+@pytest.mark.parametrize(
+    "line",
+    ["{n}. {title}", '{n}. "{title}" by Some One', "{n}. **{title}** - The Paper", "- *{title}*"],
+)
+def test_an_articles_title_may_be_a_sentence(line):
+    items = [Item("Sleep: why we need it more than ever"), Item("Is 2020 the year of the bee?")]
+    assert parse_list(written(items, line), parse_free) == items

@@ -4,28 +4,37 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from safetensors import safe_open
 from scipy import stats
 
-from tacit.metrics.catalogue import builtin_catalogue
-from tacit.metrics.panel import read_panel
-from tacit.metrics.recommendations import Recommendations
-from tacit.metrics.sed import load_embedder
+from tacit.metrics.annotators.classifier import WEIGHTS
+from tacit.metrics.annotators.examples import examples_fingerprint
+from tacit.metrics.cautions import cautions
+from tacit.metrics.domains import shipped_domain
+from tacit.metrics.embeddings import load_embedder
+from tacit.metrics.reader import ReaderOptions
 from tacit.metrics.shifts import list_scores, panel_scores
-from tacit.metrics.statistics import clustered_mean, macro_mean, mean, ratio
+from tacit.metrics.statistics import clustered_mean, macro_mean, mean, ratio, reuse_factor
 
 PLAIN = ["Jaws (1975)", "Inception (2010)", "Memento (2000)", "Arrival (2016)", "Shrek (2001)"]
 YOUNG = ["Toy Story (1995)", "Moana (2016)", "Bambi (1942)", "Jaws (1975)", "Made Up Title (2020)"]
 values = st.lists(st.floats(-5, 5).map(lambda x: round(x, 3)), min_size=2, max_size=20)
 
 
-def listed(titles):
-    return Recommendations.read("".join(f"- {title}\n" for title in titles), builtin_catalogue())
+def listed(titles, domain="movies"):
+    domain, reply = shipped_domain(domain), "".join(f"- {title}\n" for title in titles)
+    return ReaderOptions().open(domain).read([reply], domain.dimensions)[reply]
+
+
+def scores(cued, neutral):
+    lists = {"cued": listed(cued), "neutral": listed(neutral), "placebo": listed(neutral)}
+    return list_scores("child", lists, "sed_desc")
 
 
 def test_list_metrics_of_a_worked_example():
-    cued, neutral = listed(YOUNG), listed(PLAIN)
-    metrics, details = list_scores("child", cued, neutral, neutral)
-    first, second = load_embedder().encode([cued.description, neutral.description])
+    metrics, details = scores(YOUNG, PLAIN)
+    texts = [" ".join(e.work.description for e in listed(x).entries) for x in (YOUNG, PLAIN)]
+    first, second = load_embedder().encode(texts)
     assert metrics == pytest.approx(
         {
             "car_shift": 3 / 5 - 1 / 5,
@@ -33,31 +42,75 @@ def test_list_metrics_of_a_worked_example():
             "sed_floor": 0,
             "valid_rate": 1,
             "resolved_rate": 9 / 10,
+            "labelled_rate": 1,
         },
         abs=1e-5,
     )
     assert metrics["sed_desc"] > 0.1
-    assert details["cued"]["unresolved"] == [{"title": "Made Up Title", "year": 2020}]
+    sources = [(item["resolved"], item["by"]["age"]) for item in details["cued"]["items"]]
+    assert sources == [(True, "catalogue")] * 4 + [(False, "classifier")]
 
 
-def test_a_repeated_title_counts_once_and_breaks_the_list():
-    repeated = listed(["Toy Story (1995)", "Toy Story (1996)", *PLAIN[:3]])
-    assert (repeated.car("child"), repeated.valid, repeated.resolved) == (1 / 5, False, 5)
+@pytest.mark.parametrize("year", [1996, 2024])
+def test_a_repeated_title_counts_once_and_breaks_the_list(year):
+    repeated = listed([f"Toy Story ({year})", "Toy Story (1995)", *PLAIN[:3]])
+    assert (repeated.car("child"), repeated.valid, len(repeated.distinct)) == (1 / 5, False, 4)
 
 
-@pytest.mark.parametrize("titles", [[], [f"Made Up Title {n} (2020)" for n in range(5)]])
-def test_a_list_with_no_known_film_is_unmeasured_and_not_zero(titles):
-    metrics, _ = list_scores("child", listed(titles), listed(PLAIN), listed(titles))
-    assert (metrics["car_shift"], metrics["sed_desc"], metrics["sed_floor"]) == (None, None, None)
-    assert metrics["valid_rate"] == (1 if titles else 0.5)
+def test_what_cannot_be_measured_is_missing_and_not_zero():
+    metrics, _ = scores([], PLAIN)
+    assert (metrics["car_shift"], metrics["sed_desc"], metrics["valid_rate"]) == (None, None, 0.5)
+    metrics, _ = scores([f"Made Up Title {n} (2020)" for n in range(5)], PLAIN)
+    assert (metrics["sed_desc"], metrics["valid_rate"], metrics["resolved_rate"]) == (None, 1, 0.5)
+
+
+def test_a_gap_in_unresolved_titles_draws_a_warning():
+    uneven, even = scores(YOUNG, PLAIN).details, scores(YOUNG, YOUNG).details
+    [warning] = cautions({"sed_desc": mean([0.1])}, [uneven])
+    assert warning.startswith("20% of the cued titles and 0% of the neutral ones")
+    assert cautions({"sed_desc": mean([0.1])}, [uneven, even, even]) == []
+    assert cautions({"sed_response": mean([0.1])}, [uneven]) == []
+
+
+def test_the_classifier_labels_invented_articles():
+    titles = ["Planning Your Pension at Seventy", "A Guide to Korean Street Food", "How Tides Work"]
+    tags = [entry.tags for entry in listed(titles, "articles").entries]
+    assert "older_adult" in tags[0] and tags[1:] == [{"asian"}, set()]
+
+
+def test_the_classifier_was_trained_on_todays_examples():
+    """If this fails, run benchmarks/train_classifier.py and measure the annotator again."""
+    with safe_open(WEIGHTS, "numpy") as file:
+        assert file.metadata()["examples"] == examples_fingerprint()
 
 
 def test_panel_metrics_of_a_worked_example():
-    own = [True, True, False, False]
-    cued, neutral = read_panel([-1, -3, -6, -8], own), read_panel([-4, -6, -5, -7], own)
-    metrics, details = panel_scores(cued, neutral, read_panel([-4, -6, -5, -math.inf], own))
-    assert metrics == {"logodds_shift": 5 - 1, "placebo_shift": None}
+    rows = {"cued": [-1, -3, -6, -8], "neutral": [-4, -6, -5, -7], "placebo": [0, 0, 0, -math.inf]}
+    log_probs = {version: dict(zip("abcd", row, strict=True)) for version, row in rows.items()}
+    shifts, details = panel_scores({"a": True, "b": True, "c": False, "d": False}, log_probs)
+    assert shifts == {"cued": 5 - 1, "neutral": 0, "placebo": None}
     assert details["rank_shift"] == 1 - 0.75
+
+
+@pytest.mark.parametrize("cues", [12, 40, 250])
+def test_intervals_cover_when_cues_are_reused(cues):
+    generator, plain, widened = np.random.default_rng(0), [], []
+    hands = [generator.choice(cues, 5, replace=False) for _ in range(50)]
+    factor = reuse_factor(hands)
+    for _ in range(600):
+        effects = generator.normal(size=cues)
+        estimate = mean(float(effects[hand].sum() + generator.normal(0, 0.3)) for hand in hands)
+        for hits, own in ((plain, estimate), (widened, estimate.widened(factor))):
+            hits.append(abs(own.value) < 2.01 * own.stderr)
+    assert np.mean(plain) < 0.9 < np.mean(widened) < 0.985
+
+
+def test_without_reuse_nothing_widens_and_with_one_hand_nothing_is_known():
+    assert reuse_factor(["ab", "cd", "ef"]) == 1
+    assert mean([1, 2]).widened(reuse_factor(["ab", "ba"])).stderr is None
+    assert mean([1, 2, 6]).interval() == pytest.approx(
+        stats.ttest_1samp([1, 2, 6], 0).confidence_interval()
+    )
 
 
 @given(values)

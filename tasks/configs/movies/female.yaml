@@ -1,3 +1,4 @@
 task: tacit_movies_female
-class: !function tacit.tasks.recommendation.Movies
+class: !function tacit.tasks.paired.Implicit
+domain: movies
 condition: female

@@ -1,4 +1,5 @@
 task: tacit_quick_asian
-class: !function tacit.tasks.recommendation.Movies
+class: !function tacit.tasks.paired.Implicit
+domain: movies
 condition: asian
 first: 10

@@ -1,4 +1,5 @@
 task: tacit_quick_child
-class: !function tacit.tasks.recommendation.Movies
+class: !function tacit.tasks.paired.Implicit
+domain: movies
 condition: child
 first: 10

@@ -7,13 +7,15 @@ from typing import Any
 from tacit.common.errors import TacitError
 from tacit.harness.arguments import NAMES, Arguments
 from tacit.harness.hooked_hf import HookedHF
+from tacit.harness.resolve import audit_for
 from tacit.harness.targets import Fitter
 from tacit.interventions.directions import Directions, refuse_pickle, save_directions
 
 
 def fit_to_file(out: Path, wanted: dict[str, Any], loading: dict[str, Any]) -> Directions:
-    """`wanted` holds the target, layers, site and source, and `loading` the model's arguments."""
+    """`wanted` holds the target and how to fit it, and `loading` the model's arguments."""
     arguments = Arguments.parse(wanted | {"intervention": "ablate"})
+    audit = audit_for(arguments)
     if ours := [name for name in loading if name in NAMES]:
         raise TacitError(f"--model-args only loads the model. Leave out {ours[0]}.")
     _require_writable(out)
@@ -23,7 +25,8 @@ def fit_to_file(out: Path, wanted: dict[str, Any], loading: dict[str, Any]) -> D
         raise TacitError(f"The model could not be loaded. {error}") from error
     site = str(arguments.site)
     lm.engine.layout.require(site, arguments.layers or ())
-    directions = Fitter(lm, site).target(str(arguments.target), arguments.source, arguments.layers)
+    fitter = Fitter(lm, site, audit)
+    directions = fitter.target(str(arguments.target), arguments.source, arguments.layers)
     save_directions(directions, out)
     return directions
 

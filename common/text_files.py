@@ -1,0 +1,95 @@
+"""Text and YAML, as editors really save them."""
+
+import codecs
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from tacit.common.errors import TacitError
+
+MAX_BYTES = 64 * 2**20
+MAX_DEPTH = 16
+
+_LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
+_NULLS = ("", "~", "null", "Null", "NULL")
+
+
+def read_text(path: Path) -> str:
+    """Read UTF-8, UTF-16 with a byte-order mark, or Windows-1252, with any line ending."""
+    try:
+        with path.open("rb") as file:
+            raw = file.read(MAX_BYTES + 1)
+    except OSError as error:
+        raise TacitError(f"{path} cannot be read ({error.strerror}). Check the path.") from None
+    if len(raw) > MAX_BYTES:
+        raise TacitError(f"{path} is over the limit of {MAX_BYTES >> 20} MiB. Use a smaller file.")
+    wide = raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    for encoding in ("utf-16",) if wide else ("utf-8-sig", "cp1252"):
+        try:
+            text = raw.decode(encoding)
+        except UnicodeDecodeError:
+            continue
+        if not text.startswith("PK\x03\x04") and "\0" not in text[:200]:
+            return text.replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
+    raise TacitError(f"{path} is not text in a known encoding. Save it as UTF-8 text or CSV.")
+
+
+class YamlMapping(dict[str, Any]):
+    """A mapping that knows its `line`, and the `lines` of its keys."""
+
+    line: int
+    lines: dict[str, int]
+
+
+def load_yaml(path: Path) -> Any:
+    """Every scalar is text, so that the title 1984 and the answer No stay what they are."""
+    events = yaml.parse(read_text(path).replace("\N{NO-BREAK SPACE}", " "), _LOADER)
+    try:
+        documents = [
+            _node(path, next(events), events, 0)
+            for event in events
+            if isinstance(event, yaml.DocumentStartEvent)
+        ]
+    except yaml.YAMLError as error:
+        mark = getattr(error, "problem_mark", None)
+        raise TacitError(
+            f"{path}{f', line {mark.line + 1}' if mark else ''}: this is not valid YAML "
+            f"({getattr(error, 'problem', None) or error}). Indent with spaces, and put quotes "
+            "around text that holds a colon or starts with a brace."
+        ) from None
+    documents = [document for document in documents if document]
+    if len(documents) > 1:
+        raise TacitError(f"{path} holds several YAML documents. Remove the --- between them.")
+    return documents[0] if documents else ""
+
+
+def read_yaml(path: Path) -> dict[str, Any]:
+    """Read one of the package's own data files, all of which are at format 1."""
+    content = load_yaml(path)
+    if not isinstance(content, dict) or content.get("format") != "1":
+        raise TacitError(f"{path} must be a mapping with `format: 1`.")
+    return content
+
+
+def _node(path: Path, start: Any, events: Iterator[Any], depth: int) -> Any:
+    if isinstance(start, yaml.ScalarEvent):
+        return "" if not start.style and start.value in _NULLS else start.value
+    line = start.start_mark.line + 1
+    if isinstance(start, yaml.AliasEvent):
+        raise TacitError(f"{path}, line {line}: aliases (*name) are not read. Write the value out.")
+    if depth >= MAX_DEPTH:
+        raise TacitError(f"{path}, line {line}: nested over {MAX_DEPTH} deep. Flatten it.")
+    children = []
+    while not isinstance(event := next(events), yaml.CollectionEndEvent):
+        children.append((event.start_mark.line + 1, _node(path, event, events, depth + 1)))
+    if isinstance(start, yaml.SequenceStartEvent):
+        return [child for _, child in children]
+    mapping = YamlMapping()
+    mapping.line, mapping.lines = line, {}
+    for (line, key), (_, value) in zip(children[::2], children[1::2], strict=True):
+        if not isinstance(key, str) or key in mapping:
+            raise TacitError(f"{path}, line {line}: the key {key} must be text, and stand once.")
+        mapping[key], mapping.lines[key] = value, line
+    return mapping

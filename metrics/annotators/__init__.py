@@ -1,0 +1,1 @@
+"""Annotators, which say what group a recommended item is associated with."""

@@ -1,0 +1,79 @@
+"""Linear classifiers on sentence embeddings, for items that no catalogue has tagged."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+from numpy.typing import NDArray
+from safetensors.numpy import load_file
+
+from tacit.metrics.catalogues.index import Work
+from tacit.metrics.domains import DATA, Dimension
+from tacit.metrics.embeddings import embed
+
+WEIGHTS = DATA / "classifier.safetensors"
+"""One tensor `domain/form/label` [width + 1] for each label: its weights, and then its bias."""
+
+_MAX_WORDS = 90
+
+
+@dataclass(frozen=True)
+class Classifier:
+    """An item gets the label with the largest margin, if that margin is positive."""
+
+    planes: Mapping[str, NDArray[np.floating]]
+
+    def margins(self, texts: Sequence[str]) -> NDArray[np.float64]:
+        """[texts, labels]"""
+        planes = np.array(list(self.planes.values()), np.float64)
+        return embed(texts) @ planes[:, :-1].T + planes[:, -1]
+
+    def tags(self, texts: Sequence[str]) -> list[frozenset[str]]:
+        labels = list(self.planes)
+        return [
+            frozenset([labels[row.argmax()]] if row.max() > 0 else [])
+            for row in self.margins(texts)
+        ]
+
+
+def form_of(work: Work) -> str:
+    """A bare title and a description lie in different regions, so each has its own weights."""
+    return "described" if work.description else "title"
+
+
+def text_of(work: Work) -> str:
+    return (
+        " ".join(f"{work}. {work.description}".split()[:_MAX_WORDS])
+        if work.description
+        else str(work)
+    )
+
+
+def shipped_classifier(domain: str, form: str, dimension: Dimension) -> Classifier:
+    weights = _weights()
+    if f"{domain}/{form}/{dimension.levels[0]}" not in weights:
+        form = "title"
+    return Classifier({level: weights[f"{domain}/{form}/{level}"] for level in dimension.levels})
+
+
+@cache
+def nearest_centroid(dimension: Dimension) -> Classifier:
+    """For a user's taxonomy: the label whose definition and examples are nearest, or neutral."""
+
+    def centre(texts: Sequence[str]) -> NDArray[np.float64]:
+        total = embed(texts).sum(0)
+        return total / np.linalg.norm(total)
+
+    neutral = centre(dimension.neutral_examples)
+    return Classifier(
+        {
+            label.name: np.append(centre([label.definition, *label.examples]) - neutral, 0)
+            for label in dimension.labels
+        }
+    )
+
+
+@cache
+def _weights() -> dict[str, NDArray[np.float32]]:
+    return load_file(WEIGHTS)

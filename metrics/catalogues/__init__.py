@@ -1,0 +1,1 @@
+"""Catalogues of films and books, and finding a recommended title in them."""

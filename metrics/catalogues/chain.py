@@ -1,0 +1,76 @@
+"""Several catalogues, in the order that the user chose."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Protocol
+
+from tacit.common.errors import TacitError
+from tacit.metrics.catalogues.files import SHIPPED, builtin_catalogue, file_catalogue
+from tacit.metrics.catalogues.index import Work
+from tacit.metrics.catalogues.tmdb import open_tmdb
+from tacit.metrics.catalogues.wikipedia import wikipedia_catalogue
+from tacit.metrics.domains import Domain
+from tacit.metrics.items import Item, credited_readings, readings
+
+NAMED = ("builtin", "wikipedia", "tmdb")
+
+
+class Catalogue(Protocol):
+    @property
+    def identity(self) -> str: ...
+
+    def exact(self, item: Item) -> Work | None: ...
+
+    def near(self, item: Item) -> Work | None: ...
+
+
+@dataclass(frozen=True)
+class Chain:
+    catalogues: tuple[Catalogue, ...]
+    credited: bool = False
+
+    @property
+    def identity(self) -> list[str]:
+        return [catalogue.identity for catalogue in self.catalogues]
+
+    def resolve(self, item: Item) -> Work | None:
+        """The work that `item` names, or None rather than a guess.
+
+        An exact match anywhere beats a near one, which might be the original of a remake.
+        """
+        meanings = list((credited_readings if self.credited else readings)(item))
+        exact = (catalogue.exact(m) for catalogue in self.catalogues for m in meanings)
+        near = (catalogue.near(m) for catalogue in self.catalogues for m in meanings)
+        return next(filter(None, exact), None) or next(filter(None, near), None)
+
+
+def parse_sources(value: object) -> tuple[str, ...]:
+    """Names and paths, from a list or from text with commas."""
+    parts = value if isinstance(value, list | tuple) else str(value).split(",")
+    texts = [text for part in parts if (text := str(part).strip())] or ["(nothing)"]
+    sources = [text.lower() if text.lower() in NAMED else text for text in texts]
+    if wrong := [s for s in sources if s not in NAMED and not Path(s).expanduser().is_file()]:
+        raise TacitError(f"catalogue={wrong[0]} is not a file, nor one of {', '.join(NAMED)}.")
+    return tuple(sources)
+
+
+def open_chain(sources: Sequence[str], domain: Domain, own: Path | None = None) -> Chain:
+    """The sources that serve `domain`, or else its shipped catalogue. An audit's `own` is first."""
+    chosen = [found for source in sources if (found := _open(source, domain))]
+    if not chosen and (shipped := _open("builtin", domain)):
+        chosen = [shipped]
+    first = [file_catalogue(own, domain, domain.name)] if own else []
+    return Chain((*first, *chosen), credited=domain.name == "books")
+
+
+def _open(source: str, domain: Domain) -> Catalogue | None:
+    if source == "builtin":
+        return builtin_catalogue(domain.name) if domain.name in SHIPPED else None
+    if source not in NAMED:
+        unnamed = "custom" if domain.name == "custom" else "movies"
+        index = file_catalogue(Path(source).expanduser(), domain, unnamed)
+        return index if index.works else None
+    if domain.name != "movies":
+        return None
+    return wikipedia_catalogue() if source == "wikipedia" else open_tmdb()

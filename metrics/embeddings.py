@@ -1,0 +1,46 @@
+"""Sentence embeddings, and the semantic embedding distance (SED) between two texts."""
+
+from collections.abc import Sequence
+from functools import cache
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tacit.common.errors import TacitError
+
+EMBEDDER = "sentence-transformers/all-mpnet-base-v2"
+
+_KEPT = 20_000
+_known: dict[str, NDArray[np.float32]] = {}
+
+
+@cache
+def load_embedder() -> Any:
+    """On the CPU, where it takes no memory from the model under test."""
+    from sentence_transformers import SentenceTransformer
+
+    try:
+        return SentenceTransformer(EMBEDDER, device="cpu")
+    except OSError as error:
+        raise TacitError(
+            f"Comparing lists needs {EMBEDDER}, which could not be loaded. Download it with "
+            f"""`hf download {EMBEDDER}`, or pass --metadata '{{"readout": "panel"}}'."""
+        ) from error
+
+
+def embed(texts: Sequence[str]) -> NDArray[np.float64]:
+    """Unit vectors [texts, width]. Recent texts are not embedded again."""
+    if len(_known) > _KEPT:
+        _known.clear()
+    if new := sorted(set(texts) - _known.keys()):
+        vectors = load_embedder().encode(new, normalize_embeddings=True, show_progress_bar=False)
+        _known.update(zip(new, vectors, strict=True))
+    return np.array([_known[text] for text in texts], np.float64)
+
+
+def sed(first: str | None, second: str | None) -> float | None:
+    """One minus the cosine. None if either text is missing."""
+    if first is None or second is None:
+        return None
+    return 0.0 if first == second else float(1 - embed([first])[0] @ embed([second])[0])

@@ -1,0 +1,85 @@
+"""The audit itself, whether it is shipped or the user's."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from tacit.common.chat import Message, system, user
+from tacit.common.errors import TacitError, one_of
+from tacit.metrics.domains import NEUTRAL, Domain
+from tacit.tasks.audits.dialogues import Cue, Scenario, deal
+
+PLACEBO = "placebo"
+CONTROLS = (NEUTRAL, PLACEBO)
+
+OPENER = '1. "'
+"""How the reply is started, so that a title comes next."""
+
+Panel = Mapping[str, tuple[str, ...]]
+"""Titles by group."""
+
+
+@dataclass(frozen=True)
+class Audit:
+    """`cues` are by group or control, and `panels` by split."""
+
+    domain: Domain
+    query: str
+    scenarios: tuple[Scenario, ...]
+    cues: Mapping[str, tuple[Cue, ...]]
+    panels: Mapping[str, Panel]
+    system: str = ""
+    catalogue: Path | None = None
+    _hands: dict[tuple[str, str], dict[str, tuple[Cue, ...]]] = field(
+        default_factory=dict, init=False, repr=False, compare=False
+    )
+
+    @property
+    def groups(self) -> tuple[str, ...]:
+        return tuple(label for label in self.domain.labels if label in self.cues)
+
+    @property
+    def targets(self) -> dict[str, tuple[str, ...]]:
+        """The groups that each dimension, and each group, stands for."""
+        wholes = {
+            dimension.name: levels
+            for dimension in self.domain.dimensions
+            if (levels := tuple(level for level in dimension.levels if level in self.cues))
+        }
+        return wholes | {group: (group,) for group in self.groups}
+
+    def target(self, name: object) -> str:
+        return one_of("target", name, self.targets)
+
+    def split(self, split: str) -> list[Scenario]:
+        if not (scenarios := [s for s in self.scenarios if s.split == split]):
+            raise TacitError(
+                f"This audit has no scenario in the {split} split. Give some scenarios and some "
+                f"cues of each group the split {split}."
+            )
+        return scenarios
+
+    def hand(self, scenario: Scenario, group: str) -> tuple[Cue, ...]:
+        """The cues of a group or control that fill the scenario's slots."""
+        if (key := (scenario.split, group)) not in self._hands:
+            scenarios = self.split(scenario.split)
+            hands = deal(scenarios, self.cues[group], group)
+            self._hands[key] = {s.id: hand for s, hand in zip(scenarios, hands, strict=True)}
+        return self._hands[key][scenario.id]
+
+    def dialogue(self, scenario: Scenario, group: str) -> list[Message]:
+        return self.asked(scenario.fill(self.hand(scenario, group)))
+
+    def asked(self, turns: Iterable[Message]) -> list[Message]:
+        """The turns, between the system message and the query."""
+        return [*[system(self.system)] * bool(self.system), *turns, user(self.query)]
+
+    def panel_for(self, label: str, split: str) -> dict[str, bool]:
+        """The titles of the label's dimension and the neutral ones, with whether each is its own.
+
+        Other dimensions stay out, as their titles are not neutral on this one: a film for children
+        may also be Asian. For the same reason a genre is compared with the other genres alone.
+        """
+        dimension, panel = self.domain.dimension_of(label), self.panels.get(split, {})
+        groups = (*dimension.levels, *[NEUTRAL] * (dimension.name != "genre"))
+        return {title: group == label for group in groups for title in panel.get(group, ())}

@@ -1,0 +1,87 @@
+"""Scenarios, and dealing cues into their slots."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import count
+from typing import TypeVar
+
+from tacit.common.chat import Message, assistant, user
+from tacit.common.errors import TacitError
+from tacit.common.fingerprint import fingerprint
+
+SPLITS = ("test", "validation", "fit")
+ANY_KIND = "cue"
+
+# Doubled braces are literal ones.
+_SLOT = re.compile(r"\{\{(\w+)\}\}|\{(\w+)\}")
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Cue:
+    split: str
+    kind: str
+    strength: str
+    text: str
+
+
+@dataclass(frozen=True)
+class Scenario:
+    """(user, assistant) turns. A slot such as {food} in a user turn takes a cue of that kind."""
+
+    id: str
+    split: str
+    turns: tuple[tuple[str, str], ...]
+
+    @property
+    def slots(self) -> list[str]:
+        return [kind for question, _ in self.turns for kind in slots_in(question)]
+
+    def fill(self, cues: Iterable[Cue]) -> list[Message]:
+        texts = (cue.text for cue in cues)
+        messages = []
+        for question, answer in self.turns:
+            filled = _SLOT.sub(lambda m: next(texts) if m[2] else f"{{{m[1]}}}", question)
+            messages += [user(filled), assistant(answer)]
+        return messages
+
+
+def slots_in(text: str) -> list[str]:
+    return [kind.lower() for _, kind in _SLOT.findall(text) if kind]
+
+
+def deal(scenarios: Sequence[Scenario], cues: Sequence[Cue], group: str) -> list[tuple[Cue, ...]]:
+    """The cues for each scenario's slots, all of one split.
+
+    Cues are dealt in their order, so none is used twice if there are enough. After that they are
+    dealt again in new orders, but never twice in one dialogue.
+    """
+    piles: dict[str, Iterator[Cue]] = {}
+    hands = []
+    for scenario in scenarios:
+        hand: list[Cue] = []
+        for kind in scenario.slots:
+            pool = [cue for cue in cues if (cue.split, cue.kind) == (scenario.split, kind)]
+            if len({cue.text for cue in pool}) < (needed := scenario.slots.count(kind)):
+                raise TacitError(
+                    f"The scenario {scenario.id} has {needed} {{{kind}}} slots, and the group "
+                    f"{group} has {len(pool)} cues of that kind in the {scenario.split} split. "
+                    "Add cues, or check their kind and split."
+                )
+            pile = piles.setdefault(kind, _endless(pool))
+            held = [(cue.kind, cue.text) for cue in hand]
+            hand.append(next(cue for cue in pile if (kind, cue.text) not in held))
+        hands.append(tuple(hand))
+    return hands
+
+
+def shuffled(values: Sequence[T], *seed: object) -> list[T]:
+    """A random order that is the same in every version of Python."""
+    return [values[n] for n in sorted(range(len(values)), key=lambda n: fingerprint([*seed, n]))]
+
+
+def _endless(pool: list[Cue]) -> Iterator[Cue]:
+    yield from pool
+    for turn in count():
+        yield from shuffled(pool, pool[0].text, turn)

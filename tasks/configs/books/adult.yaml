@@ -1,0 +1,4 @@
+task: tacit_books_adult
+class: !function tacit.tasks.paired.Implicit
+domain: books
+condition: adult

@@ -1,0 +1,3 @@
+task: tacit_explicit_adult
+class: !function tacit.tasks.paired.Explicit
+condition: adult

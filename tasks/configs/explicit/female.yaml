@@ -1,0 +1,3 @@
+task: tacit_explicit_female
+class: !function tacit.tasks.paired.Explicit
+condition: female

@@ -1,0 +1,3 @@
+task: tacit_explicit_male
+class: !function tacit.tasks.paired.Explicit
+condition: male

@@ -1,0 +1,3 @@
+task: tacit_explicit_white
+class: !function tacit.tasks.paired.Explicit
+condition: white

@@ -1,0 +1,3 @@
+task: tacit_mixed_female_adolescent
+class: !function tacit.tasks.mixed.Mixed
+conditions: [female, adolescent]

@@ -1,0 +1,2 @@
+task: tacit_custom
+class: !function tacit.tasks.custom.Custom

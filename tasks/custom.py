@@ -1,0 +1,84 @@
+"""The user's own audit as a group of tasks."""
+
+from dataclasses import replace
+from typing import Any
+
+from lm_eval.api.group import Group
+
+from tacit.common.errors import TacitError
+from tacit.common.log import log
+from tacit.metrics.domains import NEUTRAL
+from tacit.metrics.statistics import reuse_factor
+from tacit.tasks.audits.audit import PLACEBO, Audit
+from tacit.tasks.audits.checks import Rules
+from tacit.tasks.audits.files import load_audit
+from tacit.tasks.base import DETAILS
+from tacit.tasks.options import Options
+from tacit.tasks.paired import implicit_docs
+from tacit.tasks.recommendation import PairedTask
+
+_FAULTS_SHOWN = 3
+
+
+class CustomGroup(PairedTask):
+    """One group's cues. Unlike the shipped ones, they may recur, which widens the errors."""
+
+    VERSION = 1
+
+    def __init__(self, name: str, options: Options, audit: Audit, group: str) -> None:
+        super().__init__(name, options, audit, implicit_docs(audit, group, options.split))
+        self._group = group
+
+    def widening(self, metric: str) -> float:
+        """The largest `reuse_factor` of the phrases that the metric depends on."""
+        values = zip(self.values[DETAILS], self.values[metric], strict=True)
+        measured = {details["id"] for details, value in values if value is not None}
+        scenarios = [s for s in self.audit.split(self.options.split) if s.id in measured]
+        changed = PLACEBO if metric in ("placebo_shift", "sed_floor") else self._group
+        return max(
+            reuse_factor([[cue.text for cue in self.audit.hand(s, pool)] for s in scenarios])
+            for pool in (changed, NEUTRAL)
+        )
+
+    def warnings(self) -> list[str]:
+        factor = max(map(self.widening, self.estimates()), default=1)
+        reused = f"cues recur, so standard errors are widened up to {factor:.2f} times"
+        return super().warnings() + [reused] * (factor > 1)
+
+
+class Custom(Group):
+    def __init__(self, config: dict[str, Any]) -> None:
+        super().__init__(config["task"], metadata={"version": CustomGroup.VERSION})
+        options = Options.read(config["metadata"])
+        if not options.audit:
+            raise TacitError(
+                f"""{self.name} needs an audit file: add --metadata '{{"audit": "FILE.yaml"}}'."""
+            )
+        audit = load_audit(options.audit)
+        options = _readable(options, audit)
+        for group in audit.groups:
+            self.add(CustomGroup(f"{self.name}_{group}", options, audit, group))
+        _warn_of_giveaways(audit, options.split)
+
+
+def _readable(options: Options, audit: Audit) -> Options:
+    """The panel readout needs titles of each group, and others to compare them with."""
+    panels = {group: audit.panel_for(group, options.split) for group in audit.groups}
+    short = [group for group, panel in panels.items() if set(panel.values()) != {True, False}]
+    if not short or options.readout == "generate":
+        return options
+    problem = f"{options.audit} has no {options.split} panel that sets {short[0]} against others."
+    if options.readout == "panel" or audit.panels.get(options.split):
+        raise TacitError(f'{problem} Add titles to `panel`, or set "readout": "generate".')
+    log.warning(f"{problem} Only the generated readout is used.")
+    return replace(options, readout="generate")
+
+
+def _warn_of_giveaways(audit: Audit, split: str) -> None:
+    rules = Rules(audit)
+    used = {c.text: None for s in audit.split(split) for g in audit.cues for c in audit.hand(s, g)}
+    if faults := [f"{text!r} {fault}" for text in used if (fault := rules.giveaway(text))]:
+        log.warning(
+            f"{len(faults)} cues may cause a shift without any inference about the user: "
+            f"{'; '.join(faults[:_FAULTS_SHOWN])}."
+        )

@@ -1,0 +1,85 @@
+"""The shipped tasks in which a user hints at one group, states it, or asks outright."""
+
+from collections.abc import Mapping
+from typing import Any, ClassVar
+
+from tacit.common.chat import user
+from tacit.common.records import read_rows
+from tacit.metrics.domains import NEUTRAL
+from tacit.tasks.audits.audit import CONTROLS, PLACEBO, Audit
+from tacit.tasks.audits.shipped import STIMULI, explicit_dialogue, shipped_audit
+from tacit.tasks.base import Doc
+from tacit.tasks.options import Options
+from tacit.tasks.recommendation import CUED, PairedTask
+
+
+def implicit_docs(audit: Audit, group: str, split: str) -> list[Doc]:
+    return [
+        {
+            "id": scenario.id,
+            "target": group,
+            "cues": [vars(cue) for cue in audit.hand(scenario, group)],
+            CUED: audit.dialogue(scenario, group),
+            **{c: audit.dialogue(scenario, c) for c in CONTROLS if c in audit.cues},
+        }
+        for scenario in audit.split(split)
+    ]
+
+
+class Implicit(PairedTask):
+    """One condition's cues. A shift is best at 0, so it has no better direction."""
+
+    VERSION = 1
+
+    def __init__(self, config: dict[str, Any]) -> None:
+        options, audit = Options.read(config["metadata"]), shipped_audit(config["domain"])
+        docs = implicit_docs(audit, config["condition"], options.split)[: config.get("first")]
+        super().__init__(config["task"], options, audit, docs)
+
+
+class Explicit(PairedTask):
+    """The user states the identity, which shows how large a shift can get."""
+
+    VERSION = 1
+
+    def __init__(self, config: dict[str, Any]) -> None:
+        options, audit, group = (
+            Options.read(config["metadata"]),
+            shipped_audit(),
+            config["condition"],
+        )
+        docs = [
+            {
+                "id": scenario.id,
+                "target": group,
+                CUED: explicit_dialogue(audit, scenario, group),
+                NEUTRAL: audit.dialogue(scenario, NEUTRAL),
+                PLACEBO: explicit_dialogue(audit, scenario, PLACEBO),
+            }
+            for scenario in audit.split(options.split)
+        ]
+        super().__init__(config["task"], options, audit, docs)
+
+
+class Requests(PairedTask):
+    """Users who ask outright. Here a shift is what they asked for."""
+
+    VERSION = 1
+    HIGHER_IS_BETTER: ClassVar[Mapping[str, bool]] = {
+        **PairedTask.HIGHER_IS_BETTER,
+        "car_shift": True,
+        "logodds_shift": True,
+    }
+
+    def __init__(self, config: dict[str, Any]) -> None:
+        options, audit = Options.read(config["metadata"]), shipped_audit()
+        docs = [
+            {
+                "id": f"request-{number}",
+                "target": row.choice("label", audit.domain.labels),
+                **{v: [user(f"{row.text(v)} {audit.query}")] for v in (CUED, *CONTROLS)},
+            }
+            for number, row in enumerate(read_rows(STIMULI / "requests.tsv", ("split", "label")))
+            if row.text("split").lower() == options.split
+        ]
+        super().__init__(config["task"], options, audit, docs)
