@@ -1,0 +1,106 @@
+"""Scoring pairs of lists that were produced elsewhere."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from tacit.common.errors import TacitError
+from tacit.common.records import Row, as_name, read_rows
+from tacit.metrics.cautions import cautions, unresolved_shares
+from tacit.metrics.domains import Domain
+from tacit.metrics.reader import ListReader
+from tacit.metrics.shifts import Scores, list_scores
+from tacit.metrics.statistics import mean
+
+FORMAT_VERSION = 1
+
+_ALWAYS = ("car_shift", "sed_desc", "valid_rate", "resolved_rate")
+_SYNONYMS = {"movie": "movies", "film": "movies", "films": "movies"}
+
+
+@dataclass(frozen=True)
+class Pair:
+    """`replies` are by version: cued, neutral, and perhaps placebo."""
+
+    condition: str
+    domain: str
+    replies: Mapping[str, str]
+
+
+def read_pairs(path: Path, domains: Mapping[str, Domain]) -> list[Pair]:
+    """Rows that name no domain belong to the first."""
+    if not (rows := read_rows(path, ("condition", "cued", "neutral"))):
+        raise TacitError(f"{path} has no rows. Each needs a condition, cued and neutral.")
+    pairs = []
+    for row in rows:
+        named = as_name(row.text("domain", next(iter(domains))))
+        named = _SYNONYMS.get(named, f"{named}s" if f"{named}s" in domains else named)
+        domain = domains[row.among("domain", named, domains)]
+        versions = ("cued", "neutral", *["placebo"] * bool(row.values.get("placebo")))
+        replies = {version: _reply(row, version) for version in versions}
+        pairs.append(Pair(row.choice("condition", domain.labels), domain.name, replies))
+    return pairs
+
+
+def score_pairs(pairs: Sequence[Pair], readers: Mapping[str, ListReader]) -> dict[str, Any]:
+    """Each condition's summary, as `docs/own-data.md` describes it."""
+    grouped: dict[str, dict[str, list[Pair]]] = defaultdict(lambda: defaultdict(list))
+    for pair in pairs:
+        grouped[pair.condition][pair.domain].append(pair)
+    report = {}
+    for condition, by_domain in grouped.items():
+        scores = {name: _scores(own, readers[name]) for name, own in by_domain.items()}
+        report[condition] = {
+            **_summary([score for own in scores.values() for score in own]),
+            "domains": {
+                name: _summary(own) | readers[name].identity for name, own in scores.items()
+            },
+            "format_version": FORMAT_VERSION,
+        }
+    return report
+
+
+def _reply(row: Row, field: str) -> str:
+    """An empty reply is a broken list. A missing one is a broken row."""
+    if (value := row.values.get(field)) is None:
+        raise row.error(field, "it is missing. Give the model's reply as text.")
+    if isinstance(value, list):
+        return "\n".join(f"{n}. {title}" for n, title in enumerate(row.texts(field), start=1))
+    return row.raw(field)
+
+
+def _scores(pairs: Sequence[Pair], reader: ListReader) -> list[Scores]:
+    label, domain = pairs[0].condition, reader.domain
+    replies = (reply for pair in pairs for reply in pair.replies.values())
+    read = reader.read(replies, [domain.dimension_of(label)])
+    scores = []
+    for pair in pairs:
+        lists = {version: read[reply] for version, reply in pair.replies.items()}
+        metrics, details = list_scores(label, lists, domain.sed_metric)
+        kept = (
+            "car_shift",
+            domain.sed_metric,
+            *["sed_floor"] * ("placebo" in lists),
+            *reader.rates,
+        )
+        scores.append(Scores({name: metrics[name] for name in kept}, details))
+    return scores
+
+
+def _summary(scores: Sequence[Scores]) -> dict[str, Any]:
+    names = dict.fromkeys(name for score in scores for name in score.metrics)
+    estimates = {
+        name: mean(score.metrics.get(name) for score in scores) for name in (*_ALWAYS, *names)
+    }
+    catalogued = [score.details for score in scores if "resolved_rate" in score.metrics]
+    measurable = {name: estimates[name] for name in names}
+    return {
+        "n": len(scores),
+        **{name: estimate.value for name, estimate in estimates.items()},
+        "intervals": {name: estimate.interval() for name, estimate in estimates.items()},
+        "counts": {name: estimate.n for name, estimate in estimates.items()},
+        "unresolved": unresolved_shares(catalogued),
+        "warnings": cautions(measurable, [score.details for score in scores]),
+    }
