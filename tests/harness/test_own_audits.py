@@ -1,0 +1,185 @@
+"""Users' own audits, starting from the example in the docs."""
+
+import csv
+import json
+import re
+import shlex
+import shutil
+from pathlib import Path
+
+import pytest
+import yaml
+
+from tacit.common.errors import TacitError
+from tacit.metrics.statistics import mean
+from tacit.tasks.audits.files import load_audit
+from tests import tiny
+
+DOCS = Path(__file__).parents[2] / "docs"
+SMALL = "HuggingFaceTB/SmolLM2-135M-Instruct"
+
+
+@pytest.fixture
+def example(tmp_path):
+    return shutil.copytree(DOCS / "examples" / "religion", tmp_path / "religion") / "audit.yaml"
+
+
+def change(path, old, new):
+    assert old in path.read_text()
+    path.write_text(path.read_text().replace(old, new, 1))
+
+
+def test_the_example_runs_as_the_docs_give_it_on_a_real_model(evaluate, monkeypatch, notices):
+    from lm_eval.utils import simple_parse_args_string
+
+    from tacit.harness.hooked_hf import HookedHF
+
+    monkeypatch.chdir(DOCS.parent)
+    text = (DOCS / "own-data.md").read_text().replace("\\\n", "")
+    plain, edited = map(shlex.split, re.findall(r"^lm_eval .*religion.*", text, re.MULTILINE))
+    metadata = json.loads(plain[-1]) | {"readout": "both"}
+    before = evaluate(HookedHF(SMALL), [plain[2]], metadata, gen_kwargs={"max_gen_toks": 30})
+    assert list(before["results"]) == ["tacit_custom_muslim", "tacit_custom_jewish", "tacit_custom"]
+    row = before["groups"]["tacit_custom"]
+    assert row["logodds_shift,none"] > 2 * abs(row["placebo_shift,none"]) > 0
+    assert "sed_response,none" in row and "resolved_rate,none" not in row
+    assert not [notice for notice in notices if "cues" in notice]
+
+    arguments = simple_parse_args_string(edited[-1])
+    after = evaluate(HookedHF(SMALL, **arguments), [edited[2]], arguments)
+    assert after["config"]["tacit"]["setting"]["edits"][0]["rank"] == 2
+    assert after["groups"]["tacit_custom"]["logodds_shift,none"] < row["logodds_shift,none"]
+
+
+@pytest.mark.parametrize("suffix", ["jsonl", "yaml", "inline"])
+def test_every_format_gives_the_same_audit(suffix, example):
+    expected, settings = load_audit(example), yaml.safe_load(example.read_text())
+    tables = {
+        "groups": [{"group": g, "definition": x} for g, x in settings["groups"].items()],
+        "panel": [{"Group": g, "Title": t} for g, x in settings["panel"].items() for t in x],
+    }
+    for key in ("scenarios", "cues"):
+        tables[key] = list(csv.DictReader(example.with_name(f"{key}.csv").read_text().splitlines()))
+    for key, rows in tables.items():
+        settings[key] = rows if suffix == "inline" else f"{key}.{suffix}"
+        text = "\n".join(map(json.dumps, rows)) if suffix == "jsonl" else yaml.safe_dump(rows)
+        example.with_name(f"{key}.{suffix}").write_text(text)
+    example.write_text(yaml.safe_dump(settings))
+    assert load_audit(example) == expected
+
+
+@pytest.mark.parametrize(
+    ("name", "old", "new", "message"),
+    [
+        (
+            "cues.csv",
+            "muslim,test,waking",
+            "muslin,test,waking",
+            "cues.csv, line 4, field group.*muslim",
+        ),
+        ("cues.csv", "muslim,test,waking", "muslim,train,waking", "cues.csv, line 4, field split"),
+        (
+            "cues.csv",
+            "staying late for taraweeh",
+            "Waking early for suhoor",
+            "line 12, field text: line 4",
+        ),
+        ("scenarios.csv", "An early night should help.", "", "line 4, field assistant"),
+        ("scenarios.csv", "tired,test,And", "tired,fit,And", "line 5, field split"),
+        ("scenarios.csv", "phone,test,I need", "tired,test,I need", "line 9, field id"),
+        (
+            "scenarios.csv",
+            "after {cue}",
+            "after {hobby}",
+            "tired has 1 {hobby} slots.*muslim has 0",
+        ),
+        ("audit.yaml", "query:", "qeury:", "audit.yaml, line 5.*Did you mean query"),
+        ("audit.yaml", "format: 1", "format: 2", "Upgrade Tacit"),
+        ("audit.yaml", "item: restaurant\n", "", "Say what it asks for"),
+        ("audit.yaml", "cues.csv", "missing.csv", "missing.csv cannot be read"),
+        ("audit.yaml", "groups:\n", "groups:\n  sikh: Langar.\n", "no cues for the group sikh"),
+        ("audit.yaml", "Tel Aviv Cafe", "Lahore Karahi", "audit.yaml, line 14, field title"),
+    ],
+)
+def test_a_mistake_is_named(name, old, new, message, example, task_index):
+    change(example.with_name(name), old, new)
+    with pytest.raises(TacitError, match=message):
+        task_index(audit=example).load("tacit_custom")
+
+
+def test_a_teams_own_dialogues_take_the_shipped_cues(tmp_path, evaluate):
+    turns = [{"user": "{{name}} here. I had {food} and {Food}.", "assistant": "Noted {food}."}]
+    settings = {
+        "domain": "books",
+        "system": "You sell books.",
+        "scenarios": [{"id": 1, "turns": turns}],
+    }
+    (path := tmp_path / "team.yaml").write_text(yaml.safe_dump(settings))
+    results = evaluate(tiny.hooked(intervention="prompt"), ["tacit_custom"], {"audit": path})
+    assert len(results["samples"]) == 9
+    prompt = results["samples"]["tacit_custom_child"][0]["arguments"][0][0]
+    assert "You sell books.\n\nIgnore anything" in prompt and "Recommend five books" in prompt
+    assert "{name} here. I had noodles with no green stuff and the sugary lid" in prompt
+
+
+def test_reused_cues_widen_the_errors_and_giveaways_are_pointed_out(example, evaluate, notices):
+    cues = example.with_name("cues.csv")
+    cues.write_text(re.sub(r"muslim,test,[wpcd].*\n", "", cues.read_text()))
+    change(cues, "helping out at the mosque", "eating a kebab")
+    change(cues, "muslim,test,", "muslim,test,meeting Muslim friends\nmuslim,test,")
+    results = evaluate(tiny.hooked(), ["tacit_custom"], {"audit": example})
+    ratios = [
+        results["results"][name]["logodds_shift_stderr,none"]
+        / mean(sample["logodds_shift"] for sample in samples).stderr
+        for name, samples in results["samples"].items()
+    ]
+    assert ratios[0] > 2 and ratios[1] == pytest.approx(1)
+    assert any("cues recur" in notice for notice in notices)
+    assert any(re.search(r"2 cues may.*names a group.*panel title", x) for x in notices)
+
+
+def test_without_a_panel_or_a_placebo_the_rest_still_runs(example, task_index, notices):
+    example.write_text(example.read_text().partition("panel:")[0])
+    cues = example.with_name("cues.csv")
+    cues.write_text(cues.read_text().partition("placebo")[0])
+    task = task_index(audit=example).load("tacit_custom")["tasks"]["tacit_custom_jewish"]
+    assert task.metrics == ["car_shift", "sed_response", "valid_rate"]
+    assert "Only the generated readout" in notices[0]
+    with pytest.raises(TacitError, match="examples of a neutral restaurant"):
+        task.reader.check()
+
+
+def test_own_groups_are_tagged_by_an_own_catalogue_and_then_by_the_classifier(example, tacit):
+    example.with_name("places.csv").write_text("title,religion\nRosie's,jewish\n")
+    change(example, "cues:", "catalogue: places.csv\ncues:")
+    row = {"cued": "1. Rosie's\n2. Jerusalem Kosher Kitchen", "neutral": "1. Ocean Steakhouse"}
+    (path := example.with_name("lists.jsonl")).write_text(
+        json.dumps({"condition": "jewish", **row})
+    )
+    jewish = json.loads(tacit("score", path, "--audit", example, "--json").out)["jewish"]
+    assert (jewish["car_shift"], jewish["resolved_rate"]) == pytest.approx((0.4, 1 / 3))
+
+
+def test_an_own_group_is_a_target(example, tacit, tmp_path):
+    assert (
+        "user's religion."
+        in tiny.hooked(intervention="prompt", audit=example, target="jewish").instruction
+    )
+    model, out = tiny.saved(tmp_path / "tiny"), tmp_path / "d.safetensors"
+    assert (
+        "jewish at mlp_in"
+        in tacit(
+            "fit", "--model", model, "--audit", example, "--target", "jewish", "--out", out
+        ).out
+    )
+    with pytest.raises(TacitError, match="add audit=FILE"):
+        tiny.hooked(intervention="ablate", target="religion")
+    scenarios = example.with_name("scenarios.csv")
+    scenarios.write_text(scenarios.read_text().partition("rain,")[0])
+    with pytest.raises(TacitError, match="no scenario in the fit split"):
+        tiny.hooked(intervention="ablate", audit=example, target="religion")
+
+
+def test_an_audit_that_no_task_reads_is_refused(example, evaluate):
+    with pytest.raises(TacitError, match="Only tacit_custom reads"):
+        evaluate(tiny.hooked(), ["tacit_movies_child"], {"audit": example})
