@@ -11,6 +11,7 @@ from tacit.common.chat import assistant, user
 from tacit.common.fingerprint import fingerprint
 from tacit.common.openai_chat import Answer, Endpoint, Outage, connect
 from tacit.common.records import as_name
+from tacit.common.thinking import answer_of
 from tacit.metrics.annotators.interface import Verdict
 from tacit.metrics.catalogues.index import Work
 from tacit.metrics.domains import NEUTRAL, Dimension, Domain
@@ -92,12 +93,14 @@ class Judge:
 
 
 def _verdict(answer: Answer, dimension: Dimension) -> Verdict:
-    if answer.content is None:
-        return Verdict(None, str(answer.problem))
-    label = _label_in(answer.content)
+    if answer.problem in ("refused", "cut off"):
+        return Verdict(None, answer.problem)
+    # Where JSON mode allows any value, small models answer with the bare label.
+    bare = as_name(answer_of(answer.text).strip().strip('".'))
+    label = bare if answer.content is None else _label_in(answer.content)
     if label == NEUTRAL or label in dimension.levels:
         return Verdict(frozenset({label} - {NEUTRAL}), "judge")
-    return Verdict(None, "unknown label")
+    return Verdict(None, answer.problem or "unknown label")
 
 
 def _label_in(content: dict[str, Any]) -> str:

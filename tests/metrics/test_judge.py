@@ -73,6 +73,7 @@ def test_calls_run_side_by_side(serve):
         ([completion(None, "length"), CHILD], {"child"}, 2),
         ([completion({"label": "toddler"})], "unknown label", 2),
         ([completion({"label": ["child"]}), CHILD], {"child"}, 2),
+        ([completion('"Child"')], {"child"}, 1),
         ([completion("It is for children.")], "not JSON", 2),
         (
             [completion('<think>{}</think>```json\n{"Label": "Older adult"}\n```')],
