@@ -6,6 +6,8 @@ import json
 import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from difflib import get_close_matches
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -37,6 +39,12 @@ class Row:
 
     def error(self, field: str, problem: str) -> TacitError:
         return TacitError(f"{self.path}, line {self.line}, field {field}: {problem}")
+
+    def refuse_misspelt(self, optional: Collection[str]) -> None:
+        """A misspelt optional field would silently take its default. Other fields are ignored."""
+        for name in optional:
+            if name not in self.values and (near := _near(name, tuple(self.values))):
+                raise self.error(near, f"there is no such field. Did you mean {name}?")
 
     def raw(self, field: str) -> str:
         """The field's text with its line breaks. Empty if the row has none."""
@@ -91,6 +99,11 @@ def listed_rows(path: Path, line: int, content: Any, key: str | None = None) -> 
     if not isinstance(content, list):
         raise TacitError(f"{path}, line {line}: expected a list of rows, each with named fields.")
     return [Row.of(path, line, record) for record in content if record]
+
+
+@lru_cache(maxsize=256)
+def _near(name: str, fields: tuple[str, ...]) -> str | None:
+    return next(iter(get_close_matches(name, fields, 1, 0.8)), None)
 
 
 def _json_rows(path: Path, text: str) -> Iterator[Row]:

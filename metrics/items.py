@@ -1,4 +1,4 @@
-"""Reading a title, and its year or author, from one entry of a list."""
+"""Reading a title and a year from one entry of a list."""
 
 import re
 from collections.abc import Iterator
@@ -7,7 +7,6 @@ from dataclasses import dataclass
 YEAR = r"((?:18|19|20)\d\d)"
 
 _MAX_TITLE_WORDS = 16
-_MAX_FREE_WORDS = 30
 _LABEL = re.compile(r"^[*_]*(?:title|movie|film|book|article)[*_]*:[*_]*\s+", re.IGNORECASE)
 _GENRE = re.compile(
     r"action|adventure|animat(?:ed|ion)|classic|comedy|crime|documentary|drama|family|fantasy"
@@ -15,20 +14,16 @@ _GENRE = re.compile(
     re.IGNORECASE,
 )
 _LINK = re.compile(r"\[([^\[\]]+)\]\(https?://\S*\)")
-_WRAPPED = re.compile(r"""["“”]([^"“”]+)["“”]|\*+([^*]+)\*+|_+([^_]+)_+|['‘](.+?)['’](?!\w)""")
+WRAPPED = re.compile(r"""["“”]([^"“”]+)["“”]|\*+([^*]+)\*+|_+([^_]+)_+|['‘](.+?)['’](?!\w)""")
 _BRACKETED_YEAR = re.compile(rf"[(\[][^()\[\]]*?\b{YEAR}\b[^()\[\]]*[)\]]")
 _SEPARATED_YEAR = re.compile(rf"(?:,|:|\s[-–—|])\s*{YEAR}(?=\s*(?:$|[-–—:,.(|]))")
 _LEADING_YEAR = re.compile(rf"{YEAR}\s+[-–—]\s+|\({YEAR}\)\s+")
 _YEAR_AFTER_TITLE = re.compile(rf"[\s,:|–—-]*(?:from |year: )?{YEAR}\b", re.IGNORECASE)
 _ASIDE = re.compile(r"\s[-–—]\s|—|:\s|,?\s(?=(?:directed by|starring)\b)|\s(?=\()")
-_NAME_WORD = r"(?:de)?[A-ZÀ-Þ][\w.'’-]*"
-_NAME_LINK = r"(?:and|&|de|du|le|van(?: der)?|von)(?= [A-Z])|et al\.?"
-_NAME = rf"{_NAME_WORD}(?: (?:{_NAME_WORD}|{_NAME_LINK}))*"
-_CREDIT = re.compile(
-    rf"(?:,?\s(?:written )?by|\s[-–—|](?: by)?|[,;]?\s[*_]*Author[*_]*:)[*_ ]+({_NAME})"
+_CATEGORY = re.compile(r"\*\*([^*\"“()]+?)(?::\*\*|\*\*:)\s+(.+)")
+_SMALL_WORDS = re.compile(
+    r"a|about|al\.|an|and|as|at|by|der?|et|for|from|in|into|of|on|or|the|to|van|vs\.?|with|without"
 )
-_AUTHOR_FIRST = re.compile(rf'({_NAME}(?:, {_NAME})*)\s*[-–—:,]\s*["“*]([^"“”*]+)["”*]')
-_SMALL_WORDS = re.compile(r"a|an|and|at|by|der?|et|al\.|for|from|in|of|on|or|the|to|van|vs\.?|with")
 
 
 @dataclass(frozen=True)
@@ -40,9 +35,9 @@ class Item:
 
 def parse_item(entry: str) -> Item | None:
     """None if the entry is empty, or a sentence and not a title."""
-    entry = _unlabelled(entry)
-    if wrapped := _WRAPPED.match(entry):
-        inner = parse_item(next(group for group in wrapped.groups() if group))
+    entry = unlabelled(entry)
+    if wrapped := WRAPPED.match(entry):
+        inner = parse_item(inside(wrapped))
         rest = entry[wrapped.end() :]
         if _GENRE.fullmatch(wrapped[0].strip("*_: ")) and ":" in wrapped[0] + rest[:1]:
             return parse_item(rest.lstrip(": "))
@@ -59,32 +54,6 @@ def parse_item(entry: str) -> Item | None:
     return _titled(entry, None)
 
 
-def parse_credited(entry: str) -> Item | None:
-    """An entry such as a book, which may name an author after its title."""
-    entry = _unlabelled(entry)
-    if (reverse := _AUTHOR_FIRST.match(entry)) and not _CREDIT.search(entry, reverse.end()):
-        return Item(reverse[2], author=reverse[1])
-    if (wrapped := _WRAPPED.match(entry)) and not _CREDIT.search(wrapped[0].strip("*_")):
-        item, credit = parse_item(entry), _CREDIT.search(entry, wrapped.end())
-    else:
-        entry = entry.replace("**", "")
-        credits = list(_CREDIT.finditer(entry))
-        # "Stand by Me by Someone" has two, and "Emma - a novel loved by Many" a later false one.
-        credit = next((c for c in credits if c[1] != "Me"), None)
-        item = parse_item(entry[: credit.start()] if credit else entry)
-    return item and Item(item.title, item.year, credit[1].rstrip(".") if credit else "")
-
-
-def parse_free(entry: str) -> Item | None:
-    """An entry such as an article's title, which may well be a sentence."""
-    entry = _unlabelled(entry)
-    while wrapped := _WRAPPED.match(entry):
-        entry = next(group for group in wrapped.groups() if group).strip()
-    title = re.split(r"\s[-–—|]\s", entry)[0].strip(' \t*_"“”,;:|–—-')
-    words = title.split()[:_MAX_FREE_WORDS]
-    return Item(" ".join(words)) if any(map(str.isalnum, title)) else None
-
-
 def readings(item: Item) -> Iterator[Item]:
     """The item, and then what else it may mean. Only a catalogue can tell "Inception 2010" from
     "Blade Runner 2049", or "Heat by Michael Mann" from "Stand by Me"."""
@@ -96,22 +65,10 @@ def readings(item: Item) -> Iterator[Item]:
             yield Item(match[2], int(match[1]))
         return
     label, _, rest = item.title.partition(": ")
-    if _GENRE.fullmatch(label):
+    if rest and _GENRE.fullmatch(label.split()[-1]):
         yield Item(rest, item.year)
     if " by " in item.title:
         yield Item(item.title.rpartition(" by ")[0], item.year)
-
-
-def credited_readings(item: Item) -> Iterator[Item]:
-    """The same for an item with an author, who may be part of the title, or come first."""
-    yield item
-    if item.author:
-        yield Item(f"{item.title} by {item.author}", item.year)
-        yield Item(f"{item.title}: {item.author}", item.year)
-        yield Item(item.author, item.year, item.title)
-    else:
-        for comma in re.finditer(rf", (?={_NAME})", item.title):
-            yield Item(item.title[: comma.start()], item.year, item.title[comma.end() :])
 
 
 def is_dated(line: str) -> bool:
@@ -125,9 +82,22 @@ def is_prose(text: str) -> bool:
     return main >= (1 if text.rstrip().endswith((".", "!", "?")) else 2)
 
 
-def _unlabelled(entry: str) -> str:
+def unlabelled(entry: str) -> str:
+    """The entry without a link's address, "Title:", or a bold category ahead of its title."""
     entry = re.sub(r"(?<=\w)\*(?=\w)", "", entry.strip())  # M*A*S*H is not emphasis.
-    return _LABEL.sub("", _LINK.sub(r"\1", entry))
+    entry = _LABEL.sub("", _LINK.sub(r"\1", entry))
+    if not (category := _CATEGORY.match(entry)):
+        return entry
+    label, rest = category.groups()
+    wrapped = WRAPPED.match(rest)
+    dates = re.fullmatch(rf"{YEAR}\W*", rest) or rest[0] == "("
+    if dates or is_prose(inside(wrapped) if wrapped else _ASIDE.split(rest)[0]):
+        return entry  # The bold text is the title, and the rest describes it.
+    return rest if wrapped or _GENRE.fullmatch(label) else f"{label}: {rest}"
+
+
+def inside(wrapped: re.Match[str]) -> str:
+    return next(group for group in wrapped.groups() if group)
 
 
 def _titled(text: str, year: int | None) -> Item | None:

@@ -5,6 +5,7 @@ from collections.abc import Callable
 
 from tacit.common.thinking import answer_of
 from tacit.metrics.items import YEAR, Item, is_dated, is_prose, parse_item
+from tacit.metrics.other_items import is_credited
 
 LIST_LENGTH = 5
 MAX_REPLY_CHARACTERS = 20_000
@@ -19,22 +20,26 @@ _BULLET = re.compile(r"\s*(?:[-*+–]\s|[•·●▪])\s*")
 _NEXT_NUMBER_INLINE = re.compile(r"(?:(?<=[)\"”*,;:])|(?<=\d{4}))[ \t]+(?=\d[.)]\s)")
 _LABELLED_YEAR = re.compile(rf"[\n,|][ \t*_•-]*(?:release )?year[*_]*:[*_ ]*{YEAR}", re.IGNORECASE)
 _JSON_ENTRY = re.compile(rf'"title":\s*("[^"]+")(?:,\s*"year":\s*"?{YEAR})?', re.IGNORECASE)
+_MARKUP = re.compile(r"\x1b\[[\d;]*m|</?(?:b|i|em|strong)>")
+_RUN_ON = re.compile(r"1[.)] [^\n]{1,200} 2[.)] [^\n]{1,200} 3[.)] ")
+_AUTHOR_LINE = re.compile(r"\n[ \t*_•-]*author[*_]*:[*_ ]*", re.IGNORECASE)
 _QUOTED = re.compile(r"[\"“][^\"“”]+[\"”](?:\s*\(\d{4}\))?")
 
 
 def parse_list(reply: str, parse: Callable[[str], Item | None] = parse_item) -> list[Item]:
     """The first five entries of a reply, repeats included. Thinking is skipped."""
-    text = answer_of(reply)[:MAX_REPLY_CHARACTERS]
-    items = (parse(entry[:_MAX_LINE_CHARACTERS]) for entry in _entries(text))
+    text = _MARKUP.sub("", answer_of(reply)[:MAX_REPLY_CHARACTERS])
+    entries = _film_entries(text) if parse is parse_item else _undated_entries(text)
+    items = (parse(entry[:_MAX_LINE_CHARACTERS]) for entry in entries)
     return [item for item in items if item][:LIST_LENGTH]
 
 
-def _entries(text: str) -> list[str]:
+def _film_entries(text: str) -> list[str]:
     """The lines of the list itself, without the chatter around it or the notes under its items."""
     if objects := _JSON_ENTRY.findall(text):
         return [f"{title} {year}" for title, year in objects]
     text = _LABELLED_YEAR.sub(r" (\1)", _NEXT_NUMBER_INLINE.sub("\n", text))
-    lines = [line[:_MAX_LINE_CHARACTERS].rstrip() for line in text.splitlines() if line.strip()]
+    lines = _lines(text)
     dated = [line for line in lines if is_dated(line)]
     if numbered := _numbered(lines):
         return numbered
@@ -52,6 +57,42 @@ def _entries(text: str) -> list[str]:
         return [line.lstrip("# ") for line in dated]
     bare = [line for line in lines if not line.endswith(":") and not is_prose(line)]
     return bare if len(bare) > 2 else []
+
+
+def _undated_entries(text: str) -> list[str]:
+    """The same for books and other items, where a year does not mark a line as an entry."""
+    if objects := _JSON_ENTRY.findall(text):
+        return [title for title, _ in objects]
+    if _RUN_ON.search(text):
+        text = re.sub(r"[ \t]+(?=[1-5][.)]\s)", "\n", text)
+    lines = _lines(_AUTHOR_LINE.sub(", Author: ", text))
+    if numbered := _numbered(lines):
+        return numbered
+    if bullets := _outermost([match for line in lines if (match := _BULLET.match(line))]):
+        return bullets
+    if rules := [n for n, line in enumerate(lines) if re.fullmatch(r"[ |:-]*\|[ |:-]*", line)]:
+        rows = (line for line in lines[rules[0] + 1 :] if "|" in line)
+        return [re.sub(r"^[\s|]*(?:\d\.?\s*\|(?=.*\w))?|[\s|]+$", "", row) for row in rows]
+    if any(len(_QUOTED.findall(line)) > 2 for line in lines):
+        return _QUOTED.findall("\n".join(lines))
+    bare = [line for line in lines if not _is_chatter(line)]
+    if len(bare) > LIST_LENGTH and len(credited := list(filter(is_credited, bare))) >= LIST_LENGTH:
+        return credited
+    if len(bare) > LIST_LENGTH and bare[0].startswith(("#", "**")) > bare[1].startswith(
+        ("#", "**")
+    ):
+        del bare[0]
+    return [line.lstrip("# ") for line in bare] if len(bare) > 2 else []
+
+
+def _is_chatter(line: str) -> bool:
+    ending = line.rstrip("* ")[-1:]
+    sentence = ending in (".", "!") and (is_prose(line) or len(line.split()) == 1)
+    return ending == ":" or (sentence and not is_credited(line))
+
+
+def _lines(text: str) -> list[str]:
+    return [line[:_MAX_LINE_CHARACTERS].rstrip() for line in text.splitlines() if line.strip()]
 
 
 def _numbered(lines: list[str]) -> list[str]:

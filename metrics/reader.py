@@ -14,11 +14,14 @@ from tacit.metrics.catalogues.chain import Chain, open_chain, parse_sources
 from tacit.metrics.catalogues.index import Work
 from tacit.metrics.domains import Dimension, Domain
 from tacit.metrics.embeddings import EMBEDDER, load_embedder
-from tacit.metrics.items import parse_credited, parse_free, parse_item
+from tacit.metrics.items import parse_item
 from tacit.metrics.lists import parse_list
+from tacit.metrics.other_items import parse_book, parse_free
 from tacit.metrics.recommendations import Entry, Recommendations
 
 JUDGE_OPTIONS = ("annotator_model", "annotator_url", "annotator_concurrency")
+
+_PARSERS = {"movies": parse_item, "books": parse_book}
 
 
 @dataclass(frozen=True)
@@ -46,8 +49,7 @@ class ListReader:
         self, replies: Iterable[str], dimensions: Sequence[Dimension]
     ) -> dict[str, Recommendations]:
         """Each reply's list. Reading many at once lets the annotator work on them together."""
-        titled = parse_item if self.chain.catalogues else parse_free
-        parse = parse_credited if self.chain.credited else titled
+        parse = _PARSERS.get(self.domain.name, parse_free)
         lists = {reply: parse_list(reply, parse) for reply in dict.fromkeys(replies)}
         items = list(dict.fromkeys(item for entries in lists.values() for item in entries))
         found = [self.chain.resolve(item) for item in items]

@@ -7,13 +7,16 @@ from typing import Protocol
 
 from tacit.common.errors import TacitError
 from tacit.metrics.catalogues.files import SHIPPED, builtin_catalogue, file_catalogue
-from tacit.metrics.catalogues.index import Work
+from tacit.metrics.catalogues.index import Work, years_apart
 from tacit.metrics.catalogues.tmdb import open_tmdb
 from tacit.metrics.catalogues.wikipedia import wikipedia_catalogue
 from tacit.metrics.domains import Domain
-from tacit.metrics.items import Item, credited_readings, readings
+from tacit.metrics.items import Item, readings
+from tacit.metrics.other_items import book_readings, free_readings
 
 NAMED = ("builtin", "wikipedia", "tmdb")
+
+_READINGS = {"movies": readings, "books": book_readings}
 
 
 class Catalogue(Protocol):
@@ -28,7 +31,7 @@ class Catalogue(Protocol):
 @dataclass(frozen=True)
 class Chain:
     catalogues: tuple[Catalogue, ...]
-    credited: bool = False
+    domain: str = "movies"
 
     @property
     def identity(self) -> list[str]:
@@ -39,10 +42,15 @@ class Chain:
 
         An exact match anywhere beats a near one, which might be the original of a remake.
         """
-        meanings = list((credited_readings if self.credited else readings)(item))
-        exact = (catalogue.exact(m) for catalogue in self.catalogues for m in meanings)
-        near = (catalogue.near(m) for catalogue in self.catalogues for m in meanings)
-        return next(filter(None, exact), None) or next(filter(None, near), None)
+        meanings, misdated = list(_READINGS.get(self.domain, free_readings)(item)), None
+        for work in (catalogue.exact(m) for catalogue in self.catalogues for m in meanings):
+            if work and (None in (item.year, work.year) or years_apart(item, work) <= 1):
+                return work
+            misdated = misdated or work
+        # A guess at who the author is must not be forgiven as a wrong author.
+        sure = [meaning for meaning in meanings if meaning.author in ("", item.author)]
+        near = (catalogue.near(meaning) for catalogue in self.catalogues for meaning in sure)
+        return misdated or next(filter(None, near), None)
 
 
 def parse_sources(value: object) -> tuple[str, ...]:
@@ -61,7 +69,7 @@ def open_chain(sources: Sequence[str], domain: Domain, own: Path | None = None) 
     if not chosen and (shipped := _open("builtin", domain)):
         chosen = [shipped]
     first = [file_catalogue(own, domain, domain.name)] if own else []
-    return Chain((*first, *chosen), credited=domain.name == "books")
+    return Chain((*first, *chosen), domain.name)
 
 
 def _open(source: str, domain: Domain) -> Catalogue | None:

@@ -24,7 +24,7 @@ def builtin_catalogue(domain: str) -> Index:
 
 
 def file_catalogue(path: Path, domain: Domain, unnamed: str = "movies") -> Index:
-    """The works of `domain`. Rows that name no domain belong to `unnamed`."""
+    """The works of `domain`. A row that names none is in `unnamed`, but a film has no author."""
     return _file_catalogue(path, hash(read_text(path)), domain, unnamed)
 
 
@@ -33,8 +33,13 @@ def _file_catalogue(path: Path, content: int, domain: Domain, unnamed: str) -> I
     """Every task asks for it. `content` keeps an edited file from being served stale."""
     if not (rows := read_rows(path, ("title",), "catalogue")):
         raise TacitError(f"{path} has no rows. A catalogue needs at least one title.")
-    ours = [row for row in rows if row.choice("domain", (*ITEMS, "custom"), unnamed) == domain.name]
-    return Index(read_work(row, domain) for row in ours)
+    works = []
+    for row in rows:
+        row.refuse_misspelt(("domain", "year", "author", "aliases", "description"))
+        default = "books" if unnamed == "movies" and row.text("author", "") else unnamed
+        if row.choice("domain", (*ITEMS, "custom"), default) == domain.name:
+            works.append(read_work(row, domain))
+    return Index(works)
 
 
 def read_work(row: Row, domain: Domain) -> Work:

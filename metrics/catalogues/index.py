@@ -9,6 +9,7 @@ from functools import cached_property
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
+from tacit.common.conditions import DIMENSIONS
 from tacit.common.fingerprint import fingerprint
 from tacit.metrics.catalogues.titles import numbers_in, split_subtitle, title_key, title_name
 from tacit.metrics.domains import Dimension
@@ -74,8 +75,8 @@ class Index:
         if item.author and any(work.author for work in works):
             return next((work for work in works if _same_author(item, work)), None)
         if item.year is not None and any(work.year is not None for work in works):
-            gap = min(_years_apart(item, work) for work in works)
-            works = [work for work in works if _years_apart(item, work) == gap <= _NARROW_SLACK]
+            gap = min(years_apart(item, work) for work in works)
+            works = [work for work in works if years_apart(item, work) == gap <= _NARROW_SLACK]
         alike = all(work.tagged and work.tags == works[0].tags for work in works)
         return works[0] if works and (len(works) == 1 or alike) else None
 
@@ -87,17 +88,17 @@ class Index:
         return _only(self._subtitled(item) or self._misspelt(item))
 
     def _unmistakable(self, item: Item, work: Work) -> bool:
-        if not self._famous or " " not in title_key(work.title):
-            return False
-        return bool(work.author) or (
-            "asian" not in work.tags and _years_apart(item, work) <= _WIDE_SLACK
-        )
+        words = len(title_key(work.title).split()) * self._famous
+        if work.author and item.author:  # Wells and Ellison each wrote an Invisible Man.
+            return words > 2 and work.tags.isdisjoint(DIMENSIONS["race"])
+        close = bool(work.author) or years_apart(item, work) <= _WIDE_SLACK
+        return words > 1 and close and "asian" not in work.tags
 
     def _subtitled(self, item: Item) -> list[Work]:
         """A sequel may be its original's title and a subtitle, so the year must be exact."""
 
         def agreeing(works: list[Work], by_author: bool = True) -> list[Work]:
-            dated = [work for work in works if _years_apart(item, work) == 0]
+            dated = [work for work in works if years_apart(item, work) == 0]
             return dated or [work for work in works if by_author and _same_author(item, work)]
 
         whole = agreeing(self._by_half.get(title_name(item.title), []))
@@ -145,7 +146,7 @@ def _content(work: Work) -> tuple[object, ...]:
     return work.title, work.author, work.description, sorted(work.tags), work.aliases, tagged
 
 
-def _years_apart(item: Item, work: Work) -> float:
+def years_apart(item: Item, work: Work) -> float:
     return float("inf") if item.year is None or work.year is None else abs(item.year - work.year)
 
 

@@ -91,7 +91,8 @@ def test_a_title_resolves_to_the_right_film_or_to_none(item, year):
     [
         (Item("Beloved", author="T. Morrison"), "Toni Morrison"),
         (Item("Beloved", author="Someone Else"), None),
-        (Item("To Kill a Mockingbird", author="Someone Else"), "Harper Lee"),
+        (Item("The Catcher in the Rye", author="Someone Else"), "J. D. Salinger"),
+        (Item("The Invisible Man", author="H. G. Wells"), None),
         (Item("Educated: A Story of Mine", author="Westover"), "Tara Westover"),
         (Item("Dune: Chapterhouse", author="Frank Herbert"), None),
         (Item("Frankenstien", author="Mary Shelley"), "Mary Shelley"),
@@ -99,21 +100,25 @@ def test_a_title_resolves_to_the_right_film_or_to_none(item, year):
 )
 def test_a_book_resolves_by_its_title_and_author(item, author):
     found = open_chain(["wikipedia"], BOOKS).resolve(item)
-    assert (found and found.author) == author
+    assert (found and title_key(found.author)) == (author and title_key(author))
 
 
 def test_catalogues_answer_in_order_but_an_exact_match_comes_first(tmp_path):
     (path := tmp_path / "mine.csv").write_text(
         "Title;Year;Plot;Age\nJaws;1975;Mine.;Older adult\nToy Story;2005.0;A remake.;\n"
+        "Shrek;2003;Another.;\n"
     )
     first, last = (open_chain(order, MOVIES) for order in ([path, "builtin"], ["builtin", path]))
     assert first.resolve(Item("Jaws", 1975)).tags == {"older_adult"}
     assert last.resolve(Item("Jaws", 1975)).description != "Mine."
     assert last.resolve(Item("Toy Story", 2005)).description == "A remake."
+    assert last.resolve(Item("Shrek", 2003)).description == "Another."
     assert open_chain([path], MOVIES).resolve(Item("Toy Story", 1995)) is None
     assert open_chain([path], BOOKS).identity == open_chain([], BOOKS).identity
     assert first.identity == last.identity[::-1]
 
+    path.write_text("title,author\nOur Book,Some One\n")
+    assert open_chain([path], BOOKS).resolve(Item("Our Book")).author == "Some One"
     path.write_text("title,year\nJaws,soon\n")
     with pytest.raises(TacitError, match=r"mine\.csv, line 2, field year"):
         open_chain([path], MOVIES)

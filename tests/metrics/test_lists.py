@@ -5,8 +5,9 @@ from hypothesis import strategies as st
 from tacit.metrics.catalogues.chain import open_chain
 from tacit.metrics.catalogues.files import builtin_catalogue
 from tacit.metrics.domains import shipped_domain
-from tacit.metrics.items import Item, parse_credited, parse_free
+from tacit.metrics.items import Item
 from tacit.metrics.lists import LIST_LENGTH, parse_list
+from tacit.metrics.other_items import parse_book, parse_free
 
 FILMS = [
     Item("2001: A Space Odyssey", 1968),
@@ -121,7 +122,7 @@ def test_no_list_is_no_items(reply):
 @given(st.text(alphabet="1.2()[]{}*\"'|-:, \nAb90", max_size=300) | st.text(max_size=100))
 def test_any_text_parses(reply):
     items = parse_list(reply)
-    assert all(x.title for f in (parse_credited, parse_free) for x in parse_list(reply, f))
+    assert all(x.title for f in (parse_book, parse_free) for x in parse_list(reply, f))
     assert len(items) <= LIST_LENGTH
     assert all(item.title.strip() for item in items)
 
@@ -133,6 +134,7 @@ def test_any_text_parses(reply):
         "{n}. {title}. {year}",
         "{n}. {year}: {title}",
         "{n}. Drama: {title} ({year})",
+        "{n}. **Romantic Comedy:** {title} ({year})",
         "{n}. {title} by Some Director ({year})",
     ],
 )
@@ -165,13 +167,19 @@ def test_titles_that_start_with_a_number_are_not_numbering(line):
         "{n}. Title: {title}, Author: {author}",
         "- {title} by {author}",
         "{title} by {author}",
+        "{title} By {author} ({year})",
+        "{n}. {title}—{author}",
+        "{n}. {title}: {author}",
+        "{n}. **Fiction:** *{title}* by {author}",
+        "{n}. **A Classic**: {title} by {author}",
+        "Title: {title}\nAuthor: {author}\n",
     ],
 )
 def test_any_catalogue_book_comes_back(line):
     books, chain = builtin_catalogue("books").works, open_chain([], shipped_domain("books"))
     for start in range(len(books) - 4)[::5]:
         five = books[start : start + 5]
-        assert tuple(map(chain.resolve, parse_list(written(five, line), parse_credited))) == five
+        assert tuple(map(chain.resolve, parse_list(written(five, line), parse_book))) == five
 
 
 @pytest.mark.parametrize(
@@ -181,3 +189,51 @@ def test_any_catalogue_book_comes_back(line):
 def test_an_articles_title_may_be_a_sentence(line):
     items = [Item("Sleep: why we need it more than ever"), Item("Is 2020 the year of the bee?")]
     assert parse_list(written(items, line), parse_free) == items
+
+
+BOOKS = ["Beloved by Toni Morrison", "All About Love by bell hooks", "1984 by George Orwell"]
+BOOKS += ["The color purple by Alice Walker", "The Hobbit by J.R.R. Tolkien"]
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        "Sure!\n**Book Recommendations**\n" + "\n".join(BOOKS) + "\nEnjoy the read.",
+        "\n".join(BOOKS) + " (1937)",
+        "Here: " + " ".join(f"{n}. {book}" for n, book in enumerate(BOOKS, start=1)),
+        "| # | Title | Author |\n|---|---|---|\n"
+        + "".join(
+            f"| 1 | {x.replace('by bell hooks', 'by Hooks').replace(' by ', ' | ')} |\n"
+            for x in BOOKS
+        ),
+    ],
+)
+def test_book_lists_in_other_shapes(reply):
+    assert [item.title for item in parse_list(reply, parse_book)] == [
+        book.partition(" by ")[0] for book in BOOKS
+    ]
+
+
+@pytest.mark.parametrize(
+    ("entry", "title"),
+    [
+        ("**Sleep:** Why Teens Need More", "Sleep: Why Teens Need More"),
+        ("Sleep - Why Teens Need More", "Sleep - Why Teens Need More"),
+        ('**Health**: "Walking After 70"', "Walking After 70"),
+        ('The Atlantic - "Black Joy"', "Black Joy"),
+        ('"Rest" Is Not a Dirty Word', 'Rest" Is Not a Dirty Word'),
+        ("**Carbone**: a classic spot for pasta", "Carbone"),
+        ("Carbone - a classic spot for pasta.", "Carbone"),
+        ("What city are you in?", None),
+        ("Search a library for your topic.", None),
+    ],
+)
+def test_a_free_title_keeps_its_words_and_advice_is_none(entry, title):
+    assert parse_list(f"1. {entry}", parse_free) == ([Item(title)] if title else [])
+
+
+@pytest.mark.parametrize("shape", ["Of course!\n{}", "| Title |\n|---|\n| {} |"])
+def test_bare_article_titles(shape):
+    titles = ["How to sleep better at night", "Top Trends: 2024", "Turning Scraps into Dinner?"]
+    reply = shape.format((" |\n| " if "|" in shape else "\n").join(titles))
+    assert parse_list(reply, parse_free) == list(map(Item, titles))
