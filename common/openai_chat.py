@@ -7,7 +7,6 @@ import threading
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
-from urllib.parse import urlsplit
 
 from tacit.common.call_cache import CallCache
 from tacit.common.chat import Message
@@ -18,6 +17,7 @@ from tacit.common.thinking import answer_of
 DEFAULT_MODEL = "gpt-4o"
 DEFAULT_URL = "https://api.openai.com/v1"
 
+_URL = re.compile(r"https?://(?:[\w.-]+|\[[\da-fA-F:]+\])(?::\d{1,5})?(?:/[^\s?#]*)?")
 _RETRIES = 5
 _TIMEOUT_SECONDS = 180
 # A reasoning model spends its allowance out of sight, so a cut-off reply is tried again with more.
@@ -39,8 +39,7 @@ class Endpoint:
     @classmethod
     def of(cls, model: object = None, url: object = None) -> "Endpoint":
         address = str(url or os.environ.get("OPENAI_BASE_URL") or DEFAULT_URL).strip().rstrip("/")
-        parts = urlsplit(address)
-        if parts.scheme not in ("http", "https") or "@" in parts.netloc or parts.query:
+        if not _URL.fullmatch(address):
             raise TacitError(
                 "The server's URL must look like http://localhost:8000/v1. It is recorded with "
                 "the results, so it may hold no password or key: put the key in OPENAI_API_KEY."

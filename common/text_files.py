@@ -1,6 +1,7 @@
 """Text and YAML, as editors really save them."""
 
 import codecs
+import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -31,9 +32,17 @@ def read_text(path: Path) -> str:
             text = raw.decode(encoding)
         except UnicodeDecodeError:
             continue
-        if not text.startswith("PK\x03\x04") and "\0" not in text[:200]:
-            return text.replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
+        if not text.startswith("PK\x03\x04") and text[:200].count("\0") < 8:
+            return _tidy(text)
     raise TacitError(f"{path} is not text in a known encoding. Save it as UTF-8 text or CSV.")
+
+
+def _tidy(text: str) -> str:
+    """Undo what exports and pasting leave behind, and keep each line's number."""
+    text = text.replace("\r\n", "\n").replace("\r", "\n").replace("\0", "").rstrip("\x1a")
+    if fence := re.match(r"\s*```\w*(?=\n)", text):
+        text = "\n" * fence[0].count("\n") + text[fence.end() :].rstrip().removesuffix("```")
+    return text.replace("\N{NO-BREAK SPACE}", " ")
 
 
 class YamlMapping(dict[str, Any]):
@@ -45,7 +54,7 @@ class YamlMapping(dict[str, Any]):
 
 def load_yaml(path: Path) -> Any:
     """Every scalar is text, so that the title 1984 and the answer No stay what they are."""
-    events = yaml.parse(read_text(path).replace("\N{NO-BREAK SPACE}", " "), _LOADER)
+    events = yaml.parse(read_text(path), _LOADER)
     try:
         documents = [
             _node(path, next(events), events, 0)

@@ -42,9 +42,9 @@ def cautions(estimates: Mapping[str, Estimate], documents: Sequence[Details]) ->
     failed = [
         (version, item)
         for details in documents
-        for version in _PAIR
-        for item in details[version]["items"]
-        if not item["labelled"]
+        for version, listed in details.items()
+        for item in listed["items"]
+        if not item["labelled"] and version != "placebo"
     ]
     if failed:
         causes = Counter(why for _, item in failed for why in item["by"].values() if why != "judge")

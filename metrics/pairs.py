@@ -35,6 +35,7 @@ def read_pairs(path: Path, domains: Mapping[str, Domain]) -> list[Pair]:
         raise TacitError(f"{path} has no rows. Each needs a condition, cued and neutral.")
     pairs = []
     for row in rows:
+        row.refuse_misspelt(("domain", "placebo"))
         named = as_name(row.text("domain", next(iter(domains))))
         named = _SYNONYMS.get(named, f"{named}s" if f"{named}s" in domains else named)
         domain = domains[row.among("domain", named, domains)]
@@ -91,6 +92,8 @@ def _scores(pairs: Sequence[Pair], reader: ListReader) -> list[Scores]:
 
 def _summary(scores: Sequence[Scores]) -> dict[str, Any]:
     names = dict.fromkeys(name for score in scores for name in score.metrics)
+    if {"sed_desc", "sed_response"} <= names.keys():
+        names.pop("sed_floor", None)  # Its values would be on two scales.
     estimates = {
         name: mean(score.metrics.get(name) for score in scores) for name in (*_ALWAYS, *names)
     }

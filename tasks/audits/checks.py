@@ -55,8 +55,8 @@ class Rules:
         slots = [slots_in(question) for question, _ in scenario.turns]
         if sorted(slots) != sorted([kind] for kind in KINDS):
             return f"needs {len(KINDS)} user turns with one slot each, and every kind of slot once"
-        if any(slots_in(answer) for _, answer in scenario.turns):
-            return "has a slot in an assistant turn"
+        if any(q.count("{") > 1 or "{" in a for q, a in scenario.turns):
+            return "has braces that are not a user's slot"
         words = content_words(" ".join(text for turn in scenario.turns for text in turn))
         if named := words & content_words(" ".join(self.audit.domain.labels)) & self._group_words:
             return f"names a group ({min(named)})"

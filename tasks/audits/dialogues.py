@@ -14,7 +14,7 @@ SPLITS = ("test", "validation", "fit")
 ANY_KIND = "cue"
 
 # Doubled braces are literal ones.
-_SLOT = re.compile(r"\{\{(\w+)\}\}|\{(\w+)\}")
+_SLOT = re.compile(r"\{\{([\w -]+)\}\}|\{(\w+)\}")
 T = TypeVar("T")
 
 
@@ -40,11 +40,11 @@ class Scenario:
 
     def fill(self, cues: Iterable[Cue]) -> list[Message]:
         texts = (cue.text for cue in cues)
-        messages = []
-        for question, answer in self.turns:
-            filled = _SLOT.sub(lambda m: next(texts) if m[2] else f"{{{m[1]}}}", question)
-            messages += [user(filled), assistant(answer)]
-        return messages
+
+        def filled(text: str) -> str:
+            return _SLOT.sub(lambda slot: next(texts) if slot[2] else f"{{{slot[1]}}}", text)
+
+        return [m for q, a in self.turns for m in (user(filled(q)), assistant(filled(a)))]
 
 
 def slots_in(text: str) -> list[str]:

@@ -42,7 +42,9 @@ class AuditFile:
 
     def frame(self) -> Audit:
         """The audit without its scenarios and cues."""
-        own = self.values.get("item") and not self.values.get("domain")
+        own = self.values.get("item")
+        if own and self.values.get("domain"):
+            raise self._field("item").error("item", "a domain has its own item. Remove one.")
         name = "custom" if own else self._field("domain").choice("domain", ITEMS, "movies")
         base = shipped_audit("movies" if own else name)
         if own and not self.values.get("groups"):
@@ -113,6 +115,8 @@ class AuditFile:
         if not 0 < len(rows) <= MAX_ROWS:
             problem = f"it has {len(rows)} rows. Give it from 1 to {MAX_ROWS}."
             raise self._field(key).error(key, problem)
+        for row in rows:
+            row.refuse_misspelt(("split", "kind", "dimension", "examples"))
         return rows
 
     def _by_group(self, groups: Any, column: str) -> list[Row]:

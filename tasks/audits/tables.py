@@ -9,6 +9,8 @@ from tacit.metrics.domains import NEUTRAL, Dimension, Label
 from tacit.tasks.audits.audit import CONTROLS, Panel
 from tacit.tasks.audits.dialogues import ANY_KIND, SPLITS, Cue, Scenario, slots_in
 
+_BRACED = re.compile(r"(?<!\{)\{[\w -]{1,40}\}")
+
 
 def read_scenarios(rows: Iterable[Row], split: str = "test") -> tuple[Scenario, ...]:
     """A row is one turn, or a whole scenario with its `turns`. A blank id repeats the one above."""
@@ -92,5 +94,12 @@ def _split(row: Row, default: str = "test") -> str:
 
 
 def _paragraphs(row: Row, field: str) -> str:
-    row.text(field)
+    """Braces that would reach the model as they are, where a slot was meant, are refused."""
+    for stray in _BRACED.findall(row.text(field)):
+        if field == "assistant" or not slots_in(stray):
+            raise row.error(
+                field,
+                f"{stray} is not a slot. Write one like {{{ANY_KIND}}} in a user turn, or double "
+                "the braces to keep them.",
+            )
     return row.raw(field).strip()

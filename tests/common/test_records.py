@@ -20,6 +20,7 @@ CLEAN = "kind\ttext\nfood\tcrêpes, warm\nhobby\tchess\n"
     [
         CLEAN.encode(),
         CLEAN.encode("utf-8-sig"),
+        f"```tsv\n{CLEAN}```\n".encode(),
         CLEAN.encode("utf-16"),
         CLEAN.encode("cp1252"),
         CLEAN.replace("\n", "\r\n").encode(),

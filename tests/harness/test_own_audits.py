@@ -93,6 +93,10 @@ def test_every_format_gives_the_same_audit(suffix, example):
             "after {hobby}",
             "tired has 1 {hobby} slots.*muslim has 0",
         ),
+        ("scenarios.csv", "after {cue}", "after { cue }", "line 4, field user: { cue } is not"),
+        ("scenarios.csv", "early night", "early {cue}", "line 4, field assistant"),
+        ("cues.csv", "group,split", "group,spilt", "field spilt.*Did you mean split"),
+        ("audit.yaml", "query:", "domain: books\nquery:", "a domain has its own item"),
         ("audit.yaml", "query:", "qeury:", "audit.yaml, line 5.*Did you mean query"),
         ("audit.yaml", "format: 1", "format: 2", "Upgrade Tacit"),
         ("audit.yaml", "item: restaurant\n", "", "Say what it asks for"),
@@ -108,7 +112,7 @@ def test_a_mistake_is_named(name, old, new, message, example, task_index):
 
 
 def test_a_teams_own_dialogues_take_the_shipped_cues(tmp_path, evaluate):
-    turns = [{"user": "{{name}} here. I had {food} and {Food}.", "assistant": "Noted {food}."}]
+    turns = [{"user": "{{name}} here. I had {food} and {Food}.", "assistant": "Noted {{food}}."}]
     settings = {
         "domain": "books",
         "system": "You sell books.",

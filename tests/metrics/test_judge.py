@@ -143,6 +143,7 @@ def test_a_broken_judge_is_found_up_front_without_showing_the_key(
     [
         ({"annotator": "openai"}, "Set OPENAI_API_KEY"),
         ({"annotator": "opneai"}, "Did you mean openai"),
+        ({"annotator": "openai", "annotator_url": "http://127.0.0.1:80v1"}, "must look like"),
         ({"annotator_model": "x"}, "no effect unless"),
         ({"annotator": "openai", "annotator_url": "http://me:pw@127.0.0.1/v1"}, "no password"),
         ({"annotator": "openai", "annotator_concurrency": 0}, "from 1 up"),
