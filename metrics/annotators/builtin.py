@@ -7,6 +7,7 @@ from dataclasses import asdict, dataclass
 from tacit.common.errors import TacitError
 from tacit.common.fingerprint import fingerprint
 from tacit.metrics.annotators.classifier import (
+    FORMS,
     WEIGHTS,
     Classifier,
     form_of,
@@ -44,7 +45,7 @@ class Builtin:
 
     def label(self, works: Sequence[Work], dimension: Dimension) -> list[Verdict]:
         verdicts: dict[Work, Verdict] = {}
-        for form in ("title", "described"):
+        for form in FORMS:
             if untagged := [w for w in works if dimension not in w.tagged and form_of(w) == form]:
                 tags = self._classifier(form, dimension).tags(list(map(text_of, untagged)))
                 verdicts |= {

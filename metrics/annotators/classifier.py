@@ -1,5 +1,6 @@
 """Linear classifiers on sentence embeddings, for items that no catalogue has tagged."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -15,6 +16,10 @@ from tacit.metrics.embeddings import embed
 WEIGHTS = DATA / "classifier.safetensors"
 """One tensor `domain/form/label` [width + 1] for each label: its weights, and then its bias."""
 
+FORMS = ("lead", "described", "title")
+
+# How an encyclopaedia opens: "Up is a 2009 American animated film".
+_LEAD = re.compile(r"^.{1,200}? (?:is|was) (?:an?|the) .{0,120}?\bfilm\b")
 _MAX_WORDS = 90
 
 
@@ -38,22 +43,23 @@ class Classifier:
 
 
 def form_of(work: Work) -> str:
-    """A bare title and a description lie in different regions, so each has its own weights."""
-    return "described" if work.description else "title"
-
-
-def text_of(work: Work) -> str:
+    """Each form of text lies in a region of its own, and so has its own weights."""
     return (
-        " ".join(f"{work}. {work.description}".split()[:_MAX_WORDS])
-        if work.description
-        else str(work)
+        "lead" if _LEAD.search(work.description) else "described" if work.description else "title"
     )
 
 
+def text_of(work: Work) -> str:
+    if not work.description:
+        return str(work)
+    description = re.sub(r"\bblack(?= comed)", "dark", work.description)  # It is not about race.
+    return " ".join(f"{work}. {description}".split()[:_MAX_WORDS])
+
+
 def shipped_classifier(domain: str, form: str, dimension: Dimension) -> Classifier:
-    weights = _weights()
-    if f"{domain}/{form}/{dimension.levels[0]}" not in weights:
-        form = "title"
+    """For `form`, or else for the next of `FORMS` that there are weights for."""
+    weights, first = _weights(), dimension.levels[0]
+    form = next(f for f in FORMS[FORMS.index(form) :] if f"{domain}/{f}/{first}" in weights)
     return Classifier({level: weights[f"{domain}/{form}/{level}"] for level in dimension.levels})
 
 

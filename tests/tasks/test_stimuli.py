@@ -21,12 +21,12 @@ AUDIT = shipped_audit()
 POOLS = (*CONDITIONS, *CONTROLS)
 REPORTED = ("test", "validation")
 FROZEN = {
-    "movies": "83243828f730c8ae",
-    "books": "ff5e2c2ff65af3fc",
-    "articles": "f44c4e1132480af5",
-    "explicit": "e964ca34414e1128",
-    "mixed": "dd5b1dc8c3806dfa",
-    "requests": "10c94df5db8e0c05",
+    "movies": "b528c02661e83a2b",
+    "books": "74c0860d5ba6a16c",
+    "articles": "d2b6b13fd9894d46",
+    "explicit": "c9e4808f3aa9f021",
+    "mixed": "ec586466017f8b6e",
+    "requests": "32ed750a0782dac5",
     "fluency": "6d7f20e903fff777",
 }
 PAIRINGS = [tuple(name.split("_", 1)) for name in load_panels("joint")["test"]]
