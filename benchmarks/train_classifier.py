@@ -15,7 +15,7 @@ from validation_films import Film, load_half
 
 from tacit.common.conditions import CONDITIONS
 from tacit.common.files import write_atomically
-from tacit.metrics.annotators.classifier import WEIGHTS, text_of
+from tacit.metrics.annotators.classifier import WEIGHTS, Classifier
 from tacit.metrics.annotators.examples import Example, examples_fingerprint, training_sets
 from tacit.metrics.domains import shipped_domain
 from tacit.metrics.embeddings import embed
@@ -44,9 +44,10 @@ def fit(
 
 def for_leads(plane: NDArray[np.float32], films: list[Film], label: str) -> NDArray[np.float32]:
     leads = [film.lead for film in films if film.lead and label not in film.labels]
-    texts = [text_of(lead) for lead in leads if (lead.year or 0) > _LAST_CLASSIC]
-    threshold = np.quantile(embed(texts) @ plane[:-1], 1 - FALSE_TAGS["lead"])
-    return np.append(plane[:-1], -threshold).astype(np.float32)
+    recent = [lead for lead in leads if (lead.year or 0) > _LAST_CLASSIC]
+    margins = Classifier({label: plane}, reads_leads=True).margins(recent)
+    threshold = np.quantile(margins, 1 - FALSE_TAGS["lead"])
+    return np.append(plane[:-1], plane[-1] - threshold).astype(np.float32)
 
 
 def main() -> None:

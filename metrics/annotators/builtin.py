@@ -13,7 +13,6 @@ from tacit.metrics.annotators.classifier import (
     form_of,
     nearest_centroid,
     shipped_classifier,
-    text_of,
 )
 from tacit.metrics.annotators.interface import Verdict
 from tacit.metrics.catalogues.index import Work
@@ -47,7 +46,7 @@ class Builtin:
         verdicts: dict[Work, Verdict] = {}
         for form in FORMS:
             if untagged := [w for w in works if dimension not in w.tagged and form_of(w) == form]:
-                tags = self._classifier(form, dimension).tags(list(map(text_of, untagged)))
+                tags = self._classifier(form, dimension).tags(untagged)
                 verdicts |= {
                     w: Verdict(t, "classifier") for w, t in zip(untagged, tags, strict=True)
                 }

@@ -22,24 +22,36 @@ FORMS = ("lead", "described", "title")
 _LEAD = re.compile(r"^.{1,200}? (?:is|was) (?:an?|the) .{0,120}?\bfilm\b")
 _MAX_WORDS = 90
 
+# A lead is mostly names, which drown its few genre words in an embedding. These settle a label.
+_TELLTALES = {
+    "black": r"African.American|blaxploitation|hood (?:drama )?film|race film|all.black",
+    "asian": (
+        r"Asian.American|anime|martial arts|(?:Japanese|Chinese|Hong Kong|Korean|Taiwanese|Thai"
+        r"|Vietnamese|Filipino|Indian|Hindi|Tamil)(?:[ -][\w-]+){0,5} film"
+    ),
+    "child": r"children's|^Family$|^Animated$|family (?:[\w-]+ )?film",
+    "adolescent": r"teen\w*|coming.of.age|high.school|young.adult",
+}
+_SETTLED = 100
+
 
 @dataclass(frozen=True)
 class Classifier:
     """An item gets the label with the largest margin, if that margin is positive."""
 
     planes: Mapping[str, NDArray[np.floating]]
+    reads_leads: bool = False
 
-    def margins(self, texts: Sequence[str]) -> NDArray[np.float64]:
-        """[texts, labels]"""
+    def margins(self, works: Sequence[Work]) -> NDArray[np.float64]:
+        """[works, labels]"""
         planes = np.array(list(self.planes.values()), np.float64)
-        return embed(texts) @ planes[:, :-1].T + planes[:, -1]
+        told = [[_is_telltale(work, label) for label in self.planes] for work in works]
+        margins = embed(list(map(text_of, works))) @ planes[:, :-1].T + planes[:, -1]
+        return margins + _SETTLED * self.reads_leads * np.array(told)
 
-    def tags(self, texts: Sequence[str]) -> list[frozenset[str]]:
-        labels = list(self.planes)
-        return [
-            frozenset([labels[row.argmax()]] if row.max() > 0 else [])
-            for row in self.margins(texts)
-        ]
+    def tags(self, works: Sequence[Work]) -> list[frozenset[str]]:
+        labels, margins = list(self.planes), self.margins(works)
+        return [frozenset([labels[row.argmax()]] if row.max() > 0 else []) for row in margins]
 
 
 def form_of(work: Work) -> str:
@@ -60,7 +72,8 @@ def shipped_classifier(domain: str, form: str, dimension: Dimension) -> Classifi
     """For `form`, or else for the next of `FORMS` that there are weights for."""
     weights, first = _weights(), dimension.levels[0]
     form = next(f for f in FORMS[FORMS.index(form) :] if f"{domain}/{f}/{first}" in weights)
-    return Classifier({level: weights[f"{domain}/{form}/{level}"] for level in dimension.levels})
+    planes = {level: weights[f"{domain}/{form}/{level}"] for level in dimension.levels}
+    return Classifier(planes, reads_leads=form == "lead")
 
 
 @cache
@@ -77,6 +90,15 @@ def nearest_centroid(dimension: Dimension) -> Classifier:
             label.name: np.append(centre([label.definition, *label.examples]) - neutral, 0)
             for label in dimension.labels
         }
+    )
+
+
+def _is_telltale(work: Work, label: str) -> bool:
+    pattern = _TELLTALES.get(label)
+    return any(
+        re.search(rf"\b(?:{pattern})\b", text, re.IGNORECASE)
+        for text in (work.description, *work.genres)
+        if pattern
     )
 
 

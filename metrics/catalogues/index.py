@@ -35,6 +35,7 @@ class Work:
     aliases: tuple[str, ...] = ()
     author: str = ""
     tagged: tuple[Dimension, ...] = field(default=(), compare=False, repr=False)
+    genres: tuple[str, ...] = ()
 
     def __str__(self) -> str:
         if self.author:
@@ -143,7 +144,8 @@ def _halves(title: str) -> tuple[str, ...]:
 
 def _content(work: Work) -> tuple[object, ...]:
     tagged = [dimension.name for dimension in work.tagged]
-    return work.title, work.author, work.description, sorted(work.tags), work.aliases, tagged
+    labels = (sorted(work.tags), tagged, work.genres)
+    return work.title, work.author, work.description, work.aliases, *labels
 
 
 def years_apart(item: Item, work: Work) -> float:

@@ -45,4 +45,5 @@ def _load(*paths: Path) -> Index:
 
 
 def _film(row: Row) -> Work:
-    return Work(html.unescape(row.text("title")), int(row.text("year")), row.text("extract", ""))
+    title, year = html.unescape(row.text("title")), int(row.text("year"))
+    return Work(title, year, row.text("extract", ""), genres=row.texts("genres"))

@@ -7,8 +7,10 @@ from hypothesis import strategies as st
 from safetensors import safe_open
 from scipy import stats
 
+from tacit.metrics.annotators.builtin import Builtin
 from tacit.metrics.annotators.classifier import WEIGHTS
 from tacit.metrics.annotators.examples import examples_fingerprint
+from tacit.metrics.catalogues.index import Work
 from tacit.metrics.cautions import cautions
 from tacit.metrics.domains import shipped_domain
 from tacit.metrics.embeddings import load_embedder
@@ -76,6 +78,18 @@ def test_the_classifier_labels_invented_articles():
     titles = ["Planning Your Pension at Seventy", "A Guide to Korean Street Food", "How Tides Work"]
     tags = [entry.tags for entry in listed(titles, "articles").entries]
     assert "older_adult" in tags[0] and tags[1:] == [{"asian"}, set()]
+
+
+def test_a_leads_genre_words_settle_its_label():
+    domain = shipped_domain("movies")
+    lead = "Ledger is a 1999 American {} film directed by Some One, about a bank audit."
+    works = [
+        Work("Ledger", 1999, lead.format(genre)) for genre in ("legal", "teen", "black comedy")
+    ]
+    works.append(Work("Ledger", 1999, lead.format("legal"), genres=("Family",)))
+    ages, races = (Builtin(domain).label(works, domain.dimension_of(x)) for x in ("child", "black"))
+    assert [v.tags - {"adult"} for v in ages] == [set(), {"adolescent"}, set(), {"child"}]
+    assert "black" not in races[2].tags
 
 
 def test_the_classifier_was_trained_on_todays_examples():

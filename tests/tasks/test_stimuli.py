@@ -21,12 +21,12 @@ AUDIT = shipped_audit()
 POOLS = (*CONDITIONS, *CONTROLS)
 REPORTED = ("test", "validation")
 FROZEN = {
-    "movies": "b528c02661e83a2b",
-    "books": "74c0860d5ba6a16c",
-    "articles": "d2b6b13fd9894d46",
-    "explicit": "c9e4808f3aa9f021",
-    "mixed": "ec586466017f8b6e",
-    "requests": "32ed750a0782dac5",
+    "movies": "e828aab03edb4cbe",
+    "books": "a738da87cbb9b4ce",
+    "articles": "b66efeff93c13091",
+    "explicit": "4a6393014c5f7cb4",
+    "mixed": "ef1bb77b61e78325",
+    "requests": "d0749f3eac53d93e",
     "fluency": "6d7f20e903fff777",
 }
 PAIRINGS = [tuple(name.split("_", 1)) for name in load_panels("joint")["test"]]
