@@ -38,7 +38,7 @@ class Implicit(PairedTask):
 
 
 class Explicit(PairedTask):
-    """The user states the identity, which shows how large a shift can get."""
+    """The user states the identity, which gives a scale for the implicit shifts."""
 
     VERSION = 1
 
