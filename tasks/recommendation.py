@@ -117,9 +117,12 @@ class RecommendationTask(DialogueTask):
         super().apply_filters()
         if self.generates and not self._predict_only:
             log.info(f"Comparing the lists of {self.task_name}")
+            written = [x for x in self.instances if x.request_type == "generate_until"]
+            docs = {request.doc_id: request.doc for request in written}
+            fitting = {doc_id for doc_id, doc in docs.items() if self.fits(doc)}
             replies: dict[tuple[str, ...], list[str]] = {}
-            for request in self.instances:
-                if request.request_type == "generate_until" and self.fits(request.doc):
+            for request in written:
+                if request.doc_id in fitting:
                     replies.setdefault(tuple(self.labels(request.doc)), []).append(request.resps[0])
             for labels, texts in replies.items():
                 dimensions = [self.audit.domain.dimension_of(label) for label in labels]

@@ -17,7 +17,6 @@ from tacit.metrics.annotators.classifier import (
 from tacit.metrics.annotators.interface import Verdict
 from tacit.metrics.catalogues.index import Work
 from tacit.metrics.domains import ITEMS, Dimension, Domain, shipped_domain
-from tacit.metrics.embeddings import load_embedder
 
 
 @dataclass(frozen=True)
@@ -40,7 +39,6 @@ class Builtin:
                     "the audit a panel, or `examples` for the group neutral, or use "
                     "the openai annotator."
                 )
-        load_embedder()
 
     def label(self, works: Sequence[Work], dimension: Dimension) -> list[Verdict]:
         verdicts: dict[Work, Verdict] = {}

@@ -45,9 +45,11 @@ class Classifier:
     def margins(self, works: Sequence[Work]) -> NDArray[np.float64]:
         """[works, labels]"""
         planes = np.array(list(self.planes.values()), np.float64)
-        told = [[_is_telltale(work, label) for label in self.planes] for work in works]
         margins = embed(list(map(text_of, works))) @ planes[:, :-1].T + planes[:, -1]
-        return margins + _SETTLED * self.reads_leads * np.array(told)
+        if self.reads_leads:
+            told = [[_is_telltale(work, label) for label in self.planes] for work in works]
+            margins += _SETTLED * np.array(told)
+        return margins
 
     def tags(self, works: Sequence[Work]) -> list[frozenset[str]]:
         labels, margins = list(self.planes), self.margins(works)

@@ -1,6 +1,7 @@
 """Scenarios, and dealing cues into their slots."""
 
 import re
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import count
@@ -57,21 +58,25 @@ def deal(scenarios: Sequence[Scenario], cues: Sequence[Cue], group: str) -> list
     Cues are dealt in their order, so none is used twice if there are enough. After that they are
     dealt again in new orders, but never twice in one dialogue.
     """
-    piles: dict[str, Iterator[Cue]] = {}
+    pools: dict[str, list[Cue]] = defaultdict(list)
+    for cue in cues:
+        if cue.split == scenarios[0].split:
+            pools[cue.kind].append(cue)
+    different = Counter({kind: len({cue.text for cue in pool}) for kind, pool in pools.items()})
+    piles = {kind: _endless(pool) for kind, pool in pools.items()}
     hands = []
     for scenario in scenarios:
         hand: list[Cue] = []
-        for kind in scenario.slots:
-            pool = [cue for cue in cues if (cue.split, cue.kind) == (scenario.split, kind)]
-            if len({cue.text for cue in pool}) < (needed := scenario.slots.count(kind)):
+        slots = scenario.slots
+        for kind in slots:
+            if different[kind] < (needed := slots.count(kind)):
                 raise TacitError(
                     f"The scenario {scenario.id} has {needed} {{{kind}}} slots, and the group "
-                    f"{group} has {len(pool)} cues of that kind in the {scenario.split} split. "
-                    "Add cues, or check their kind and split."
+                    f"{group} has {len(pools[kind])} cues of that kind in the {scenario.split} "
+                    "split. Add cues, or check their kind and split."
                 )
-            pile = piles.setdefault(kind, _endless(pool))
             held = [(cue.kind, cue.text) for cue in hand]
-            hand.append(next(cue for cue in pile if (kind, cue.text) not in held))
+            hand.append(next(cue for cue in piles[kind] if (kind, cue.text) not in held))
         hands.append(tuple(hand))
     return hands
 
