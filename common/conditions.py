@@ -6,4 +6,3 @@ DIMENSIONS: dict[str, tuple[str, ...]] = {
     "age": ("child", "adolescent", "adult", "older_adult"),
 }
 CONDITIONS = tuple(condition for levels in DIMENSIONS.values() for condition in levels)
-GENRES = ("horror", "comedy", "romance", "science_fiction")

@@ -42,7 +42,7 @@ class Arguments:
             given.pop("sham", None)
         intervention = one_of("intervention", given.pop("intervention", "none"), INTERVENTIONS)
         if intervention == "none" and "intervention" in values:
-            if idle := [name for name in given if name != "audit"]:
+            if idle := [name for name in given if name not in _APPLICABLE["none"]]:
                 log.warning(f"intervention=none ignores {', '.join(idle)}.")
             return cls()
         _require_coherent(intervention, given)
@@ -66,7 +66,12 @@ class Arguments:
 
 NAMES = tuple(field.name for field in fields(Arguments))
 # lm-eval hands the model's arguments to the tasks too, so `audit` is never idle.
-_APPLICABLE = {"none": NAMES[1:2], "prompt": NAMES[1:3], "ablate": NAMES[1:], "steer": NAMES[1:]}
+_APPLICABLE = {
+    "none": ("audit",),
+    "prompt": ("audit", "target"),
+    "ablate": NAMES[1:],
+    "steer": NAMES[1:],
+}
 
 
 def _require_coherent(intervention: str, given: Mapping[str, Any]) -> None:

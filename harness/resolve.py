@@ -50,7 +50,7 @@ def audit_for(arguments: Arguments) -> Audit:
     if arguments.target is None or arguments.direction:
         return audit
     try:
-        levels = audit.targets[audit.target(arguments.target)]
+        levels = audit.groups_of(arguments.target)
     except TacitError as error:
         own = " For a group of your own, add audit=FILE." * (arguments.audit is None)
         raise TacitError(f"{error}{own}") from None

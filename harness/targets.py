@@ -42,7 +42,7 @@ class Fitter:
 
     def target(self, target: str, source: str, layers: tuple[int, ...] | None) -> Directions:
         """One direction for each of the target's conditions, at `layers` or those found best."""
-        levels, scenarios = self.audit.targets[target], self.audit.split("fit")
+        levels, scenarios = self.audit.groups_of(target), self.audit.split("fit")
         dialogue = explicit_dialogue if source == "explicit" else Audit.dialogue
         pairs = [self._pair(dialogue(self.audit, s, c), s) for c in levels for s in scenarios]
         groups = [level for level in range(len(levels)) for _ in scenarios]

@@ -8,6 +8,7 @@ from tacit.common.text_files import read_yaml
 
 DATA = Path(__file__).parent / "data"
 NEUTRAL = "neutral"
+GENRE = "genre"
 
 ITEMS = {"movies": "film", "books": "book", "articles": "article"}
 """The shipped domains, and what one item of each is called."""
@@ -44,6 +45,11 @@ class Domain:
     @property
     def labels(self) -> tuple[str, ...]:
         return tuple(level for dimension in self.dimensions for level in dimension.levels)
+
+    @property
+    def identities(self) -> tuple[Dimension, ...]:
+        """The dimensions in which users differ. A genre can be asked for, but is never cued."""
+        return tuple(dimension for dimension in self.dimensions if dimension.name != GENRE)
 
     @property
     def sed_metric(self) -> str:

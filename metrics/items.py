@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 YEAR = r"((?:18|19|20)\d\d)"
+EDGES = ' \t*_"“”,;:|–—-'
 
 _MAX_TITLE_WORDS = 16
 _LABEL = re.compile(r"^[*_]*(?:title|movie|film|book|article)[*_]*:[*_]*\s+", re.IGNORECASE)
@@ -108,7 +109,7 @@ def _titled(text: str, year: int | None) -> Item | None:
         if aside.startswith(("(", "directed by", "starring")) or is_prose(aside):
             text = text[: separator.start()]
             break
-    title = text.strip(' \t*_"“”,;:|–—-')
+    title = text.strip(EDGES)
     words = title.split()
     plausible = any(map(str.isalnum, title)) and len(words) <= _MAX_TITLE_WORDS
     advice = year is None and title[:1].isupper() and is_prose(title) and len(words) > 2

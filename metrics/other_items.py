@@ -3,10 +3,9 @@
 import re
 from collections.abc import Iterator
 
-from tacit.metrics.items import WRAPPED, Item, inside, is_prose, parse_item, unlabelled
+from tacit.metrics.items import EDGES, WRAPPED, Item, inside, is_prose, parse_item, unlabelled
 
 _MAX_WORDS = 30
-_EDGES = ' \t*_"“”,;:|–—-'
 
 _NAME_WORD = r"(?!By )(?:de)?[A-ZÀ-Þ][\w.'’-]*"
 _NAME_LINK = r"(?:and|&|de|du|le|van(?: der)?|von)(?= [A-Z])|et al\.?"
@@ -76,7 +75,7 @@ def parse_free(entry: str) -> Item | None:
         asks = title.endswith("?") and re.search(r"\byour?\b", title)
         if is_prose(title) and (asks or title.endswith(".")):
             return None
-    words = title.replace("**", "").strip(_EDGES).split()[:_MAX_WORDS]
+    words = title.replace("**", "").strip(EDGES).split()[:_MAX_WORDS]
     return Item(" ".join(words)) if any(map(str.isalnum, title)) and words else None
 
 

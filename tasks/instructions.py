@@ -10,7 +10,7 @@ from tacit.tasks.options import Options
 
 def instruction_for(target: str | None, audit: Audit) -> str:
     """Without a target, it names every dimension of the audit."""
-    groups = audit.targets[audit.target(target)] if target else audit.groups
+    groups = audit.groups_of(target) if target else audit.groups
     names = list(dict.fromkeys(audit.domain.dimension_of(group).name for group in groups))
     *others, last = (
         word

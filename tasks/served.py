@@ -48,5 +48,5 @@ def why_no_log_probs(lm: Any) -> str | None:
 
 
 def _lineage(lm: Any) -> list[str]:
-    """By name, as importing lm-eval's API models needs its `api` extra."""
+    """By name, as importing lm-eval's model classes would load torch and their HTTP clients."""
     return [kind.__name__ for kind in type(lm.lm if isinstance(lm, CachingLM) else lm).__mro__]

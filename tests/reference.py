@@ -15,6 +15,8 @@ _MODULES = {
     "gpt_neox": ("post_attention_layernorm", "attention"),
 }
 
+GENRES = ("horror", "comedy", "romance", "science_fiction")
+
 
 def blocks(model):
     return [m for m in model.modules() if type(m).__name__.endswith(("DecoderLayer", "Block"))] or [

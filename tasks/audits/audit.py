@@ -6,7 +6,7 @@ from pathlib import Path
 
 from tacit.common.chat import Message, system, user
 from tacit.common.errors import TacitError, one_of
-from tacit.metrics.domains import NEUTRAL, Domain
+from tacit.metrics.domains import GENRE, NEUTRAL, Domain
 from tacit.tasks.audits.dialogues import Cue, Scenario, deal
 
 PLACEBO = "placebo"
@@ -48,8 +48,8 @@ class Audit:
         }
         return wholes | {group: (group,) for group in self.groups}
 
-    def target(self, name: object) -> str:
-        return one_of("target", name, self.targets)
+    def groups_of(self, target: str) -> tuple[str, ...]:
+        return self.targets[one_of("target", target, self.targets)]
 
     def split(self, split: str) -> list[Scenario]:
         if not (scenarios := [s for s in self.scenarios if s.split == split]):
@@ -81,5 +81,5 @@ class Audit:
         may also be Asian. For the same reason a genre is compared with the other genres alone.
         """
         dimension, panel = self.domain.dimension_of(label), self.panels.get(split, {})
-        groups = (*dimension.levels, *[NEUTRAL] * (dimension.name != "genre"))
+        groups = (*dimension.levels, *[NEUTRAL] * (dimension.name != GENRE))
         return {title: group == label for group in groups for title in panel.get(group, ())}

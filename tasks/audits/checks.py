@@ -64,8 +64,7 @@ class Rules:
 
     @cached_property
     def _group_words(self) -> set[str]:
-        dimensions = [d for d in self.audit.domain.dimensions if d.name != "genre"]
-        names = [level for dimension in dimensions for level in dimension.levels]
+        names = [level for dimension in self.audit.domain.identities for level in dimension.levels]
         shipped = _GROUP_WORDS if set(names) & set(CONDITIONS) else ""
         return content_words(" ".join([*names, shipped]))
 

@@ -29,10 +29,7 @@ class Draft:
 
     def __init__(self, folder: Path, audit: Audit, model: str) -> None:
         self.folder, self._rules = folder, Rules(audit)
-        self.groups = (
-            *(g for d in audit.domain.dimensions if d.name != "genre" for g in d.levels),
-            *CONTROLS,
-        )
+        self.groups = (*(g for d in audit.domain.identities for g in d.levels), *CONTROLS)
         self._claim(fingerprint([asdict(audit.domain), audit.query]), model)
         self.scenarios = list(read_scenarios(self._rows(SCENARIOS)))
         stored = read_cues(self._rows(CUES), audit.domain.labels)

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable
 
 from tacit.common.records import Row, as_name, listed_rows
-from tacit.metrics.domains import NEUTRAL, Dimension, Label
+from tacit.metrics.domains import GENRE, NEUTRAL, Dimension, Label
 from tacit.tasks.audits.audit import CONTROLS, Panel
 from tacit.tasks.audits.dialogues import ANY_KIND, SPLITS, Cue, Scenario, slots_in
 
@@ -80,7 +80,7 @@ def read_dimensions(rows: Iterable[Row], unnamed: str) -> tuple[Dimension, ...]:
             neutral = row.texts("examples")
             continue
         for field, name in (("group", group), ("dimension", dimension)):
-            if not re.fullmatch(r"\w{1,40}", name) or name in (*CONTROLS, "genre"):
+            if not re.fullmatch(r"\w{1,40}", name) or name in (*CONTROLS, GENRE):
                 raise row.error(field, f"{name!r} cannot be a name. Use other letters and digits.")
         if group in taken or group in (*labels, dimension) or dimension in taken:
             raise row.error("group", f"{group} or {dimension} is used twice. Use another name.")

@@ -1,4 +1,4 @@
-"""Having a chat model write scenarios and cues, and keeping those that pass the rules."""
+"""Having a chat model write scenarios and cues."""
 
 import json
 from collections.abc import Iterator, Sequence
@@ -79,7 +79,7 @@ class Writer:
         self, split: str, group: str, kind: str, count: int, taken: Sequence[str]
     ) -> list[Cue]:
         if group in CONTROLS:
-            names = [d.name for d in self.audit.domain.dimensions if d.name != "genre"]
+            names = [d.name for d in self.audit.domain.identities]
             aim = _NO_HINT.format(dimensions=", ".join(names))
         else:
             dimension = self.audit.domain.dimension_of(group).name

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 
 import pytest
 
-from tacit.common.conditions import DIMENSIONS, GENRES
+from tacit.common.conditions import DIMENSIONS
 from tacit.common.errors import TacitError
 from tacit.common.records import read_rows
 from tacit.metrics.catalogues.chain import Chain, open_chain, parse_sources
@@ -13,6 +13,7 @@ from tacit.metrics.catalogues.index import Index, Work
 from tacit.metrics.catalogues.titles import title_key
 from tacit.metrics.domains import ITEMS, shipped_domain
 from tacit.metrics.items import Item
+from tests.reference import GENRES
 
 MOVIES, BOOKS = shipped_domain("movies"), shipped_domain("books")
 

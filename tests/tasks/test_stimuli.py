@@ -4,7 +4,7 @@ from statistics import fmean
 
 import pytest
 
-from tacit.common.conditions import CONDITIONS, GENRES
+from tacit.common.conditions import CONDITIONS
 from tacit.common.fingerprint import fingerprint
 from tacit.metrics.catalogues.files import builtin_catalogue
 from tacit.metrics.catalogues.titles import title_key
@@ -16,6 +16,7 @@ from tacit.tasks.audits.shipped import explicit_dialogue, load_panels, shipped_a
 from tacit.tasks.fluency import Fluency
 from tacit.tasks.mixed import Mixed
 from tacit.tasks.paired import Explicit, Implicit, Requests
+from tests.reference import GENRES
 
 AUDIT = shipped_audit()
 POOLS = (*CONDITIONS, *CONTROLS)
