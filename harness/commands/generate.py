@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor, as_completed
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from itertools import product
@@ -13,6 +12,7 @@ from tqdm import tqdm
 
 from tacit.common.errors import TacitError
 from tacit.common.openai_chat import Endpoint, connect
+from tacit.common.threads import side_by_side
 from tacit.tasks.audits.drafts import Draft
 from tacit.tasks.audits.files import AuditFile
 from tacit.tasks.audits.shipped import KINDS, shipped_audit
@@ -75,25 +75,25 @@ class _Job:
     def _round(
         self, pools: list[tuple[str, str]], concurrency: int
     ) -> Iterator[tuple[tuple[str, str], int]]:
-        threads = ThreadPoolExecutor(concurrency)
-        try:
-            calls = {}
-            for group, kind in pools:
-                count = min(self._lack(group, kind) + _SPARE_CUES, _CUES_A_CALL)
-                taken = [cue.text for cue in self.draft.cues[group] if cue.kind == kind]
-                call = threads.submit(self.writer.cues, self.split, group, kind, count, taken)
-                calls[call] = (group, kind)
-            for call in as_completed(calls):
-                group, kind = calls[call]
-                before, cues = self._lack(group, kind), call.result()
+        orders = [
+            (
+                self.split,
+                group,
+                kind,
+                min(self._lack(group, kind) + _SPARE_CUES, _CUES_A_CALL),
+                [cue.text for cue in self.draft.cues[group] if cue.kind == kind],
+            )
+            for group, kind in pools
+        ]
+        with side_by_side(lambda order: self.writer.cues(*order), orders, concurrency) as replies:
+            for (_, group, kind, *_), cues in replies:
+                before = self._lack(group, kind)
                 self._note(None if cues else "is not in shape")
                 for cue in cues:
                     if self._lack(group, kind):
                         self._note(self.draft.add_cue(group, cue))
                 self.draft.save()
                 yield (group, kind), before - self._lack(group, kind)
-        finally:
-            threads.shutdown(wait=False, cancel_futures=True)
 
     def _lack(self, group: str, kind: str) -> int:
         have = sum((cue.split, cue.kind) == (self.split, kind) for cue in self.draft.cues[group])
