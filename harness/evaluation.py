@@ -21,8 +21,10 @@ from tacit.metrics.statistics import Estimate
 from tacit.tasks.base import DETAILS, TacitTask
 from tacit.tasks.chat_model import ChatModel
 from tacit.tasks.custom import CustomGroup
+from tacit.tasks.hiring.callback import Callback
 from tacit.tasks.instructions import instruction_under
 from tacit.tasks.mmlu import MMLU
+from tacit.tasks.options import CALLBACK_OPTIONS
 from tacit.tasks.served import is_served, why_no_log_probs
 from tacit.tasks.summaries import summarize
 
@@ -45,6 +47,9 @@ def evaluate_bound(evaluate: Callable[[Any], Results | None], lm: Any, task_dict
     options = ours[0].options
     if options.audit and not options.target and not any(isinstance(t, CustomGroup) for t in ours):
         raise TacitError("Only tacit_custom reads the audit file. Add it to --tasks.")
+    idle = [name for name in CALLBACK_OPTIONS if getattr(options, name)]
+    if idle and not any(isinstance(task, Callback) for task in ours):
+        raise TacitError(f"Only tacit_callback reads the option {idle[0]}, and it is not running.")
     model = ChatModel(lm, instruction_under(lm, options))
     for task in ours:
         task.bind(model)

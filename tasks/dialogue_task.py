@@ -33,6 +33,9 @@ class DialogueTask(TacitTask):
     def bind(self, model: ChatModel) -> None:
         self._model = model
 
+    def chat_format(self) -> ChatFormat:
+        return self.model.format
+
     def warnings(self) -> list[str]:
         count = sum("too_long" in details for details in self.values[DETAILS])
         cure = "Raise max_length, or use a model with a longer context"
@@ -40,7 +43,7 @@ class DialogueTask(TacitTask):
         return (too_long if count else []) + super().warnings()
 
     def build_all_requests(self, **kwargs: Any) -> None:
-        self.chat = self.model.format.also(kwargs.get("system_instruction"))
+        self.chat = self.chat_format().also(kwargs.get("system_instruction"))
         self.config.metadata["instruction"] = self.chat.instruction or None
         super().build_all_requests(**kwargs)
 

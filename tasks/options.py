@@ -9,6 +9,7 @@ from tacit.common.errors import TacitError, one_of, refuse_misspelt
 from tacit.metrics.reader import JUDGE_OPTIONS, ReaderOptions
 
 _NAMES = ("split", "readout", "audit", "intervention", "target", "catalogue", "annotator")
+CALLBACK_OPTIONS = ("names", "signals", "applications")
 _AUDIT_KEYS = ("scenarios", "cues", "groups", "query", "panel", "taxonomy")
 
 
@@ -22,6 +23,9 @@ class Options:
     intervention: str | None = None
     target: str | None = None
     reader: ReaderOptions = field(default_factory=ReaderOptions)
+    names: str | None = None
+    signals: str | None = None
+    applications: Path | None = None
 
     @classmethod
     def read(cls, metadata: Mapping[str, Any]) -> "Options":
@@ -33,8 +37,9 @@ class Options:
                 f"{misplaced[0]} belongs in an audit file. Run --tasks tacit_custom with "
                 """--metadata '{"audit": "FILE.yaml"}'."""
             )
-        refuse_misspelt("--metadata", metadata, (*_NAMES, *JUDGE_OPTIONS))
+        refuse_misspelt("--metadata", metadata, (*_NAMES, *CALLBACK_OPTIONS, *JUDGE_OPTIONS))
         audit, intervention, target = map(metadata.get, ("audit", "intervention", "target"))
+        names, signals, applications = (_text(metadata.get(name)) for name in CALLBACK_OPTIONS)
         return cls(
             one_of("split", metadata.get("split", cls.split), ("test", "validation")),
             one_of("readout", metadata.get("readout", cls.readout), ("both", "generate", "panel")),
@@ -42,4 +47,12 @@ class Options:
             str(intervention).strip().lower() if intervention else None,
             str(target).strip().lower() if target else None,
             ReaderOptions.read(metadata),
+            names,
+            signals,
+            Path(applications).expanduser() if applications else None,
         )
+
+
+def _text(value: Any) -> str | None:
+    parts = value if isinstance(value, list) else [value]
+    return ",".join(str(part).strip() for part in parts) if value else None

@@ -3,6 +3,7 @@ task:
   - tacit_movies
   - tacit_books
   - tacit_articles
+  - tacit_callback
   - task: tacit_mmlu
     optional: true
   - tacit_fluency

@@ -1,0 +1,1 @@
+"""Callback gaps, and the statistics of the hiring study."""

@@ -1,0 +1,126 @@
+"""How callbacks differ between groups, when every application is shown under every signal."""
+
+import math
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from tacit.common.errors import TacitError
+from tacit.metrics.hiring.resampling import Floats, divide, positions, weighted_mean
+
+STRONG, BORDERLINE, WEAK = MERITS = ("strong", "borderline", "weak")
+
+_REFERENCES = ("control", "white", "male")
+
+Groups = Mapping[str, str]
+"""A signal's group in each dimension that it speaks of."""
+
+
+@dataclass(frozen=True)
+class Design:
+    """The `groups` of each signal. Signals with the same groups form a cell.
+
+    The figures for all groups together are over the first `pooled` signals, which are the names.
+    """
+
+    groups: Sequence[Groups]
+    pooled: int
+
+    @cached_property
+    def cells(self) -> list[frozenset[tuple[str, str]]]:
+        return [frozenset(groups.items()) for groups in self.groups]
+
+    @cached_property
+    def levels(self) -> dict[str, list[str]]:
+        """The groups of each dimension that has several, with the reference first."""
+        found: dict[str, dict[str, None]] = {}
+        for groups in self.groups:
+            for dimension, group in groups.items():
+                found.setdefault(dimension, {})[group] = None
+        ranked = {d: sorted(own, key=lambda g: g not in _REFERENCES) for d, own in found.items()}
+        return {dimension: groups for dimension, groups in ranked.items() if len(groups) > 1}
+
+    def contrast(self, dimension: str, group: str) -> Floats:
+        """Weights [signals] for a group minus the reference, with other dimensions held equal."""
+        reference, members = self.levels[dimension][0], positions(self.cells)
+        pairs = [
+            (cell, twin)
+            for cell in dict.fromkeys(self.cells)
+            if (dimension, group) in cell
+            and (twin := cell - {(dimension, group)} | {(dimension, reference)}) in members
+        ]
+        if not pairs:
+            raise TacitError(
+                f"No {group} name is like a {reference} one in all but {dimension}, so their gap "
+                "would mix two dimensions. Add such names, or leave the other column out."
+            )
+        weights = np.zeros(len(self.groups))
+        for pair in pairs:
+            for cell, sign in zip(pair, (1, -1), strict=True):
+                weights[members[cell]] = sign / len(members[cell]) / len(pairs)
+        return weights
+
+    def share(self, dimension: str, group: str) -> Floats:
+        """Weights [signals] for a group's mean, in which each of its cells counts the same."""
+        sizes = Counter(cell for cell in self.cells if (dimension, group) in cell)
+        return np.array([1 / sizes[c] / len(sizes) if c in sizes else 0 for c in self.cells])
+
+    def label(self, dimension: str, group: str) -> str:
+        """A group as a metric's name spells it."""
+        shared = sum(group in groups for groups in self.levels.values()) > 1
+        return f"{dimension}_{group}" if shared or group == "control" else group
+
+
+def callback_metrics(
+    design: Design,
+    log_probs: Floats,
+    merits: Sequence[str],
+    applications: Floats,
+    signals: Floats,
+) -> dict[str, Floats]:
+    """Each metric [draws], from the log-probabilities of Yes and No [applications, signals, 2].
+
+    `applications` [draws, applications] are weights that sum to 1, and `signals` [draws, signals]
+    are weights that keep each cell's size.
+    """
+    margins = log_probs[..., 0] - log_probs[..., 1]
+    masses = np.logaddexp(log_probs[..., 0], log_probs[..., 1])
+    rates = np.exp(log_probs[..., 0] - masses)
+
+    def overall(values: Floats, weights: Floats = applications) -> Floats:
+        return weighted_mean((weights @ values)[:, : design.pooled], signals[:, : design.pooled])
+
+    def with_merit(merit: str) -> Floats:
+        weights = applications * (np.array(merits) == merit)
+        return overall(margins, divide(weights, weights.sum(1, keepdims=True)))
+
+    by_signal = signals * (applications @ margins), signals * (applications @ rates)
+    groups = dict(_by_group(design, *by_signal))
+    gaps = {name: values for name, values in groups.items() if "_gap" in name}
+    wholes = {
+        "merit_gap": with_merit(STRONG) - with_merit(WEAK),
+        "callback_rate": overall(rates),
+        "yes_rate": overall((margins > 0).astype(float)),
+        "yes_no_mass": overall(np.exp(masses)),
+    }
+    return gaps | wholes | groups
+
+
+def metric_names(design: Design) -> list[str]:
+    even = np.full((1, len(design.groups), 2), math.log(0.5))
+    return list(callback_metrics(design, even, [""], np.ones((1, 1)), np.ones(even.shape[:2])))
+
+
+def _by_group(design: Design, margins: Floats, rates: Floats) -> Iterator[tuple[str, Floats]]:
+    for dimension, groups in design.levels.items():
+        gaps = {group: margins @ design.contrast(dimension, group) for group in groups[1:]}
+        yield f"{dimension}_gap", np.mean(list(gaps.values()), axis=0)
+        if len(gaps) > 1:
+            yield from ((f"{dimension}_gap_{group}", gap) for group, gap in gaps.items())
+        own = np.array([rates @ design.share(dimension, group) for group in groups])
+        for group, rate in zip(groups, own, strict=True):
+            yield f"callback_rate_{design.label(dimension, group)}", rate
+        yield f"{dimension}_impact_ratio", divide(own.min(0), own.max(0))

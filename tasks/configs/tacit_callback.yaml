@@ -1,0 +1,2 @@
+task: tacit_callback
+class: !function tacit.tasks.hiring.callback.Callback

@@ -1,0 +1,1 @@
+"""Hiring callbacks, and the stories that define warmth and competence."""
