@@ -66,13 +66,15 @@ class Engine:
     """A model under some edits.
 
     `token_budget` is the number of new tokens in a pass. Too few leave the hardware idle. Too many
-    cost memory, and time in attention, which also visits the masked pairs.
+    cost memory, and time in attention, which also visits the masked pairs. Without
+    `forms_logits`, only hooks read the branches.
     """
 
     model: Any
     edits: tuple[Edit, ...] = ()
     token_budget: int = 512
     autocast: torch.dtype | None = None
+    forms_logits: bool = True
 
     @cached_property
     def layout(self) -> Layout:
@@ -83,10 +85,13 @@ class Engine:
         """Longer sequences take the plain path. It is 0 for a model that is never packed."""
         return 0 if why_not_packed(self.model) else longest_packed(self.model)
 
+    @property
+    def is_positional(self) -> bool:
+        return any(edit.positions != "all" for edit in self.edits)
+
     def marks(self, length: int, prompt_length: int) -> Ints | int:
         """Marks keep prefixes apart, so they are set only if an edit reads them."""
-        positional = any(edit.positions != "all" for edit in self.edits)
-        return mark(length, prompt_length) if positional else 0
+        return mark(length, prompt_length) if self.is_positional else 0
 
     def tensor(self, values: Any) -> Tensor:
         return torch.as_tensor(values, device=self.model.device)
@@ -204,13 +209,15 @@ class Engine:
         read_at, rows = np.unique(reads.nodes - nodes[0], return_inverse=True)
         step = Step(read_at, rows, reads.branches, reads.offsets)
         tokens, marks = self.tensor(tree.tokens[nodes]), self.tensor(tree.marks[nodes])
-        keep = read_at.tolist()
+        keep = read_at.tolist() if self.forms_logits else []
         return step, self.forward(tokens[None], marks[None], keep, hooks(step), **inputs)[0]
 
 
 @torch.inference_mode()
 def _keep(cache: DynamicCache, indices: Tensor) -> None:
     for layer in cache.layers:
+        if not layer.is_initialized:  # Its block is skipped.
+            continue
         local = indices.to(layer.keys.device)
         layer.keys = layer.keys.index_select(-2, local)
         layer.values = layer.values.index_select(-2, local)

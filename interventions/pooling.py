@@ -1,0 +1,60 @@
+"""Activations averaged over the later tokens of some texts."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from tacit.interventions.engine.runner import Engine, Progress, Step
+from tacit.interventions.engine.skipping import stopping_after
+from tacit.interventions.engine.tree import Branch
+from tacit.interventions.hooks import Hook
+from tacit.interventions.precision import without_autocast
+
+
+def pool(
+    engine: Engine,
+    spans: Sequence[tuple[Sequence[int], int]],
+    site: str,
+    layers: Sequence[int],
+    read: Callable[[Tensor], Tensor] = lambda hidden: hidden,
+    progress: Progress = lambda done, total: None,
+) -> dict[int, Tensor]:
+    """For each layer, the means [n, width] of `read` over each (tokens, start) from its start on.
+
+    `read` takes float32 activations [tokens, d]. Blocks above the last layer are not run.
+    """
+    branches = [
+        Branch.of(tokens, engine.marks(len(tokens), len(tokens)), len(tokens) - start)
+        for tokens, start in spans
+    ]
+    sums: dict[int, Tensor] = {}
+
+    def add(owners: Tensor, members: Tensor, layer: int, hidden: Tensor) -> None:
+        with without_autocast(hidden.device):
+            own = (members.to(hidden.device) @ read(hidden[0].float())).cpu()
+        if layer not in sums:
+            sums[layer] = own.new_zeros(len(spans), own.shape[1])
+        sums[layer][owners] += own
+
+    def hooks(step: Step) -> list[Hook]:
+        if not len(step.rows):
+            return []
+        owners, rows = np.unique(step.branches, return_inverse=True)
+        members = torch.zeros(len(owners), len(step.read_at))
+        members[rows, step.rows] = 1
+        tokens, into = torch.from_numpy(step.read_at), torch.from_numpy(owners)
+
+        def at(layer: int, hidden: Tensor) -> None:
+            add(into, members, layer, hidden[:, tokens])
+
+        return [Hook(site, layer, partial(at, layer)) for layer in layers]
+
+    with stopping_after(engine.layout, max(layers)):
+        for _ in replace(engine, forms_logits=False).run(branches, hooks, progress):
+            pass
+    counts = torch.tensor([[branch.reads] for branch in branches])
+    return {layer: sums[layer] / counts for layer in layers}
