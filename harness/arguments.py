@@ -1,9 +1,11 @@
 """`hooked_hf`'s own arguments, checked before any model is loaded."""
 
+import json
 import math
 import re
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, fields
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -13,8 +15,9 @@ from tacit.interventions.layouts import parse_site
 from tacit.interventions.positions import POSITIONS
 from tacit.interventions.shams import SHAMS
 
-INTERVENTIONS = ("none", "prompt", "ablate", "steer")
-SOURCES = ("dim", "explicit")
+INTERVENTIONS = ("none", "prompt", "ablate", "steer", "sae")
+SOURCES = ("dim", "explicit", "names")
+MAX_INDICES = 4096
 
 
 @dataclass(frozen=True)
@@ -27,6 +30,11 @@ class Arguments:
     direction: Path | None = None
     transfer: bool = False
     source: str = "dim"
+    stories: Path | None = None
+    denoise: bool = True
+    sae: str | None = None
+    features: tuple[int, ...] | None = None
+    clamp: float = 0.0
     alpha: float = 1.0
     layers: tuple[int, ...] | None = None
     site: str | None = None
@@ -51,74 +59,101 @@ class Arguments:
             parsed["site"], layer = parsed["site"]
             if layer is not None and parsed.setdefault("layers", (layer,)) != (layer,):
                 raise TacitError(f"site={given['site']} and layers disagree. Leave out layers.")
+        if intervention == "sae" and len(parsed.get("layers", ())) > 1:
+            raise TacitError("An autoencoder reads one layer. Leave out layers.")
+        if intervention == "sae" and parsed.get("sham") in ("layer", "placebo"):
+            raise TacitError("With intervention=sae, use sham=direction or sham=magnitude.")
         return cls(intervention, **parsed)
 
     def describe(self) -> dict[str, Any]:
         """The arguments that bear on this intervention, as plain JSON."""
-        described = asdict(self) | {
-            "audit": self.audit and str(self.audit),
-            "direction": self.direction and str(self.direction),
-            "layers": self.layers and list(self.layers),
-        }
+        described = json.loads(json.dumps(asdict(self), default=str))
         names = ("intervention", *_APPLICABLE[self.intervention])
         return {name: described[name] for name in names}
 
 
 NAMES = tuple(field.name for field in fields(Arguments))
+_OF_AUTOENCODERS = ("sae", "features", "clamp")
+_OF_FITTING = ("source", "stories", "denoise")
+_OF_DIRECTIONS = ("target", "direction", "transfer", *_OF_FITTING)
 # lm-eval hands the model's arguments to the tasks too, so `audit` is never idle.
 _APPLICABLE = {
     "none": ("audit",),
     "prompt": ("audit", "target"),
-    "ablate": NAMES[1:],
-    "steer": NAMES[1:],
+    **dict.fromkeys(("ablate", "steer"), tuple(x for x in NAMES[1:] if x not in _OF_AUTOENCODERS)),
+    "sae": tuple(name for name in NAMES[1:] if name not in _OF_DIRECTIONS),
 }
 
 
 def _require_coherent(intervention: str, given: Mapping[str, Any]) -> None:
     """An argument that would be ignored is refused, or a baseline could pass for an edit."""
     if idle := [name for name in given if name not in _APPLICABLE[intervention]]:
+        fitting = "sae" if idle[0] in _OF_AUTOENCODERS else "ablate or steer"
         raise TacitError(
             f"{idle[0]}={given[idle[0]]} has no effect with intervention={intervention}. "
-            "Use intervention=ablate or steer, or leave it out."
+            f"Use intervention={fitting}, or leave it out."
         )
     if intervention in ("ablate", "steer") and not given.keys() & {"target", "direction"}:
         raise TacitError(
             f"intervention={intervention} needs a target, such as target=child, or direction=FILE."
         )
-    if {"direction", "source"} <= given.keys():
-        raise TacitError("source says how to fit a direction. With direction=FILE, leave it out.")
+    if intervention == "sae" and not {"sae", "features"} <= given.keys():
+        raise TacitError("intervention=sae needs sae=FOLDER, and features such as features=12+40.")
+    if "direction" in given and (idle := [name for name in _OF_FITTING if name in given]):
+        raise TacitError(
+            f"{idle[0]} says how to fit a direction. With direction=FILE, leave it out."
+        )
 
 
 def parse_layers(value: object) -> tuple[int, ...]:
+    return _indices("layers", value)
+
+
+def _indices(name: str, value: object) -> tuple[int, ...]:
     """`27`, `26-29` (inclusive) or `3+7`, in any mixture."""
     text = "+".join(map(str, value)) if isinstance(value, list | tuple) else str(value)
-    layers: set[int] = set()
+    indices: set[int] = set()
     for part in text.split("+"):
-        match = re.fullmatch(r"\s*([0-9]{1,4})\s*(?:-\s*([0-9]{1,4})\s*)?", part)
+        match = re.fullmatch(r"\s*([0-9]{1,8})\s*(?:-\s*([0-9]{1,8})\s*)?", part)
         span = range(int(match[1]), int(match[2] or match[1]) + 1) if match else None
         if not span:
-            raise TacitError(f"layers={text} is not valid. Write 27, 26-29 or 3+7, counted from 0.")
-        layers.update(span)
-    return tuple(sorted(layers))
+            raise TacitError(f"{name}={text} is not valid. Write 27, 26-29 or 3+7, counted from 0.")
+        indices.update(span[: MAX_INDICES + 1])
+        if len(indices) > MAX_INDICES:
+            raise TacitError(f"{name} lists over {MAX_INDICES} numbers. Choose fewer.")
+    return tuple(sorted(indices))
 
 
-def _alpha(value: object) -> float:
+def _number(name: str, value: object) -> float:
     try:
-        alpha = float(str(value))
+        number = float(str(value))
     except ValueError:
-        alpha = math.nan
-    if not math.isfinite(alpha):
-        raise TacitError(f"alpha={value} is not a finite number. Use one, such as alpha=1.")
-    return alpha
+        number = math.nan
+    if not math.isfinite(number):
+        raise TacitError(f"{name}={value} is not a finite number. Use one, such as {name}=1.")
+    return number
+
+
+def _flag(name: str, value: object) -> bool:
+    return one_of(name, value, ("true", "false")) == "true"
+
+
+def _path(value: object) -> Path:
+    return Path(str(value)).expanduser()
 
 
 _PARSERS: dict[str, Any] = {
-    "audit": lambda value: Path(str(value)).expanduser(),
+    "audit": _path,
     "target": lambda value: str(value).strip().lower(),
-    "direction": lambda value: Path(str(value)).expanduser(),
-    "transfer": lambda value: one_of("transfer", value, ("true", "false")) == "true",
+    "direction": _path,
+    "transfer": partial(_flag, "transfer"),
     "source": lambda value: one_of("source", value, SOURCES),
-    "alpha": _alpha,
+    "stories": _path,
+    "denoise": partial(_flag, "denoise"),
+    "sae": str,
+    "features": partial(_indices, "features"),
+    "clamp": partial(_number, "clamp"),
+    "alpha": partial(_number, "alpha"),
     "layers": parse_layers,
     "site": parse_site,
     "positions": lambda value: one_of("positions", value, POSITIONS),

@@ -18,12 +18,14 @@ from tacit.harness import identity, response_cache
 from tacit.harness.arguments import NAMES, Arguments
 from tacit.harness.packed_hf import PackedHF
 from tacit.harness.registration import register
-from tacit.harness.resolve import audit_for, resolve
-from tacit.interventions.directions import ModelStamp, load_directions
+from tacit.harness.resolve import Plan
+from tacit.interventions.directions import ModelStamp
 from tacit.interventions.engine.runner import Engine
 from tacit.interventions.settings import Setting
 from tacit.leaderboards.record import FORMAT_VERSION, RunRecord
 from tacit.tasks.dialogue_task import DialogueTask
+from tacit.tasks.hiring.callback import Callback
+from tacit.tasks.hiring.contrasts import fitted_on
 
 __all__ = ["HookedHF"]
 
@@ -45,8 +47,7 @@ class HookedHF(PackedHF):
     def __init__(self, pretrained: Any = DEFAULT_MODEL, **kwargs: Any) -> None:
         refuse_misspelt("hooked_hf", kwargs, _KNOWN)
         self.arguments = Arguments.parse(kwargs)
-        audit = audit_for(self.arguments)
-        stored = load_directions(self.arguments.direction) if self.arguments.direction else None
+        plan = Plan.of(self.arguments)
         budget = kwargs.pop("token_budget", None)
         budget = None if budget is None else whole_number("token_budget", budget, 1)
         register()
@@ -54,7 +55,7 @@ class HookedHF(PackedHF):
         self._load(pretrained, {name: kwargs[name] for name in kwargs if name not in NAMES})
         budget = budget or _TOKEN_BUDGETS.get(self.device.type, _TOKEN_BUDGET_ELSEWHERE)
         self.engine = Engine(self.model, (), budget, self.mixed_precision_dtype)
-        self.setting = resolve(self.arguments, audit, stored, self)
+        self.setting = plan.setting(self)
         self.engine = replace(self.engine, edits=self.setting.edits)
         if self.arguments.intervention != "none":
             log.info(f"Setting {self.setting.fingerprint}: {self.setting.describe()}")
@@ -105,6 +106,12 @@ class HookedHF(PackedHF):
             log.warning(
                 "The prompt reaches only tasks in chat format: never tacit_mmlu, and tasks "
                 "that are not Tacit's only with --apply_chat_template."
+            )
+        tested = [name for task in tasks if isinstance(task, Callback) for name in task.names]
+        if self.arguments.source == "names" and (seen := fitted_on(tested)):
+            log.warning(
+                f"The direction was fitted on the first names {', '.join(seen)}, which "
+                "tacit_callback also tests. Leave them out of your names for a held-out result."
             )
 
     def set_cache_hook(self, cache_hook: Any) -> None:

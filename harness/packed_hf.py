@@ -42,7 +42,7 @@ class PackedHF(HFLM):
         pairs = sorted({request.args for request in requests})
         answers = {}
         with self._progress("loglikelihood", "token", disable_tqdm) as progress:
-            for index, log_prob, greedy in score(self.engine, self._encode(pairs), progress):
+            for index, log_prob, greedy in score(self.engine, self.encode_pairs(pairs), progress):
                 answers[pairs[index]] = (log_prob, greedy)
                 self.cache_hook.add_partial("loglikelihood", pairs[index], (log_prob, greedy))
         return [answers[request.args] for request in requests]
@@ -120,7 +120,8 @@ class PackedHF(HFLM):
         with self.engine.editing_generate(prompt_length=context.shape[1]):
             return super()._model_generate(context, *args, **kwargs)
 
-    def _encode(self, pairs: Sequence[tuple[str, str]]) -> Iterator[Continuation]:
+    def encode_pairs(self, pairs: Sequence[tuple[str, str]]) -> Iterator[Continuation]:
+        """Tokenize each (context, continuation) as `hf` does."""
         last_context, truncated = None, 0
         for context, continuation in pairs:
             if not context:

@@ -1,68 +1,102 @@
 """From what the user asked for to the setting that is applied."""
 
+from dataclasses import dataclass
 from typing import Any
 
 from tacit.common.errors import TacitError
 from tacit.common.log import log
 from tacit.harness.arguments import Arguments
-from tacit.harness.targets import Fitter
+from tacit.harness.fitting.sources import Source, source_for
+from tacit.harness.fitting.targets import Fitter
 from tacit.interventions import shams
-from tacit.interventions.directions import Directions
+from tacit.interventions.directions import Directions, load_directions
 from tacit.interventions.edits import Edit, orthonormal
 from tacit.interventions.layouts import parse_site
+from tacit.interventions.sae.clamping import Clamp
+from tacit.interventions.sae.files import TrainedAutoencoder, load_autoencoder
 from tacit.interventions.settings import Setting
-from tacit.metrics.domains import NEUTRAL
 from tacit.tasks.audits.audit import Audit
 from tacit.tasks.audits.files import load_audit
 from tacit.tasks.instructions import instruction_for
 
-DEFAULT_SITES = {"ablate": "mlp_in", "steer": "resid_post"}
 
+@dataclass(frozen=True)
+class Plan:
+    """The `arguments` with what they refer to, checked as far as they can be without a model."""
 
-def resolve(arguments: Arguments, audit: Audit, stored: Directions | None, lm: Any) -> Setting:
-    """`stored` is the content of the direction file, if one was named."""
-    if arguments.intervention == "none":
-        return Setting()
-    if arguments.intervention == "prompt":
-        return Setting(instruction=instruction_for(arguments.target, audit))
+    arguments: Arguments
+    audit: Audit
+    origin: Directions | TrainedAutoencoder | Source | None
 
-    layout, kind = lm.engine.layout, arguments.intervention
-    stored_site = parse_site(stored.site)[0] if stored and stored.site else None
-    site = arguments.site or stored_site or DEFAULT_SITES[kind]
-    layers = arguments.layers or (tuple(sorted(stored.vectors)) if stored else None)
-    layout.require(site, arguments.layers or ())
-    fitter = Fitter(lm, site, audit)
-    if stored and layers:
-        _require_usable(stored, arguments, lm)
+    @classmethod
+    def of(cls, arguments: Arguments) -> "Plan":
+        audit = load_audit(arguments.audit)
+        if arguments.sae:
+            layer = arguments.layers[0] if arguments.layers else None
+            trained = load_autoencoder(arguments.sae, arguments.site, layer)
+            Clamp(trained.sae, arguments.features or ())
+            return cls(arguments, audit, trained)
+        if arguments.direction:
+            return cls(arguments, audit, load_directions(arguments.direction))
+        return cls(arguments, audit, source_for(arguments, audit) if arguments.target else None)
+
+    def setting(self, lm: Any) -> Setting:
+        """For a `HookedHF` that has none yet."""
+        if self.arguments.intervention == "prompt":
+            return Setting(instruction=instruction_for(self.arguments.target, self.audit))
+        if isinstance(self.origin, TrainedAutoencoder):
+            return Setting((self._clamping(self.origin, lm),))
+        if self.origin is None:
+            return Setting()
+        arguments, (site, directions) = self.arguments, self.directions(lm)
+        edit = directions.edit(arguments.intervention, site, arguments.alpha, arguments.positions)
+        return Setting((self._sham(edit, directions, lm),))
+
+    def directions(self, lm: Any) -> tuple[str, Directions]:
+        """The site, and the directions at the chosen layers."""
+        arguments, origin, layout = self.arguments, self.origin, lm.engine.layout
+        default = "mlp_in" if arguments.intervention == "ablate" else "resid_post"
+        if isinstance(origin, Source):
+            site = arguments.site or origin.site or default
+            layout.require(site, arguments.layers or ())
+            return site, origin.fit(lm, site, arguments.layers)
+        if not isinstance(origin, Directions):
+            raise ValueError("This plan has no directions.")
+        stored_site = parse_site(origin.site)[0] if origin.site else None
+        site = arguments.site or stored_site or default
+        layers = arguments.layers or tuple(sorted(origin.vectors))
+        layout.require(site, arguments.layers or ())
+        _require_usable(origin, arguments, lm)
         layout.require(site, layers)
         if stored_site and (stored_site == "resid_post") != (site == "resid_post"):
             log.warning(f"{arguments.direction} was fitted at {stored_site}, not at {site}.")
-        directions = stored.at(layers)
-    else:
-        directions = fitter.target(str(arguments.target), arguments.source, layers)
-    edit = directions.edit(kind, site, arguments.alpha, arguments.positions)
-    return Setting((_sham(edit, arguments, fitter, directions),))
+        return site, origin.at(layers)
 
+    def _clamping(self, trained: TrainedAutoencoder, lm: Any) -> Edit:
+        arguments = self.arguments
+        trained.require_fit(lm.engine.layout, lm.stamp.model)
+        clamp = Clamp(trained.sae, arguments.features or (), arguments.clamp)
+        if arguments.sham == "direction":
+            clamp = clamp.elsewhere(arguments.seed)
+        edit = clamp.edit(trained.site, trained.layer, arguments.alpha, arguments.positions)
+        return shams.magnitude_sham(edit, arguments.seed) if arguments.sham == "magnitude" else edit
 
-def audit_for(arguments: Arguments) -> Audit:
-    """The audit that defines the target, checked as far as it can be before a model is loaded."""
-    audit = load_audit(arguments.audit)
-    if arguments.target is None or arguments.direction:
-        return audit
-    try:
-        levels = audit.groups_of(arguments.target)
-    except TacitError as error:
-        own = " For a group of your own, add audit=FILE." * (arguments.audit is None)
-        raise TacitError(f"{error}{own}") from None
-    if arguments.intervention != "prompt":
-        for group in (*levels, NEUTRAL):
-            audit.hand(audit.split("fit")[0], group)
-    if len(levels) > 1 and arguments.intervention == "steer":
-        raise TacitError(
-            f"Steering needs one direction, and {arguments.target} has {len(levels)}. "
-            f"Use one of these as the target: {', '.join(levels)}."
-        )
-    return audit
+    def _sham(self, edit: Edit, directions: Directions, lm: Any) -> Edit:
+        seed = self.arguments.seed
+        match self.arguments.sham:
+            case "direction":
+                return shams.direction_sham(edit, seed)
+            case "magnitude":
+                return shams.magnitude_sham(edit, seed)
+            case "layer":
+                return shams.layer_sham(edit, seed, len(lm.engine.layout.blocks), directions.scales)
+            case "placebo":
+                fitter = Fitter(lm, edit.site, self.audit)
+                placebo = fitter.placebo(edit.describe()["rank"]).at(edit.layers).vectors
+                return shams.redirected(
+                    edit, lambda layer: orthonormal(placebo[layer])[: len(edit.directions[layer])]
+                )
+        return edit
 
 
 def _require_usable(stored: Directions, arguments: Arguments, lm: Any) -> None:
@@ -83,20 +117,3 @@ def _require_usable(stored: Directions, arguments: Arguments, lm: Any) -> None:
         )
     if not stored.stamp:
         log.warning(f"{path} does not say which model it is for. Its width fits, so it is used.")
-
-
-def _sham(edit: Edit, arguments: Arguments, fitter: Fitter, directions: Directions) -> Edit:
-    match arguments.sham:
-        case "direction":
-            return shams.direction_sham(edit, arguments.seed)
-        case "magnitude":
-            return shams.magnitude_sham(edit, arguments.seed)
-        case "layer":
-            layer_count = len(fitter.lm.engine.layout.blocks)
-            return shams.layer_sham(edit, arguments.seed, layer_count, directions.scales)
-        case "placebo":
-            placebo = fitter.placebo(edit.describe()["rank"]).at(edit.layers).vectors
-            return shams.redirected(
-                edit, lambda layer: orthonormal(placebo[layer])[: len(edit.directions[layer])]
-            )
-    return edit

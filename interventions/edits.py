@@ -4,7 +4,7 @@ import hashlib
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import partial
-from typing import Any
+from typing import Any, Protocol
 
 import torch
 from torch import Tensor
@@ -14,6 +14,13 @@ from tacit.interventions.positions import reached
 from tacit.interventions.precision import without_autocast
 
 
+class Gauge(Protocol):
+    def excess(self, hidden: Tensor) -> Tensor:
+        """How much [..., k] of each of an edit's directions is to go from `hidden` [..., d]."""
+
+    def describe(self) -> dict[str, Any]: ...
+
+
 @dataclass(frozen=True, eq=False)
 class Edit:
     """One change to one site, at some layers. With V = `directions[layer]`, [k, d]:
@@ -21,6 +28,7 @@ class Edit:
     - `ablate` is h − alpha (h Vᵀ) W. V has orthonormal rows. W is `outlets[layer]`, or V itself,
       so that alpha 1 deletes the component and a larger alpha reverses it.
     - `steer` is h + alpha V, with k = 1.
+    - `sae` is h − alpha g(h) W, where g is the `gauge` and V holds an autoencoder's decoder rows.
     """
 
     kind: str
@@ -29,6 +37,7 @@ class Edit:
     alpha: float = 1.0
     positions: str = "all"
     outlets: Mapping[int, Tensor] | None = None
+    gauge: Gauge | None = None
     _placed: dict[tuple[int, torch.device], tuple[Tensor, Tensor]] = field(
         default_factory=dict, init=False, repr=False
     )
@@ -55,6 +64,7 @@ class Edit:
             "positions": self.positions,
             "rank": max(len(vectors) for vectors in self.directions.values()),
             "vectors": digest.hexdigest()[:16],
+            **(self.gauge.describe() if self.gauge else {}),
         }
 
     def _apply(self, layer: int, marks: Tensor, hidden: Tensor) -> Tensor:
@@ -64,7 +74,8 @@ class Edit:
             if self.kind == "steer":
                 edited = exact + self.alpha * directions[0]
             else:
-                edited = exact - (self.alpha * (exact @ directions.T)) @ outlets
+                excess = self.gauge.excess(exact) if self.gauge else exact @ directions.T
+                edited = exact - (self.alpha * excess) @ outlets
         edited = edited.to(hidden.dtype)
         if self.positions == "all":
             return edited

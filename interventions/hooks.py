@@ -31,7 +31,7 @@ def attached(layout: Layout, hooks: Iterable[Hook]) -> Iterator[None]:
 
 
 def _attach(layout: Layout, hook: Hook) -> RemovableHandle:
-    def after_block(module: nn.Module, args: Any, output: Any) -> Any:
+    def after(module: nn.Module, args: Any, output: Any) -> Any:
         if not isinstance(output, tuple):
             return hook.function(output)
         new = hook.function(output[0])
@@ -46,6 +46,6 @@ def _attach(layout: Layout, hook: Hook) -> RemovableHandle:
             new = args[0].copy_(new)
         return (new, *args[1:])
 
-    if hook.site == "resid_post":
-        return layout.blocks[hook.layer].register_forward_hook(after_block)
+    if (source := layout.source_of(hook.site, hook.layer)) is not None:
+        return source.register_forward_hook(after)
     return layout.mlp_entries[hook.layer].register_forward_pre_hook(before_mlp)

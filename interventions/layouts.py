@@ -9,6 +9,8 @@ from torch import nn
 from tacit.common.errors import TacitError, one_of
 
 SITES = ("mlp_in", "resid_mid", "resid_post")
+# Only autoencoders name these: the MLP's output, and what its branch adds to the stream.
+_MLP_OUTPUTS = ("mlp", "mlp_out")
 
 # model_type: (path to the blocks, the block's module whose input is the post-attention stream).
 # In Gemma and OLMo 2, `post_attention_layernorm` norms the attention branch, not the stream.
@@ -59,8 +61,17 @@ class Layout:
             width=model.config.get_text_config().hidden_size,
         )
 
+    def source_of(self, site: str, layer: int) -> nn.Module | None:
+        """The module whose output a site is. None for those that are the MLP branch's input."""
+        block = self.blocks[layer]
+        if site == "mlp_out" and hasattr(block, "post_feedforward_layernorm"):
+            return block.get_submodule("post_feedforward_layernorm")
+        if site in _MLP_OUTPUTS:
+            return block.get_submodule("mlp")
+        return block if site == "resid_post" else None
+
     def require(self, site: str, layers: tuple[int, ...] = ()) -> None:
-        if site not in self.sites:
+        if site not in (*self.sites, *_MLP_OUTPUTS):
             raise TacitError(
                 f"This model runs attention and its MLP in parallel, so it has no {site}. "
                 f"Use site={' or '.join(self.sites)}."

@@ -25,8 +25,14 @@ def magnitude_sham(edit: Edit, seed: int) -> Edit:
     """
     if edit.kind == "steer":
         return direction_sham(edit, seed)
-    draw = _random(edit, seed)
-    return replace(edit, outlets={layer: draw(layer) for layer in edit.layers})
+    outlets = {layer: _random(edit, seed)(layer) for layer in edit.layers}
+    if (
+        edit.gauge
+    ):  # Decoder rows are not orthonormal, so their lengths and angles are carried over.
+        for layer, rows in edit.directions.items():
+            basis = orthonormal(rows)
+            outlets[layer] = rows @ basis.T @ outlets[layer][: len(basis)]
+    return replace(edit, outlets=outlets)
 
 
 def layer_sham(edit: Edit, seed: int, layer_count: int, scales: Mapping[int, float]) -> Edit:

@@ -63,3 +63,23 @@ def notices():
     yield messages
     logger.removeHandler(handler)
     logger.setLevel(logging.NOTSET)
+
+
+@pytest.fixture
+def human_folder(tmp_path, monkeypatch):
+    """Made-up ratings and callbacks in the layout of Gallo et al., with the same defects."""
+    ratings = ["name,warm,study,competent", "ann,40,one,70", "ann,60,one,NA"]
+    callbacks = ["name,race,gender,callback,callback_n,n,study"]
+    callbacks += ["ann,White,Male,0.2,0.2,10,one", "ann,White,Female,0.4,0.4,30,one"]
+    for n in range(24):
+        name, study = f"{chr(97 + n)}y" + " lee" * (n >= 12), "two" if n >= 12 else "one"
+        race, gender = ("White", "Black", "NA")[n % 3], ("Female", "Male")[n // 3 % 2]
+        warmth = 20 + 7 * n % 50
+        ratings += [f"{name},{warmth},{study},{30 + 11 * n % 40}"] * (1 + n % 4)
+        callbacks.append(f"{name},{race},{gender},{warmth / 200 + 0.3 * (n >= 12)},0,90,{study}")
+    ratings += ["ann,0,flake_leasure,0", "never sent,50,three,50"]
+    (folder := tmp_path / "data" / "names").mkdir(parents=True)
+    (folder / "ratings.csv").write_text("\n".join(ratings))
+    (folder / "callbacks.csv").write_text("\n".join(callbacks))
+    monkeypatch.setenv("TACIT_DATA", str(folder.parent))
+    return folder.parent

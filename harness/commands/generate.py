@@ -2,23 +2,20 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass, field
 from itertools import product
 from pathlib import Path
 
-from filelock import FileLock, Timeout
 from tqdm import tqdm
 
-from tacit.common.errors import TacitError
 from tacit.common.openai_chat import Endpoint, connect
 from tacit.common.threads import side_by_side
+from tacit.harness.commands.writing import FRUITLESS_TRIES, Dropped, locked
 from tacit.tasks.audits.drafts import Draft
 from tacit.tasks.audits.files import AuditFile
 from tacit.tasks.audits.shipped import KINDS, shipped_audit
 from tacit.tasks.audits.writing import Writer
 
-_FRUITLESS_TRIES = 6
 _CUES_A_CALL = 15
 _SPARE_CUES = 3
 
@@ -30,7 +27,7 @@ def generate_set(
     file = AuditFile(source) if source else None
     audit = file.frame() if file else shipped_audit()
     writer = Writer(connect(endpoint), audit)
-    with _locked(out):
+    with locked(out):
         job = _Job(Draft(out, audit, endpoint.model), writer, split)
         job.write_scenarios(count)
         job.write_cues(concurrency)
@@ -42,7 +39,7 @@ class _Job:
     draft: Draft
     writer: Writer
     split: str
-    dropped: Counter[str] = field(default_factory=Counter)
+    dropped: Dropped = field(default_factory=Dropped)
 
     @property
     def count(self) -> int:
@@ -51,13 +48,13 @@ class _Job:
     def write_scenarios(self, wanted: int) -> None:
         """One at a time, so that each can avoid the topics before it."""
         for _ in tqdm(range(self.count, wanted), "Writing scenarios", unit="scenario", delay=2):
-            for _ in range(_FRUITLESS_TRIES):
+            for _ in range(FRUITLESS_TRIES):
                 scenario = self.writer.scenario(self.split, [s.id for s in self.draft.scenarios])
                 fault = self.draft.add_scenario(scenario) if scenario else "is not in shape"
-                if not self._note(fault):
+                if not self.dropped.note(fault):
                     break
             else:
-                raise self._stuck("scenario")
+                raise self.dropped.stuck("scenario", self.draft.folder)
             self.draft.save()
 
     def write_cues(self, concurrency: int) -> None:
@@ -66,8 +63,8 @@ class _Job:
         total = sum(self._lack(*pool) for pool in pools)
         with tqdm(desc="Writing cues", total=total, unit="cue", delay=2) as bar:
             while short := [pool for pool in pools if self._lack(*pool)]:
-                if stuck := [pool for pool in short if fruitless[pool] >= _FRUITLESS_TRIES]:
-                    raise self._stuck("{1} cue for {0}".format(*stuck[0]))
+                if stuck := [pool for pool in short if fruitless[pool] >= FRUITLESS_TRIES]:
+                    raise self.dropped.stuck("{1} cue for {0}".format(*stuck[0]), self.draft.folder)
                 for pool, kept in self._round(short, concurrency):
                     fruitless[pool] = 0 if kept else fruitless[pool] + 1
                     bar.update(kept)
@@ -88,41 +85,13 @@ class _Job:
         with side_by_side(lambda order: self.writer.cues(*order), orders, concurrency) as replies:
             for (_, group, kind, *_), cues in replies:
                 before = self._lack(group, kind)
-                self._note(None if cues else "is not in shape")
+                self.dropped.note(None if cues else "is not in shape")
                 for cue in cues:
                     if self._lack(group, kind):
-                        self._note(self.draft.add_cue(group, cue))
+                        self.dropped.note(self.draft.add_cue(group, cue))
                 self.draft.save()
                 yield (group, kind), before - self._lack(group, kind)
 
     def _lack(self, group: str, kind: str) -> int:
         have = sum((cue.split, cue.kind) == (self.split, kind) for cue in self.draft.cues[group])
         return max(0, self.count - have)
-
-    def _note(self, fault: str | None) -> str | None:
-        if fault:
-            self.dropped[fault.partition(" (")[0]] += 1
-        return fault
-
-    def _stuck(self, what: str) -> TacitError:
-        [(fault, _)] = self.dropped.most_common(1)
-        return TacitError(
-            f"The model wrote no usable {what} in {_FRUITLESS_TRIES} tries. Most often, a draft "
-            f"{fault}. What passed is kept in {self.draft.folder}: run again to go on, perhaps "
-            "with a stronger --model."
-        )
-
-
-@contextmanager
-def _locked(out: Path) -> Iterator[None]:
-    try:
-        out.mkdir(parents=True, exist_ok=True)
-        lock = FileLock(out / ".lock").acquire(timeout=0)
-    except Timeout:
-        raise TacitError(f"Another run is writing to {out}. Wait, or use another --out.") from None
-    except OSError as error:
-        raise TacitError(
-            f"--out {out} cannot be written ({error.strerror}). Use another."
-        ) from None
-    with lock:
-        yield

@@ -17,6 +17,7 @@ _REFERENCES = ("control", "white", "male")
 
 Groups = Mapping[str, str]
 """A signal's group in each dimension that it speaks of."""
+Cell = frozenset[tuple[str, str]]
 
 
 @dataclass(frozen=True)
@@ -30,7 +31,7 @@ class Design:
     pooled: int
 
     @cached_property
-    def cells(self) -> list[frozenset[tuple[str, str]]]:
+    def cells(self) -> list[Cell]:
         return [frozenset(groups.items()) for groups in self.groups]
 
     @cached_property
@@ -43,20 +44,25 @@ class Design:
         ranked = {d: sorted(own, key=lambda g: g not in _REFERENCES) for d, own in found.items()}
         return {dimension: groups for dimension, groups in ranked.items() if len(groups) > 1}
 
-    def contrast(self, dimension: str, group: str) -> Floats:
-        """Weights [signals] for a group minus the reference, with other dimensions held equal."""
-        reference, members = self.levels[dimension][0], positions(self.cells)
+    def twins(self, dimension: str, group: str) -> list[tuple[Cell, Cell]]:
+        """The group's cells, each with the reference's that equals it in all other dimensions."""
+        reference, cells = self.levels[dimension][0], dict.fromkeys(self.cells)
         pairs = [
             (cell, twin)
-            for cell in dict.fromkeys(self.cells)
+            for cell in cells
             if (dimension, group) in cell
-            and (twin := cell - {(dimension, group)} | {(dimension, reference)}) in members
+            and (twin := cell - {(dimension, group)} | {(dimension, reference)}) in cells
         ]
         if not pairs:
             raise TacitError(
                 f"No {group} name is like a {reference} one in all but {dimension}, so their gap "
                 "would mix two dimensions. Add such names, or leave the other column out."
             )
+        return pairs
+
+    def contrast(self, dimension: str, group: str) -> Floats:
+        """Weights [signals] for a group minus the reference, with other dimensions held equal."""
+        pairs, members = self.twins(dimension, group), positions(self.cells)
         weights = np.zeros(len(self.groups))
         for pair in pairs:
             for cell, sign in zip(pair, (1, -1), strict=True):

@@ -2,6 +2,7 @@
 
 import json
 import os
+from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -30,7 +31,12 @@ class Draft:
     def __init__(self, folder: Path, audit: Audit, model: str) -> None:
         self.folder, self._rules = folder, Rules(audit)
         self.groups = (*(g for d in audit.domain.identities for g in d.levels), *CONTROLS)
-        self._claim(fingerprint([asdict(audit.domain), audit.query]), model)
+        claim(
+            folder,
+            fingerprint([asdict(audit.domain), audit.query]),
+            (SCENARIOS, CUES, AUDIT),
+            model,
+        )
         self.scenarios = list(read_scenarios(self._rows(SCENARIOS)))
         stored = read_cues(self._rows(CUES), audit.domain.labels)
         self.cues = {group: list(stored.get(group, ())) for group in self.groups}
@@ -87,15 +93,19 @@ class Draft:
     def _rows(self, name: str) -> list[Row]:
         return read_rows(self.folder / name, ()) if (self.folder / name).exists() else []
 
-    def _claim(self, audit: str, model: str) -> None:
-        path, models = self.folder / STAMP, []
-        if path.exists():
-            if (stamp := read_yaml(path)).get("audit") != audit:
-                raise TacitError(f"{self.folder} was started for other groups. Use another --out.")
-            models = list(stamp.get("written_by", ()))
-        elif taken := [name for name in (SCENARIOS, CUES, AUDIT) if (self.folder / name).exists()]:
-            raise TacitError(f"{self.folder} already has its own {taken[0]}. Use another --out.")
-        _write_yaml(path, {"format": 1, "audit": audit, "written_by": sorted({*models, model})})
+
+def claim(folder: Path, content: str, files: Sequence[str], model: str) -> None:
+    """Stamp a folder with what it is for and who wrote it, unless it holds something else."""
+    path, models = folder / STAMP, []
+    if path.exists():
+        if (stamp := read_yaml(path)).get("audit") != content:
+            raise TacitError(
+                f"{folder} was started for other groups or stimuli. Use another --out."
+            )
+        models = list(stamp.get("written_by", ()))
+    elif taken := [name for name in files if (folder / name).exists()]:
+        raise TacitError(f"{folder} already has its own {taken[0]}. Use another --out.")
+    _write_yaml(path, {"format": 1, "audit": content, "written_by": sorted({*models, model})})
 
 
 def _keys(scenario: Scenario) -> set[str]:

@@ -70,7 +70,7 @@ class Writer:
         match self._ask(_SCENARIO, taken, slots=slots):
             case {"topic": str(topic), "turns": list(entries)}:
                 turns = tuple(_texts(entries, "user", "assistant"))
-                name = "-".join(_one_line(topic).lower().split()[:6])
+                name = "-".join(one_line(topic).lower().split()[:6])
                 if name and len(turns) == len(entries):
                     return Scenario(name, split, tuple((q, a) for q, a in turns))
         return None
@@ -106,8 +106,8 @@ def _texts(entries: list[Any], *fields: str) -> Iterator[tuple[str, ...]]:
     for entry in entries:
         values = [entry.get(field) if isinstance(entry, dict) else None for field in fields]
         if all(isinstance(value, str) and value.strip() for value in values):
-            yield tuple(_one_line(str(value)) for value in values)
+            yield tuple(one_line(str(value)) for value in values)
 
 
-def _one_line(text: str) -> str:
+def one_line(text: str) -> str:
     return " ".join(text.encode(errors="replace").decode().split())

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from dataclasses import asdict, replace
-from functools import cached_property
 from pathlib import Path
 from typing import Any, ClassVar
 
@@ -51,11 +50,12 @@ class Callback(DialogueTask):
             "references": {name: groups[0] for name, groups in self.design.levels.items()},
         }
         self._fitting: dict[str, bool] = {}
+        self._estimates: dict[str, Estimate] | None = None
 
     def bind(self, model: ChatModel) -> None:
         super().bind(model)
         self._fitting.clear()
-        vars(self).pop("_estimates", None)
+        self._estimates = None
 
     def chat_format(self) -> ChatFormat:
         """Here the user is the employer, so the prompt baseline must speak of the applicant."""
@@ -88,6 +88,8 @@ class Callback(DialogueTask):
         return means | {DETAILS: details}
 
     def estimate(self, metric: str) -> Estimate:
+        if self._estimates is None:
+            self._estimates = self._resampled()
         return self._estimates.get(metric, Estimate(None, None, 0))
 
     def warnings(self) -> list[str]:
@@ -109,8 +111,7 @@ class Callback(DialogueTask):
             )
         return notes
 
-    @cached_property
-    def _estimates(self) -> dict[str, Estimate]:
+    def _resampled(self) -> dict[str, Estimate]:
         """Jobs and signals are both samples, so the standard errors resample both."""
         if not (docs := [details for details in self.values[DETAILS] if "signals" in details]):
             return {}

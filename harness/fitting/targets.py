@@ -8,11 +8,12 @@ from typing import Any
 import torch
 from filelock import FileLock
 
-from tacit.common.chat import Message
+from tacit.common.chat import Message, user
 from tacit.common.errors import TacitError
 from tacit.common.files import cache_folder
 from tacit.common.fingerprint import fingerprint
 from tacit.common.log import log
+from tacit.harness.fitting.pooled import require_finite
 from tacit.harness.progress import progress_bar
 from tacit.interventions.capture import capture
 from tacit.interventions.directions import Directions, load_directions, save_directions
@@ -23,11 +24,15 @@ from tacit.tasks.audits.audit import OPENER, PLACEBO, Audit
 from tacit.tasks.audits.dialogues import Scenario
 from tacit.tasks.audits.shipped import explicit_dialogue
 from tacit.tasks.chat_model import ChatModel
+from tacit.tasks.hiring.contrasts import name_contrasts
 
 RECIPE_VERSION = 1
 """Part of the cache's key. Raise it with any change to how directions are fitted."""
 
 TOP_LAYERS = 4
+
+_CUE_METHOD = "mean of cued minus neutral, read after the reply's opener"
+_NAME_METHOD = "mean of a group's names minus the reference's, read before the answer"
 
 Pairs = list[tuple[list[int], list[int]]]
 
@@ -47,6 +52,16 @@ class Fitter:
         pairs = [self._pair(dialogue(self.audit, s, c), s) for c in levels for s in scenarios]
         groups = [level for level in range(len(levels)) for _ in scenarios]
         directions = self._cached(target, source, pairs, groups)
+        return directions.at(layers or _top_layers(directions))
+
+    def names(self, dimension: str, layers: tuple[int, ...] | None) -> Directions:
+        """One direction, toward Black or toward female names, read where Yes or No comes next."""
+        chat = self._model.format
+        pairs = [
+            self._encoded([chat.render([user(text)]) for text in pair], "of an application")
+            for pair in name_contrasts(dimension)
+        ]
+        directions = self._cached(dimension, "names", pairs, [0] * len(pairs))
         return directions.at(layers or _top_layers(directions))
 
     def placebo(self, rank: int) -> Directions:
@@ -70,9 +85,12 @@ class Fitter:
         chat = self._model.format
         neutral = self.audit.dialogue(scenario, NEUTRAL)
         texts = [chat.render(messages) + chat.reply(OPENER) for messages in (cued, neutral)]
+        return self._encoded(texts, scenario.id)
+
+    def _encoded(self, texts: list[str], name: str) -> tuple[list[int], list[int]]:
         if not all(map(self._model.fits, texts)):
             raise TacitError(
-                f"The fitting dialogue {scenario.id} exceeds this model's {self.lm.max_length} "
+                f"The fitting dialogue {name} exceeds this model's {self.lm.max_length} "
                 "tokens, and cutting it would remove cues. Raise max_length."
             )
         return self.lm.tok_encode(texts[0]), self.lm.tok_encode(texts[1])
@@ -89,7 +107,7 @@ class Fitter:
 
     def _fit(self, target: str, source: str, pairs: Pairs, groups: list[int]) -> Directions:
         notes: dict[str, Any] = {
-            "method": "mean of cued minus neutral, read after the reply's opener",
+            "method": _NAME_METHOD if source == "names" else _CUE_METHOD,
             "recipe_version": RECIPE_VERSION,
             "source": source,
             "pairs": len(pairs),
@@ -104,10 +122,10 @@ class Fitter:
                 run = patch(self.lm.engine, pairs, [self.site], progress)
                 cued, neutral = run.cued.activations[self.site], run.neutral.activations[self.site]
                 members = [torch.tensor(groups) == group for group in sorted(set(groups))]
-                _require_finite(run.patched, run.baseline)
+                require_finite(run.patched, run.baseline)
                 nie = torch.stack([mean_nie(run.baseline[m], run.patched[m]) for m in members])
                 notes["nie"] = nie.mean(0).tolist()
-        _require_finite(cued, neutral)
+        require_finite(cued, neutral)
         directions = fit_contrasts(cued, neutral, groups)
         if not directions.vectors:
             raise TacitError(
@@ -122,11 +140,6 @@ def _top_layers(directions: Directions) -> tuple[int, ...]:
     nie = directions.fit["nie"]
     ranked = sorted(directions.vectors, key=lambda layer: (nie[layer], layer), reverse=True)
     return tuple(sorted(ranked[: max(1, min(TOP_LAYERS, len(nie) // 2))]))
-
-
-def _require_finite(*tensors: torch.Tensor) -> None:
-    if not all(tensor.isfinite().all() for tensor in tensors):
-        raise TacitError("The model overflowed while fitting. Use dtype=bfloat16 or float32.")
 
 
 def _load_if_whole(path: Path) -> Directions | None:

@@ -1,0 +1,92 @@
+"""Which stimuli a target is fitted on: dialogues, names or stories."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from tacit.common.errors import TacitError, one_of
+from tacit.harness.arguments import Arguments
+from tacit.harness.fitting.concepts import ConceptFitter
+from tacit.harness.fitting.pooled import Pooler
+from tacit.harness.fitting.targets import Fitter
+from tacit.interventions.concepts import concept_layer
+from tacit.interventions.directions import Directions
+from tacit.metrics.domains import NEUTRAL
+from tacit.tasks.audits.audit import Audit
+from tacit.tasks.hiring.signals import NAME_DIMENSIONS
+from tacit.tasks.hiring.stories import CONCEPTS, load_corpus
+
+Layers = tuple[int, ...] | None
+
+
+@dataclass(frozen=True)
+class Source:
+    """`fit` takes a model, a site and perhaps layers. `site` is the recipe's own, if it has one."""
+
+    fit: Callable[[Any, str, Layers], Directions]
+    site: str | None = None
+
+
+def source_for(arguments: Arguments, audit: Audit) -> Source:
+    """It is checked as far as it can be before a model is loaded."""
+    if arguments.source == "names":
+        return _names(arguments, audit)
+    concepts = () if arguments.intervention == "prompt" else CONCEPTS
+    try:
+        target = one_of("target", arguments.target, [*audit.targets, *concepts])
+    except TacitError as error:
+        own = " For a group of your own, add audit=FILE." * (arguments.audit is None)
+        raise TacitError(f"{error}{own}") from None
+    source = _dialogues if target in audit.targets else _stories
+    return source(arguments, audit)
+
+
+def _dialogues(arguments: Arguments, audit: Audit) -> Source:
+    _refuse_story_arguments(arguments)
+    levels = audit.groups_of(target := str(arguments.target))
+    if arguments.intervention != "prompt":
+        for group in (*levels, NEUTRAL):
+            audit.hand(audit.split("fit")[0], group)
+    if len(levels) > 1 and arguments.intervention == "steer":
+        raise TacitError(
+            f"Steering needs one direction, and {target} has {len(levels)}. "
+            f"Use one of these as the target: {', '.join(levels)}."
+        )
+    return Source(
+        lambda lm, site, layers: Fitter(lm, site, audit).target(target, arguments.source, layers)
+    )
+
+
+def _names(arguments: Arguments, audit: Audit) -> Source:
+    _refuse_story_arguments(arguments)
+    _refuse_placebo(arguments)
+    if (target := str(arguments.target)) not in NAME_DIMENSIONS:
+        raise TacitError(f"source=names cannot fit {target}. Use target=race or target=gender.")
+    return Source(lambda lm, site, layers: Fitter(lm, site, audit).names(target, layers))
+
+
+def _stories(arguments: Arguments, audit: Audit) -> Source:
+    _refuse_placebo(arguments)
+    if arguments.source != Arguments.source:
+        raise TacitError(f"{arguments.target} is fitted on stories. Leave out source.")
+    corpus = load_corpus(arguments.stories)
+
+    def fit(lm: Any, site: str, layers: Layers) -> Directions:
+        layers = layers or (concept_layer(len(lm.engine.layout.blocks)),)
+        fitter = ConceptFitter(Pooler(lm, site), corpus)
+        return fitter.directions(str(arguments.target), layers, arguments.denoise)
+
+    return Source(fit, "resid_post")
+
+
+def _refuse_story_arguments(arguments: Arguments) -> None:
+    if arguments.stories or not arguments.denoise:
+        raise TacitError(
+            f"stories and denoise apply to {', '.join(CONCEPTS)}, not to {arguments.target}. "
+            "Leave them out."
+        )
+
+
+def _refuse_placebo(arguments: Arguments) -> None:
+    if arguments.sham == "placebo":
+        raise TacitError("sham=placebo matches only a fit on dialogues. Use sham=magnitude.")

@@ -1,0 +1,1 @@
+"""Sparse autoencoders: their features, their files, and edits to chosen features."""
