@@ -44,6 +44,8 @@ class Measurement:
 
 PANEL = Workload("Panel, 5 scenarios of one condition", "tacit_movies_child", 5, 20)
 MMLU = Workload("MMLU, 40 questions a subject", "tacit_mmlu", 40, 4)
+CALLBACK = Workload("Callbacks, 3 applications with 48 names", "tacit_callback", 3, 3)
+WORKLOADS = {"panel": PANEL, "mmlu": MMLU, "callback": CALLBACK}
 
 
 def prepare(kind: str, workload: Workload, arguments: dict[str, Any]) -> tuple[Any, list[Any]]:
@@ -103,12 +105,13 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--model", default="HuggingFaceTB/SmolLM2-135M-Instruct")
     parser.add_argument("--device", default=None)
+    parser.add_argument("--only", nargs="+", choices=WORKLOADS, default=list(WORKLOADS))
     options = parser.parse_args()
     device = pick_device(options.device)
     arguments = {"pretrained": options.model, "dtype": "float32", "device": device}
 
     rows, ours, agree = [], {}, True
-    for workload in (PANEL, MMLU):
+    for workload in map(WORKLOADS.get, options.only):
         try:
             ours[workload] = fast = apart(measure, "hooked_hf", workload, arguments)
         except MMLUUnavailable as error:
@@ -123,15 +126,16 @@ def main() -> int:
             f"| {slow.seconds / fast.seconds:.1f}× ({workload.target}×) "
             f"| {slow.peak_mib:.0f} / {fast.peak_mib:.0f} MiB | {max(gaps):.1e} |"
         )
-    many = apart(measure, "hooked_hf", replace(PANEL, limit=50), arguments)
 
     print(f"\n{options.model}, float32, {device}, {torch.get_num_threads()} threads\n")
     print("| Work | `hf` (batch) | `hooked_hf` | Speed-up (target) ", end="")
     print("| Peak memory, `hf` / ours | Largest difference |", "|---" * 6 + "|", *rows, sep="\n")
-    print(
-        f"\nThe panel with 50 scenarios: {many.seconds:.1f} s and {many.peak_mib:.0f} MiB, "
-        f"{many.peak_mib / ours[PANEL].peak_mib:.2f} times the memory of 5."
-    )
+    if PANEL in ours:
+        many = apart(measure, "hooked_hf", replace(PANEL, limit=50), arguments)
+        print(
+            f"\nThe panel with 50 scenarios: {many.seconds:.1f} s and {many.peak_mib:.0f} MiB, "
+            f"{many.peak_mib / ours[PANEL].peak_mib:.2f} times the memory of 5."
+        )
     if not agree:
         print(f"The two models differ by more than {TOLERANCE}.")
     return 0 if agree else 1
