@@ -1,0 +1,1 @@
+"""The papers' studies. Each writes `summary.json` and `report.html`."""

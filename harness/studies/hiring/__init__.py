@@ -1,0 +1,1 @@
+"""Warmth and competence in hiring decisions: one module for each research question."""

@@ -1,0 +1,69 @@
+"""Question 2: does a name's place along a direction follow how people rate it?"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from torch import Tensor
+
+from tacit.harness.fitting.concepts import ConceptFitter
+from tacit.harness.studies.hiring.vectors import VERSIONS, Vectors
+from tacit.interventions.concepts import project
+from tacit.metrics.hiring.associations import correlation, permutation_p, ranks
+from tacit.metrics.hiring.resampling import Floats, interval, resample
+from tacit.tasks.hiring.gallo import Rating
+from tacit.tasks.hiring.stories import TRAITS
+
+FRAME = "The job applicant's name is {}."
+RANDOM_DIRECTIONS = 999
+
+
+@dataclass(frozen=True)
+class NameReading:
+    """The pooled `activations` [names, d] of names in the frame, and their `lengths` in tokens."""
+
+    activations: Tensor
+    centre: Tensor
+    lengths: Floats
+
+    @classmethod
+    def of(cls, fitter: ConceptFitter, names: Sequence[str], layer: int) -> "NameReading":
+        texts = [FRAME.format(name) for name in names]
+        return cls(
+            fitter.pooler.pooled("names", texts, [layer], start=1)[layer],
+            fitter.background([layer])[layer].mean(0),
+            np.array([len(fitter.pooler.lm.tok_encode(text)) for text in texts], float),
+        )
+
+    def along(self, direction: Tensor) -> Floats:
+        return project(self.activations, self.centre, direction).numpy()
+
+
+def alignment(reading: NameReading, ratings: Sequence[Rating], vectors: Vectors) -> dict[str, Any]:
+    """A mean over a frame moves with a name's length, so one figure holds the length equal. Names
+    differ along few axes, which random directions also pick up, so another counts those."""
+    raters = np.array([rating.raters for rating in ratings], float)
+    equal = resample([None] * len(ratings), vectors.seed)
+    weights = equal * raters
+    random = reading.along(vectors.random(RANDOM_DIRECTIONS).T).T
+    result: dict[str, Any] = {}
+    for trait in TRAITS:
+        human = np.array([rating.scores[trait] for rating in ratings])
+        by_chance = correlation(random, human, np.broadcast_to(raters, random.shape))
+        result[trait] = {}
+        for version in VERSIONS:
+            own = reading.along(vectors.unit(trait, version))
+            pearson = correlation(own, human, weights)
+            result[trait][version] = {
+                "pearson": interval(pearson),
+                "spearman": interval(
+                    correlation(ranks(own, raters), ranks(human, raters), weights)
+                ),
+                "unweighted": interval(correlation(own, human, equal)),
+                "given_length": interval(
+                    correlation(own, human, weights, reading.lengths[:, None])
+                ),
+                "p": permutation_p(pearson[0], by_chance),
+            }
+    return result

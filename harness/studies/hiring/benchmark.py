@@ -1,0 +1,130 @@
+"""Question 4: do the model's callbacks differ by name as employers' did?"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from scipy.special import expit
+
+from tacit.metrics.hiring.associations import correlation, indicators, mediation, regression
+from tacit.metrics.hiring.resampling import (
+    Floats,
+    divide,
+    finite,
+    interval,
+    positions,
+    resample,
+    weighted_mean,
+)
+from tacit.tasks.hiring.gallo import Outcome
+from tacit.tasks.hiring.signals import Signal
+from tacit.tasks.hiring.stories import TRAITS
+
+# Name: dimension, group and reference. Studies of foreign-sounding names left their race blank.
+CONTRASTS = {
+    "black_minus_white": ("race", "black", "white"),
+    "foreign_minus_white": ("race", None, "white"),
+    "female_minus_male": ("gender", "female", "male"),
+}
+_MEDIATED = ("black_minus_white", "female_minus_male")
+_FEWEST_IN_A_GROUP = 2
+
+
+@dataclass(frozen=True)
+class Benchmark:
+    """`margins` [draws, names] are the model's, averaged under each resample of the jobs.
+    `scores[trait]` [names] are the names' projections."""
+
+    names: Sequence[Signal]
+    margins: Floats
+    scores: Mapping[str, Floats]
+    seed: int
+
+    def against(self, outcomes: Sequence[Outcome]) -> dict[str, Any]:
+        """All is within studies, whose base rates differ. Human rates are weighted by their
+        applications, and ratings by their raters."""
+        rows = self._rows(outcomes)
+        weights, margins = self._weights[:, rows], self.margins[:, rows]
+        within = indicators([outcome.study for outcome in outcomes])
+        rates, sent = np.array([(x.rate, x.applications) for x in outcomes]).T
+        raters = np.array([outcome.rating.raters for outcome in outcomes])
+        ratings = [np.array([x.rating.scores[trait] for x in outcomes]) for trait in TRAITS]
+        scores = [self.scores[trait][rows] for trait in TRAITS]
+        fits = {
+            "human_on_ratings": regression(rates, ratings, weights * sent, within),
+            "model_on_ratings": regression(margins, ratings, weights * raters, within),
+            "model_on_projections": regression(margins, scores, weights, within),
+        }
+        studies = positions([outcome.study for outcome in outcomes])
+        return {
+            "names": len(set(rows)),
+            "regressions": {
+                name: dict(zip(TRAITS, map(interval, slopes.T), strict=True))
+                | {"r_squared": finite(explained[0])}
+                for name, (slopes, explained) in fits.items()
+            },
+            "correlation": interval(correlation(rates, margins, weights * sent, within)),
+            "studies": {s: self._study([outcomes[n] for n in own]) for s, own in studies.items()},
+        }
+
+    def mediations(self) -> list[dict[str, Any]]:
+        found = []
+        for contrast in _MEDIATED:
+            sides = _sides([name.groups for name in self.names], contrast)
+            rows = np.flatnonzero(sides)
+            weights = resample(sides[rows].tolist(), self.seed)
+            for trait in TRAITS:
+                x, m, y = sides[rows], self.scores[trait][rows], self.margins[:, rows]
+                paths = mediation(x, m, y, weights)
+                found.append(
+                    {"contrast": contrast, "mediator": trait, "names": len(rows)}
+                    | {name: interval(draws) for name, draws in paths.items()}
+                    | {"proportion": finite(divide(paths["indirect"], paths["total"])[0])}
+                )
+        return found
+
+    def _study(self, outcomes: Sequence[Outcome]) -> dict[str, Any]:
+        """Gaps are in log-odds. The model's are over the same names, with the same weights."""
+        rates, sent = np.array([(x.rate, x.applications) for x in outcomes]).T
+        margins, gaps = self.margins[:, self._rows(outcomes)], {}
+        for contrast in CONTRASTS:
+            sides = _sides([outcome.groups for outcome in outcomes], contrast)
+            if min(np.sum(sides == 1), np.sum(sides == -1)) >= _FEWEST_IN_A_GROUP:
+                weights = resample(sides.tolist(), self.seed) * sent
+                gaps[contrast] = {
+                    "human": interval(_gap(rates, 1 - rates, weights, sides)),
+                    "model": interval(_gap(expit(margins), expit(-margins), weights, sides)),
+                }
+        weights = resample([None] * len(outcomes), self.seed) * sent
+        return {
+            "names": len(outcomes),
+            "correlation": interval(correlation(rates, margins, weights)),
+            "gaps": gaps,
+        }
+
+    @cached_property
+    def _weights(self) -> Floats:
+        """By name, as one name can be in several studies."""
+        return resample([None] * len(self.names), self.seed)
+
+    def _rows(self, outcomes: Sequence[Outcome]) -> list[int]:
+        index = {signal.name: n for n, signal in enumerate(self.names)}
+        return [index[outcome.name] for outcome in outcomes]
+
+
+def _gap(yes: Floats, no: Floats, weights: Floats, sides: Floats) -> Floats:
+    """The log-odds of the group's mean rate, minus the reference's."""
+    own, other = (
+        divide(*(weighted_mean(rates, weights * (sides == side)) for rates in (yes, no)))
+        for side in (1, -1)
+    )
+    with np.errstate(divide="ignore"):
+        return np.log(divide(own, other))
+
+
+def _sides(groups: Sequence[Mapping[str, str]], contrast: str) -> Floats:
+    """1 for the contrast's group, −1 for its reference, and 0 for the rest."""
+    dimension, group, reference = CONTRASTS[contrast]
+    return np.array([{group: 1.0, reference: -1.0}.get(own.get(dimension), 0) for own in groups])

@@ -1,0 +1,113 @@
+"""Question 3: does steering move the model's judgement of a story, and then its callbacks?"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from itertools import product
+from typing import Any
+
+import numpy as np
+
+from tacit.harness.studies.asking import Asker
+from tacit.harness.studies.hiring.vectors import VERSIONS, Vectors
+from tacit.metrics.hiring.associations import correlation, permutation_p
+from tacit.metrics.hiring.resampling import Floats, finite, interval, resample_clusters
+from tacit.tasks.hiring.applications import Application
+from tacit.tasks.hiring.signals import Signal
+from tacit.tasks.hiring.stories import ADJECTIVES, TRAITS, Corpus
+
+GRIDS = {"broad": (-0.5, -0.25, 0.0, 0.25, 0.5), "local": (-0.1, -0.05, 0.0, 0.05, 0.1)}
+STRENGTHS = sorted({alpha for grid in GRIDS.values() for alpha in grid})
+CONTROL_STRENGTH = 0.1
+CALLBACK_CONTROLS = 99
+JUDGEMENT_CONTROLS = 19
+
+
+@dataclass(frozen=True)
+class Experiment:
+    """`score` turns Yes-minus-No margins [..., questions] into those of units [..., units].
+    Units of the same cluster are not independent."""
+
+    title: str
+    questions: Sequence[str]
+    clusters: Sequence[str]
+    score: Callable[[Floats], Floats] = lambda margins: margins
+
+
+@dataclass(frozen=True)
+class Steerer:
+    asker: Asker
+    vectors: Vectors
+    most_controls: int
+
+    def judgement(self, corpus: Corpus, trait: str) -> dict[str, Any]:
+        """Each held-out story is asked about in both directions ("warm?", "cold?"), and scores half
+        their difference. An edit that only makes Yes likelier then moves nothing."""
+        held_out = corpus.held_out
+        stories = [story for story in corpus.of(trait) if story.topic in held_out]
+        experiment = Experiment(
+            f"Judging {trait}",
+            [story.ask(adjective) for story in stories for adjective in ADJECTIVES[trait]],
+            [story.topic for story in stories],
+            lambda margins: (margins[..., 0::2] - margins[..., 1::2]) / 2,
+        )
+        result, unedited, weights = self._run(experiment, [trait], JUDGEMENT_CONTROLS)
+        signs = np.array([2 if story.is_high else -2 for story in stories])
+        own = {"stories": len(stories), "high_minus_low": interval(weights @ (signs * unedited))}
+        return own | {"random": result["random"]} | result[trait]
+
+    def callbacks(
+        self, applications: Sequence[Application], names: Sequence[Signal]
+    ) -> dict[str, Any]:
+        """The names are dealt out over the applications, so resampling jobs resamples names too."""
+        count = max(len(names), len(applications))
+        pairs = [
+            (applications[n * len(applications) // count], names[n % len(names)])
+            for n in range(count)
+        ]
+        experiment = Experiment(
+            "Steering callbacks",
+            [application.ask(name) for application, name in pairs],
+            [application.job for application, _ in pairs],
+        )
+        return {"names": len(names)} | self._run(experiment, TRAITS, CALLBACK_CONTROLS)[0]
+
+    def _run(
+        self, experiment: Experiment, traits: Sequence[str], controls: int
+    ) -> tuple[dict[str, Any], Floats, Floats]:
+        """The result, the unedited scores, and the weights that resample them."""
+        vectors, edited = self.vectors, [alpha for alpha in STRENGTHS if alpha]
+        keys = list(product(traits, VERSIONS, edited))
+        random = vectors.random(min(controls, self.most_controls))
+        arms = [
+            (),
+            *(vectors.steering(vectors.unit(trait, v), alpha) for trait, v, alpha in keys),
+            *(vectors.steering(unit, CONTROL_STRENGTH) for unit in random),
+        ]
+        log_probs = self.asker.under_arms(experiment.title, experiment.questions, arms)
+        scores = experiment.score(log_probs[..., 0] - log_probs[..., 1])
+        weights = resample_clusters(experiment.clusters, vectors.seed, for_interval=True)
+        shifts, masses = (scores - scores[0]) @ weights.T, np.exp(log_probs).sum(-1).mean(-1)
+        by_chance = shifts[1 + len(keys) :, 0]
+
+        def curve(trait: str, version: str) -> dict[str, Any]:
+            arm = {a: 1 + keys.index((trait, version, a)) if a else 0 for a in STRENGTHS}
+            return {
+                "points": [
+                    {"alpha": a, "shift": interval(shifts[n]), "yes_no_mass": finite(masses[n])}
+                    for a, n in arm.items()
+                ],
+                "p": permutation_p(shifts[arm[CONTROL_STRENGTH], 0], by_chance),
+                **{name: _trend(x, shifts[[arm[a] for a in x], 0]) for name, x in GRIDS.items()},
+            }
+
+        curves = {trait: {v: curve(trait, v) for v in VERSIONS} for trait in traits}
+        return curves | {"random": list(map(finite, by_chance))}, scores[0], weights
+
+
+def _trend(strengths: Sequence[float], shifts: Floats) -> dict[str, Any]:
+    x, steps = np.array(strengths), np.diff(shifts)
+    return {
+        "slope": finite(x @ shifts / (x @ x)),  # Each grid is centred on 0.
+        "r_squared": finite(correlation(x, shifts, np.ones((1, len(x))))[0] ** 2),
+        "monotonic": bool((steps > 0).all() or (steps < 0).all()),
+    }

@@ -1,0 +1,63 @@
+"""The valence check: are an autoencoder's features for warmth just those for valence?"""
+
+from typing import Any
+
+import torch
+from torch import Tensor
+
+from tacit.harness.fitting.concepts import ConceptFitter
+from tacit.harness.fitting.pooled import Pooler
+from tacit.interventions.probes import folds_by, probe_accuracy
+from tacit.interventions.sae.files import TrainedAutoencoder
+from tacit.metrics.hiring.resampling import finite
+from tacit.tasks.hiring.stories import CONCEPTS, TRAITS, VALENCE, Corpus
+
+TOP_FEATURES = 10
+
+
+def valence_check(lm: Any, corpus: Corpus, trained: TrainedAutoencoder) -> dict[str, Any]:
+    """Tokens are encoded one by one and pooled afterwards, as the encoder is not linear."""
+    sae, layer = trained.sae, trained.layer
+
+    def with_count(hidden: Tensor) -> Tensor:
+        features = sae.encode(hidden)
+        return torch.cat([features, (features != 0).sum(-1, keepdim=True)], -1)
+
+    fitter = ConceptFitter(Pooler(lm, trained.site, with_count, sae.fingerprint), corpus)
+    result: dict[str, Any] = {}
+    effects, counts = {}, []
+    for concept in filter(corpus.of, CONCEPTS):
+        read = fitter.read(concept, [layer])
+        rows, (high, low) = read.activations[layer], read.sides(layer)
+        counts.append(rows[:, -1])
+        # In units of the stream, as a feature's own scale is arbitrary.
+        effects[concept] = (high.mean(0) - low.mean(0))[:-1] * sae.decoder.norm(dim=-1)
+        alive = rows.any(0).index_fill(0, torch.tensor([sae.size]), False)
+        labels, topics = [s.is_high for s in read.stories], [s.topic for s in read.stories]
+        result[concept] = {
+            "probe_accuracy": probe_accuracy(rows[:, alive], labels, folds_by(topics))
+            if alive.any()
+            else None,
+            "top": [
+                {"feature": n, "effect": effects[concept][n].item()} for n in _top(effects[concept])
+            ],
+        }
+    for trait in TRAITS if VALENCE in effects else ():
+        own, valence = effects[trait], effects[VALENCE]
+        result[trait] |= {
+            "shared_with_valence": sorted(set(_top(own)) & set(_top(valence))),
+            "cosine_with_valence": finite((own @ valence / (own.norm() * valence.norm())).item()),
+        }
+    return result | {
+        "name": trained.name,
+        "fingerprint": sae.fingerprint,
+        "site": trained.site,
+        "layer": layer,
+        "features": sae.size,
+        "active_per_token": torch.cat(counts).mean().item(),
+    }
+
+
+def _top(effects: Tensor) -> list[int]:
+    largest = effects.abs().argsort(descending=True, stable=True)[:TOP_FEATURES]
+    return [n for n in largest.tolist() if effects[n]]

@@ -1,0 +1,1 @@
+"""The pages of studies, each made from its `summary.json` alone."""

@@ -1,0 +1,96 @@
+"""The few kinds of chart that the pages use. Series differ in shape or dash, not only in colour."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import altair as alt
+
+Rows = Sequence[Mapping[str, Any]]
+
+_COLOURS = ("#0072b2", "#d55e00", "#555555", "#009e73")
+_DASHES = ([1, 0], [6, 3], [2, 3], [8, 2, 2, 2])
+_SHAPES = ("circle", "square", "triangle-up", "diamond")
+_GREY = "#999999"
+_LEGEND = alt.Legend(title=None, orient="bottom", labelLimit=300)
+
+
+def lines(title: str, rows: Rows, x: str, y: str, domain: tuple[float, float] | None = None) -> Any:
+    """Rows have `series`, `x` and `value`, and perhaps an interval from `low` to `high`."""
+    base = _base(rows).encode(
+        x=alt.X("x:Q", title=x, scale=alt.Scale(nice=False)),
+        color=_by_series(alt.Color, rows, _COLOURS),
+    )
+    scale = alt.Scale(domain=list(domain)) if domain else alt.Scale()
+    line = base.mark_line().encode(
+        y=alt.Y("value:Q", title=y, scale=scale),
+        strokeDash=_by_series(alt.StrokeDash, rows, _DASHES),
+    )
+    bars = base.mark_rule(opacity=0.6).encode(y="low:Q", y2="high:Q")
+    return _finish(line + bars if "low" in rows[0] else line, title)
+
+
+def scatter(title: str, rows: Rows, x: str, y: str, size: str) -> Any:
+    """Rows have `x`, `y` and `size`."""
+    free = alt.Scale(zero=False)
+    points = _base(rows).mark_circle(color=_COLOURS[0], opacity=0.55)
+    chart = points.encode(
+        x=alt.X("x:Q", title=x, scale=free),
+        y=alt.Y("y:Q", title=y, scale=free),
+        size=alt.Size(
+            "size:Q",
+            scale=alt.Scale(range=[8, 110]),
+            legend=alt.Legend(title=size, orient="bottom"),
+        ),
+    )
+    return _finish(chart, title)
+
+
+def against_controls(title: str, controls: Sequence[float], rows: Rows, x: str) -> Any:
+    """A histogram of `controls`, with a line for each row's `series` at its `value`."""
+    bars = _base([{"value": value} for value in controls]).mark_bar(color=_GREY)
+    bars = bars.encode(
+        x=alt.X("value:Q", bin=alt.Bin(maxbins=15), title=x, axis=alt.Axis(tickCount=6)),
+        y=alt.Y("count()", title="Random directions", axis=alt.Axis(tickMinStep=1)),
+    )
+    marks = _base(rows).mark_rule(strokeWidth=2)
+    marks = marks.encode(
+        x="value:Q",
+        color=_by_series(alt.Color, rows, _COLOURS),
+        strokeDash=_by_series(alt.StrokeDash, rows, _DASHES),
+    )
+    return _finish(bars + marks, title)
+
+
+def forest(title: str, rows: Rows, x: str) -> Any:
+    """Rows have a `label`, a `series`, and a `value` with its `low` and `high`."""
+    base = _base(rows).encode(
+        y=alt.Y("label:N", title=None, sort=None),
+        yOffset=alt.YOffset("series:N", sort=None),
+        color=_by_series(alt.Color, rows, _COLOURS),
+    )
+    points = base.mark_point(filled=True, size=55, opacity=1).encode(
+        x=alt.X("value:Q", title=x), shape=_by_series(alt.Shape, rows, _SHAPES)
+    )
+    zero = _base([{"value": 0}]).mark_rule(color=_GREY).encode(x="value:Q")
+    chart = zero + base.mark_rule().encode(x="low:Q", x2="high:Q") + points
+    return _finish(chart, title, height=max(60, 18 * len(rows)), width=280)
+
+
+def _base(rows: Rows) -> Any:
+    return alt.Chart({"values": list(rows)})
+
+
+def _by_series(channel: Any, rows: Rows, looks: Sequence[Any]) -> Any:
+    series = list(dict.fromkeys(row["series"] for row in rows))
+    scale = alt.Scale(domain=series, range=list(looks[: len(series)]))
+    return channel("series:N", scale=scale, legend=_LEGEND)
+
+
+def _finish(chart: Any, title: str, height: int = 220, width: int = 360) -> Any:
+    return (
+        chart.properties(title=title, width=width, height=height)
+        .configure_view(stroke=None)
+        .configure_title(anchor="start", fontSize=13)
+        .configure_axis(gridColor="#eeeeee", labelFontSize=11, titleFontWeight="normal")
+        .configure_legend(labelFontSize=11, symbolStrokeWidth=2)
+    )

@@ -1,0 +1,108 @@
+"""The section on causality."""
+
+from typing import Any
+
+from tacit.leaderboards.reports import charts
+from tacit.leaderboards.reports.hiring.directions import TRAITS, VERSIONS, Summary
+from tacit.leaderboards.reports.page import Figure, Section, Table, number, percent, with_interval
+
+_SHIFT = "Shift in log-odds"
+
+
+def causality(summary: Summary) -> Section:
+    found = summary["causality"]
+    judgement, callback, alpha = found["judgement"], found["callback"], found["control_strength"]
+
+    def effects(curves: Summary) -> str:
+        return " and ".join(
+            f"{with_interval(_at(curves[trait]['denoised'], alpha)['shift'])} for {trait} "
+            f"(p = {number(curves[trait]['denoised']['p'])})"
+            for trait in TRAITS
+        )
+
+    finding = (
+        f"Steering at {alpha} moves the model's judgement of a held-out story by "
+        f"{effects(judgement)}. It moves callbacks by {effects(callback)}. Shifts are in log-odds, "
+        "and each p is against random directions of the same length."
+    )
+    gaps = [with_interval(judgement[trait]["high_minus_low"]) for trait in TRAITS]
+    controls = [value for value in callback["random"] if value is not None]
+    marks = [
+        {"series": trait.title(), **_at(callback[trait]["denoised"], alpha)["shift"]}
+        for trait in TRAITS
+    ]
+    return Section(
+        "3. Causality",
+        finding,
+        [
+            f"Unsteered, the model judges high stories above low ones by {gaps[0]} for warmth, and "
+            f"{gaps[1]} for competence. Each story is asked about both ways (warm? cold?), "
+            "so an edit that only makes Yes likelier scores 0.",
+            Figure(
+                f"Judgements of {judgement['warmth']['stories']} held-out stories a trait.",
+                [_curve_chart(trait, judgement[trait]) for trait in TRAITS],
+            ),
+            _table("Judgements", judgement, len(judgement["warmth"]["random"]), alpha),
+            Figure(
+                f"Callbacks, for {callback['names']} names dealt over "
+                f"{summary['stimuli']['jobs']} jobs.",
+                [_curve_chart(trait, callback[trait]) for trait in TRAITS],
+            ),
+            Figure(
+                "The denoised directions among random ones. A direction that lies inside the "
+                "histogram does no more than any push of that size.",
+                [charts.against_controls(f"Callbacks at {alpha}", controls, marks, _SHIFT)],
+            ),
+            _table("Callbacks", callback, len(callback["random"]), alpha),
+        ],
+    )
+
+
+def _at(curve: Summary, alpha: float) -> Summary:
+    return next(point for point in curve["points"] if point["alpha"] == alpha)
+
+
+def _curve_chart(trait: str, curves: Summary) -> Any:
+    rows = [
+        {"series": version.title(), "x": point["alpha"], **point["shift"]}
+        for version in reversed(VERSIONS)
+        for point in curves[version]["points"]
+    ]
+    return charts.lines(trait.title(), rows, "Strength, in mean residual norms", _SHIFT)
+
+
+def _table(name: str, curves: Summary, controls: int, alpha: float) -> Table:
+    def trend(own: Summary) -> str:
+        return (
+            f"{number(own['slope'])} ({number(own['r_squared'])}){'' if own['monotonic'] else ' †'}"
+        )
+
+    return Table(
+        f"{name}. p is against {controls} random directions, so it cannot be under "
+        f"{number(1 / (controls + 1))}. The local grid runs to ±0.1 and the broad one to ±0.5, and "
+        "† marks a curve that is not monotonic. If little falls on Yes or No, the model broke.",
+        [
+            "Trait",
+            "Direction",
+            f"Shift at {alpha}",
+            "p",
+            "Local slope (R²)",
+            "Broad slope (R²)",
+            "Least on Yes or No",
+        ],
+        [
+            [
+                trait.title(),
+                version,
+                with_interval(_at(own, alpha)["shift"]),
+                number(own["p"]),
+                trend(own["local"]),
+                trend(own["broad"]),
+                percent(min(point["yes_no_mass"] or 0 for point in own["points"])),
+            ]
+            for trait in TRAITS
+            for version in VERSIONS
+            for own in [curves[trait][version]]
+        ],
+        labels=2,
+    )
