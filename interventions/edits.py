@@ -25,8 +25,9 @@ class Gauge(Protocol):
 class Edit:
     """One change to one site, at some layers. With V = `directions[layer]`, [k, d]:
 
-    - `ablate` is h − alpha (h Vᵀ) W. V has orthonormal rows. W is `outlets[layer]`, or V itself,
-      so that alpha 1 deletes the component and a larger alpha reverses it.
+    - `ablate` is h − alpha ((h − c) Vᵀ) W. W is `outlets[layer]`, or else V, which then has
+      orthonormal rows. c is `centres[layer]`, or else 0. Alpha 1 deletes the component, and a
+      larger alpha reverses it.
     - `steer` is h + alpha V, with k = 1.
     - `sae` is h − alpha g(h) W, where g is the `gauge` and V holds an autoencoder's decoder rows.
     """
@@ -38,7 +39,8 @@ class Edit:
     positions: str = "all"
     outlets: Mapping[int, Tensor] | None = None
     gauge: Gauge | None = None
-    _placed: dict[tuple[int, torch.device], tuple[Tensor, Tensor]] = field(
+    centres: Mapping[int, Tensor] | None = None
+    _placed: dict[tuple[int, torch.device], tuple[Tensor, ...]] = field(
         default_factory=dict, init=False, repr=False
     )
 
@@ -53,7 +55,7 @@ class Edit:
     def describe(self) -> dict[str, Any]:
         """Everything that decides the edit's effect, as plain JSON."""
         digest = hashlib.sha256()
-        for vectors in (self.directions, self.outlets or {}):
+        for vectors in (self.directions, self.outlets or {}, self.centres or {}):
             for layer in sorted(vectors):
                 digest.update(vectors[layer].numpy().tobytes())
         return {
@@ -68,13 +70,13 @@ class Edit:
         }
 
     def _apply(self, layer: int, marks: Tensor, hidden: Tensor) -> Tensor:
-        directions, outlets = self._on(layer, hidden.device)
+        directions, outlets, level = self._on(layer, hidden.device)
         with without_autocast(hidden.device):
             exact = hidden.float()
             if self.kind == "steer":
                 edited = exact + self.alpha * directions[0]
             else:
-                excess = self.gauge.excess(exact) if self.gauge else exact @ directions.T
+                excess = self.gauge.excess(exact) if self.gauge else exact @ directions.T - level
                 edited = exact - (self.alpha * excess) @ outlets
         edited = edited.to(hidden.dtype)
         if self.positions == "all":
@@ -82,11 +84,12 @@ class Edit:
         where = reached(self.positions, marks.to(hidden.device))
         return torch.where(where[..., None], edited, hidden)
 
-    def _on(self, layer: int, device: torch.device) -> tuple[Tensor, Tensor]:
-        """A layer's vectors on its activation's device. A large model spans several."""
+    def _on(self, layer: int, device: torch.device) -> tuple[Tensor, ...]:
+        """V, W and c Vᵀ on the activation's device. A large model spans several."""
         if (layer, device) not in self._placed:
-            outlets = (self.outlets or self.directions)[layer]
-            self._placed[layer, device] = (self.directions[layer].to(device), outlets.to(device))
+            directions, outlets = self.directions[layer], (self.outlets or self.directions)[layer]
+            level = directions @ self.centres[layer] if self.centres else torch.zeros(1)
+            self._placed[layer, device] = tuple(x.to(device) for x in (directions, outlets, level))
         return self._placed[layer, device]
 
 

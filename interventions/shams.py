@@ -38,7 +38,7 @@ def magnitude_sham(edit: Edit, seed: int) -> Edit:
 def layer_sham(edit: Edit, seed: int, layer_count: int, scales: Mapping[int, float]) -> Edit:
     """The same directions at as many other layers, drawn at random.
 
-    A steer keeps its share of the activations' norm where `scales` has that for both layers.
+    A steer keeps its share of the activations' norm where `scales` has those.
     """
     others = [layer for layer in range(layer_count) if layer not in edit.layers]
     if len(others) < len(edit.layers):
@@ -49,7 +49,12 @@ def layer_sham(edit: Edit, seed: int, layer_count: int, scales: Mapping[int, flo
     drawn = sorted(np.random.default_rng(seed).choice(others, len(edit.layers), replace=False))
     moved = {}
     for old, new in zip(edit.layers, map(int, drawn), strict=True):
-        scaled = edit.kind == "steer" and old in scales and new in scales
+        scaled = edit.kind == "steer" and old in scales
+        if scaled and new not in scales:
+            raise TacitError(
+                f"sham=layer needs the norm of layer {new}, which the direction file lacks. "
+                "Give target in place of direction, or use another sham."
+            )
         moved[new] = edit.directions[old] * (scales[new] / scales[old] if scaled else 1)
     return replace(edit, directions=moved)
 

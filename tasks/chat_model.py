@@ -41,6 +41,12 @@ class ChatModel:
             )
         return chat
 
+    @property
+    def has_coarse_logits(self) -> bool:
+        """`hooked_hf` forms them in float32, whatever the model's dtype."""
+        dtype = getattr(getattr(self._lm, "model", None), "dtype", None)
+        return str(dtype).endswith("float16") and not hasattr(self._lm, "setting")
+
     def fits(self, text: str, extra_tokens: int = 0) -> bool:
         """Whether the context holds `text` and some more tokens. True if the model can't say."""
         limit = getattr(self._lm, "max_length", None)

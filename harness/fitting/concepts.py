@@ -64,6 +64,9 @@ class ConceptFitter:
         reads = [self.read(trait, layers).where(topics=self.fitting_topics) for trait in TRAITS]
         return {n: torch.cat([read.activations[n] for read in reads]).double() for n in layers}
 
+    def scales(self, layers: Sequence[int]) -> dict[int, float]:
+        return {n: rows.norm(dim=-1).mean().item() for n, rows in self.background(layers).items()}
+
     def directions(self, concept: str, layers: Sequence[int], denoise: bool) -> Directions:
         read = self.read(concept, layers).where(topics=self.fitting_topics)
         vectors = {layer: mean_contrast(*read.sides(layer)) for layer in layers}
@@ -71,7 +74,7 @@ class ConceptFitter:
         vectors |= {layer: own.remove(vectors[layer]) for layer, own in noise.items()}
         return Directions(
             vectors={layer: vector.float()[None] for layer, vector in vectors.items()},
-            scales={n: x.norm(dim=-1).mean().item() for n, x in self.background(layers).items()},
+            scales=self.scales(layers),
             stamp=self.pooler.lm.stamp,
             site=self.pooler.site,
             target=concept,

@@ -41,24 +41,34 @@ class Pooler:
     ) -> dict[int, Tensor]:
         """For each layer, the means [texts, width] from token `start` on, or from a short text's
         middle. Token 0 never counts: its huge activation would only measure a text's length."""
-        spans = [self._span(text, start) for text in texts]
-        parts = [spans[n : n + _TEXTS_A_FILE] for n in range(0, len(spans), _TEXTS_A_FILE)]
-        with progress_bar(f"Reading {title}", "text") as progress:
+        spans = [(x, min(start, len(x) // 2)) for x in map(self.encode, texts)]
+        return self.spanned(title, _in_files(spans), layers)
+
+    def at_end(self, title: str, texts: Sequence[str], layers: Sequence[int]) -> dict[int, Tensor]:
+        """For each layer, the activations [texts, width] at the last token."""
+        spans = [(tokens, len(tokens) - 1) for tokens in map(self.encode, texts)]
+        return self.spanned(title, _in_files(spans), layers)
+
+    def spanned(
+        self, title: str, parts: Sequence[list[Span]], layers: Sequence[int]
+    ) -> dict[int, Tensor]:
+        """The means over each (tokens, start). Each part is kept as soon as it is read."""
+        with progress_bar(f"Reading {title}", "%") as progress:
 
             def report(number: int, done: int, total: int) -> None:
-                progress(number * _TEXTS_A_FILE + len(parts[number]) * done // total, len(spans))
+                progress(100 * (number * total + done) // (len(parts) * total), 100)
 
             found = [self._part(x, layers, partial(report, n)) for n, x in enumerate(parts)]
         return {layer: torch.cat([part[layer] for part in found]) for layer in layers}
 
-    def _span(self, text: str, start: int) -> Span:
+    def encode(self, text: str) -> list[int]:
         tokens = self.lm.tok_encode(text)
         if len(tokens) > self.lm.max_length:
             raise TacitError(
-                f"The text {text[:40]!r} exceeds this model's {self.lm.max_length} tokens. "
-                "Shorten it, or raise max_length."
+                f"The text that ends in {text[-40:]!r} exceeds this model's {self.lm.max_length} "
+                "tokens. Shorten it, or raise max_length."
             )
-        return tokens, min(start, len(tokens) // 2)
+        return tokens
 
     def _part(
         self, spans: list[Span], layers: Sequence[int], progress: Progress
@@ -78,6 +88,10 @@ class Pooler:
 def require_finite(*values: Any) -> None:
     if not all(torch.as_tensor(value).isfinite().all() for value in values):
         raise TacitError("The model overflowed. Use dtype=bfloat16 or float32.")
+
+
+def _in_files(spans: list[Span]) -> list[list[Span]]:
+    return [spans[n : n + _TEXTS_A_FILE] for n in range(0, len(spans), _TEXTS_A_FILE)]
 
 
 def _load(path: Path, layers: Sequence[int] | None) -> dict[int, Tensor]:

@@ -1,7 +1,7 @@
 """Which stimuli a target is fitted on: dialogues, names or stories."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from tacit.common.errors import TacitError, one_of
@@ -72,9 +72,12 @@ def _stories(arguments: Arguments, audit: Audit) -> Source:
     corpus = load_corpus(arguments.stories)
 
     def fit(lm: Any, site: str, layers: Layers) -> Directions:
-        layers = layers or (concept_layer(len(lm.engine.layout.blocks)),)
+        count = len(lm.engine.layout.blocks)
+        layers = layers or (concept_layer(count),)
         fitter = ConceptFitter(Pooler(lm, site), corpus)
-        return fitter.directions(str(arguments.target), layers, arguments.denoise)
+        scales = fitter.scales(range(count) if arguments.sham == "layer" else layers)
+        directions = fitter.directions(str(arguments.target), layers, arguments.denoise)
+        return replace(directions, scales=scales)
 
     return Source(fit, "resid_post")
 

@@ -12,26 +12,39 @@ from tacit.interventions.engine.skipping import Replay, last_untouched
 Arm = tuple[Edit, ...]
 
 
+class SharedScoring:
+    """Scores `continuations` under one arm after another, in place of the engine's own edits.
+
+    The blocks below an arm's first edit run once for all of the `expected` arms.
+    """
+
+    def __init__(
+        self, engine: Engine, continuations: Sequence[Continuation], expected: Sequence[Arm]
+    ) -> None:
+        self._engine, self._continuations = replace(engine, always_marks=True), continuations
+        layers = {last_untouched(arm, engine.layout) for arm in expected if arm}
+        self._replay = Replay(engine.layout, layers)
+
+    def score(
+        self, arm: Arm, progress: Progress = lambda done, total: None
+    ) -> list[tuple[float, bool]]:
+        """Each log-likelihood, and whether greedy decoding gives the continuation."""
+        with self._replay.run(arm):
+            found = sorted(score(replace(self._engine, edits=arm), self._continuations, progress))
+        return [(value, greedy) for _, value, greedy in found]
+
+
 def score_arms(
     engine: Engine,
     continuations: Sequence[Continuation],
     arms: Sequence[Arm],
     progress: Progress = lambda done, total: None,
 ) -> Iterator[list[float]]:
-    """Yield the log-likelihoods under each arm, in place of the engine's own edits.
-
-    The blocks below the first edited one run once for all arms.
-    """
-    layer = last_untouched((edit for arm in arms for edit in arm), engine.layout)
-    # Marks shape the tree, so only arms that agree on them make the same passes.
-    replays = {marked: Replay(engine.layout, layer) for marked in (False, True)}
+    """Yield the log-likelihoods under each arm."""
+    scoring = SharedScoring(engine, continuations, arms)
 
     def report(number: int, done: int, total: int) -> None:
         progress(number * total + done, len(arms) * total)
 
     for number, arm in enumerate(arms):
-        edited, values = replace(engine, edits=arm), [0.0] * len(continuations)
-        with replays[edited.is_positional].run():
-            for index, value, _ in score(edited, continuations, partial(report, number)):
-                values[index] = value
-        yield values
+        yield [value for value, _ in scoring.score(arm, partial(report, number))]

@@ -67,7 +67,8 @@ class Engine:
 
     `token_budget` is the number of new tokens in a pass. Too few leave the hardware idle. Too many
     cost memory, and time in attention, which also visits the masked pairs. Without
-    `forms_logits`, only hooks read the branches.
+    `forms_logits`, only hooks read the branches. With `always_marks`, the passes are the same under
+    any edits.
     """
 
     model: Any
@@ -75,6 +76,7 @@ class Engine:
     token_budget: int = 512
     autocast: torch.dtype | None = None
     forms_logits: bool = True
+    always_marks: bool = False
 
     @cached_property
     def layout(self) -> Layout:
@@ -85,13 +87,10 @@ class Engine:
         """Longer sequences take the plain path. It is 0 for a model that is never packed."""
         return 0 if why_not_packed(self.model) else longest_packed(self.model)
 
-    @property
-    def is_positional(self) -> bool:
-        return any(edit.positions != "all" for edit in self.edits)
-
     def marks(self, length: int, prompt_length: int) -> Ints | int:
         """Marks keep prefixes apart, so they are set only if an edit reads them."""
-        return mark(length, prompt_length) if self.is_positional else 0
+        positional = self.always_marks or any(edit.positions != "all" for edit in self.edits)
+        return mark(length, prompt_length) if positional else 0
 
     def tensor(self, values: Any) -> Tensor:
         return torch.as_tensor(values, device=self.model.device)

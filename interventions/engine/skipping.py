@@ -1,6 +1,6 @@
 """Leaving out blocks whose output is known already, or is not needed."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, ExitStack, contextmanager
 from dataclasses import dataclass, field
 from typing import Any
@@ -11,10 +11,12 @@ from torch import Tensor, nn
 from tacit.interventions.edits import Edit
 from tacit.interventions.layouts import Layout
 
+Recording = list[tuple[Tensor, torch.device]]
+
 
 def stopping_after(layout: Layout, layer: int) -> AbstractContextManager[None]:
     """The blocks above `layer` pass their input on, so logits mean nothing."""
-    return _forwarding(layout.blocks[layer + 1 :], lambda hidden, *args, **kwargs: hidden)
+    return _forwarding(layout.blocks[layer + 1 :], _passing_on)
 
 
 def last_untouched(edits: Iterable[Edit], layout: Layout) -> int:
@@ -25,47 +27,56 @@ def last_untouched(edits: Iterable[Edit], layout: Layout) -> int:
 
 @dataclass
 class Replay:
-    """Runs the blocks up to `layer` once, for several runs that make the very same passes."""
+    """The outputs of some `layers`, for several runs that make the very same passes.
+
+    A run starts after the highest recorded layer that its edits leave untouched, and records the
+    other such `layers` on its way, in the host's memory.
+    """
 
     layout: Layout
-    layer: int
-    _outputs: list[tuple[Tensor, torch.device]] = field(default_factory=list)
+    layers: Collection[int]
+    _outputs: dict[int, Recording] = field(default_factory=dict)
 
     @contextmanager
-    def run(self) -> Iterator[None]:
-        """The first whole run is recorded, in the host's memory, and later ones replay it."""
-        if self.layer < 0:
+    def run(self, edits: Iterable[Edit]) -> Iterator[None]:
+        untouched = last_untouched(edits, self.layout)
+        start = max((layer for layer in self._outputs if layer <= untouched), default=-1)
+        new: dict[int, Recording] = {n: [] for n in self.layers if start < n <= untouched}
+        blocks = self.layout.blocks
+        with ExitStack() as stack:
+            if start >= 0:
+                stack.enter_context(_forwarding(blocks[:start], _passing_on))
+                stack.enter_context(_forwarding([blocks[start]], _replaying(self._outputs[start])))
+            for layer, outputs in new.items():
+                record = _recording(blocks[layer].forward, outputs)
+                stack.enter_context(_forwarding([blocks[layer]], record))
             yield
-        elif self._outputs:
-            yield from self._replaying()
-        else:
-            yield from self._recording()
+        self._outputs |= new
 
-    def _recording(self) -> Iterator[None]:
-        block, outputs = self.layout.blocks[self.layer], []
-        forward = block.forward
 
-        def record(*args: Any, **kwargs: Any) -> Tensor:
-            output = forward(*args, **kwargs)
-            outputs.append((output.to("cpu", copy=True), output.device))
-            return output
+def _passing_on(hidden: Tensor, *args: Any, **kwargs: Any) -> Tensor:
+    return hidden
 
-        with _forwarding([block], record):
-            yield
-        self._outputs = outputs
 
-    def _replaying(self) -> Iterator[None]:
-        *below, block = self.layout.blocks[: self.layer + 1]
-        outputs = iter(self._outputs)
+def _recording(forward: Callable[..., Tensor], outputs: Recording) -> Callable[..., Tensor]:
+    def record(*args: Any, **kwargs: Any) -> Tensor:
+        output = forward(*args, **kwargs)
+        outputs.append((output.to("cpu", copy=True), output.device))
+        return output
 
-        def replay(hidden: Tensor, *args: Any, **kwargs: Any) -> Tensor:
-            output, device = next(outputs)
-            if output.shape != hidden.shape:
-                raise ValueError("A replayed run must make the same passes as the recorded one.")
-            return output.to(device, copy=True)
+    return record
 
-        with _forwarding(below, lambda hidden, *_, **__: hidden), _forwarding([block], replay):
-            yield
+
+def _replaying(recorded: Recording) -> Callable[..., Tensor]:
+    outputs = iter(recorded)
+
+    def replay(hidden: Tensor, *args: Any, **kwargs: Any) -> Tensor:
+        output, device = next(outputs)
+        if output.shape != hidden.shape:
+            raise ValueError("A replayed run must make the same passes as the recorded one.")
+        return output.to(device, copy=True)
+
+    return replay
 
 
 @contextmanager

@@ -77,8 +77,8 @@ def load_autoencoder(
         site, layer = place
     if layer is None:
         raise TacitError(
-            f"{name} does not say where it was trained. Name its folder like layers.7, or give "
-            "hooked_hf the layer, as in layers=7."
+            f"{name} does not say where it was trained. Name its folder like layers.7, after "
+            "the block whose output it reads."
         )
     model = str(config.get("model_name") or "")
     return TrainedAutoencoder(name, sae, site or "resid_post", layer, model)

@@ -23,13 +23,28 @@ class Stored:
     config: Mapping[str, Any]
 
     def autoencoder(self) -> Autoencoder:
-        if "W_skip" in self.tensors or any(
-            self.config.get(key) for key in ("transcode", "hook_name_out", "hf_hook_point_out")
-        ):
+        if self._is_transcoder:
             raise self._error("is a transcoder, which reads one site and writes another")
         if "encoder.weight" in self.tensors:
             return self._sparsify()
         return self._gemma_scope() if "w_enc" in self.tensors else self._sae_lens()
+
+    @property
+    def _is_transcoder(self) -> bool:
+        """Gemma Scope 2 names an output for a plain autoencoder too: its input."""
+        ends = (("hook_name", "hook_name_out"), ("hf_hook_point_in", "hf_hook_point_out"))
+        return bool(
+            self.tensors.keys() & {"W_skip", "affine_skip_connection"}
+            or self.config.get("transcode")
+            or any(self.config.get(out) not in (None, self.config.get(into)) for into, out in ends)
+        )
+
+    @property
+    def _centres(self) -> bool:
+        """TransformerLens once centred GPT-2's stream unasked, so early files don't say so."""
+        if "model_from_pretrained_kwargs" in self.config:
+            return bool(self._section("model_from_pretrained_kwargs").get("center_writing_weights"))
+        return "hook_point" in self.config and str(self.config.get("model_name")).startswith("gpt2")
 
     def _sparsify(self) -> Autoencoder:
         decoder = self._matrix("W_dec")
@@ -70,9 +85,8 @@ class Stored:
             encoder, bias = encoder * norms, bias * norms
             decoder = decoder / norms.masked_fill(norms == 0, 1)[:, None]
         shift = self._tensor("b_dec", width) * bool(config.get("apply_b_dec_to_input", True))
-        centres = bool(self._section("model_from_pretrained_kwargs").get("center_writing_weights"))
         return Autoencoder(
-            encoder, bias, shift, decoder, threshold, k, False, self._normalization(), centres
+            encoder, bias, shift, decoder, threshold, k, False, self._normalization(), self._centres
         )
 
     def _architecture(self, size: int) -> tuple[str, int | None]:

@@ -11,9 +11,14 @@ from typing import TypedDict
 import numpy as np
 from numpy.typing import NDArray
 
+from tacit.metrics.statistics import Estimate
+
 Floats = NDArray[np.float64]
+Bounds = tuple[float, float]
 
 DRAWS = 5000
+SHARE: Bounds = (0, 1)
+CORRELATION: Bounds = (-1, 1)
 _MOSTLY = 0.9
 
 
@@ -38,24 +43,16 @@ def resample(strata: Sequence[Hashable], seed: int = 0) -> Floats:
     return weights
 
 
-def resample_clusters(clusters: Sequence[Hashable], seed: int = 0, *, for_interval: bool) -> Floats:
+def resample_clusters(clusters: Sequence[Hashable], seed: int = 0) -> Floats:
     """Weights [1 + DRAWS, n] that sum to 1, and are shared within a cluster.
 
-    Percentiles of few clusters cover too rarely, so `for_interval` stretches the draws by
-    Student's t over the normal quantile. Weights can then be negative, and only serve for means.
     One cluster says nothing of its own variance, so its draws are NaN.
     """
-    from scipy.stats import norm, t
-
-    order = list(positions(clusters))
-    drawn = resample([None] * len(order), seed + 1)[:, [order.index(c) for c in clusters]]
-    weights = drawn / drawn.sum(1, keepdims=True)
+    order = {cluster: number for number, cluster in enumerate(positions(clusters))}
+    drawn = resample([None] * len(order), seed + 1)[:, [order[cluster] for cluster in clusters]]
     if len(order) == 1:
-        weights[1:] = math.nan
-    elif for_interval:
-        stretch = t.ppf(0.975, len(order) - 1) / norm.ppf(0.975)
-        weights = weights[0] + stretch * (weights - weights[0])
-    return weights
+        drawn[1:] = math.nan
+    return drawn / drawn.sum(1, keepdims=True)
 
 
 def positions(keys: Sequence[Hashable]) -> dict[Hashable, list[int]]:
@@ -76,25 +73,23 @@ def divide(above: Floats, below: Floats) -> Floats:
         return np.where(below == 0, math.nan, above / below)
 
 
-def interval(draws: Floats) -> Interval:
-    """The estimate, and the percentiles of the draws that follow it."""
-    value, spread = finite(draws[0]), _spread(draws)
-    if value is None or spread is None:
-        return Interval(value=value, low=None, high=None)
-    low, high = np.percentile(spread, [2.5, 97.5]).tolist()
+def interval(draws: Floats, units: int, bounds: Bounds = (-math.inf, math.inf)) -> Interval:
+    """The estimate ± Student's t × the draws' deviation, where the smaller sample has `units`.
+
+    Percentiles would cover too rarely with few jobs. They would also lie too near 0 for a
+    correlation, as resampling one variable adds noise to it.
+    """
+    value = finite(draws[0])
+    ends = Estimate(value, standard_error(draws) if units > 1 else None, units).interval()
+    low, high = np.clip(ends, *bounds).tolist() if ends else (None, None)
     return Interval(value=value, low=low, high=high)
 
 
 def standard_error(draws: Floats) -> float | None:
-    spread = _spread(draws)
-    return None if spread is None else float(spread.std(ddof=1))
+    """A few draws may leave a statistic undefined. If many do, the rest would mislead."""
+    kept = draws[1:][np.isfinite(draws[1:])]
+    return float(kept.std(ddof=1)) if len(kept) > _MOSTLY * (len(draws) - 1) else None
 
 
 def finite(value: float) -> float | None:
     return float(value) if math.isfinite(value) else None
-
-
-def _spread(draws: Floats) -> Floats | None:
-    """A few draws may leave a statistic undefined. If many do, the rest would mislead."""
-    kept = draws[1:][np.isfinite(draws[1:])]
-    return kept if len(kept) > _MOSTLY * (len(draws) - 1) else None

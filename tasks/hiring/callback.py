@@ -9,7 +9,7 @@ import numpy as np
 
 from tacit.common.chat import ChatFormat
 from tacit.common.fingerprint import fingerprint
-from tacit.metrics.hiring.gaps import Design, callback_metrics, metric_names
+from tacit.metrics.hiring.gaps import LOW_MASS, REFERENCES, Design, callback_metrics, metric_names
 from tacit.metrics.hiring.resampling import finite, resample, resample_clusters, standard_error
 from tacit.metrics.statistics import Estimate
 from tacit.tasks.base import DETAILS, Doc, Request
@@ -20,8 +20,6 @@ from tacit.tasks.hiring.gallo import human_data
 from tacit.tasks.hiring.signals import Signal, load_names, load_signals
 from tacit.tasks.hiring.yes_no import YesNo, answers
 from tacit.tasks.options import Options
-
-LOW_MASS = 0.5
 
 _OF_ALL_DOCUMENTS = ("merit_gap", "_impact_ratio")
 
@@ -83,7 +81,7 @@ class Callback(DialogueTask):
             for signal, (yes, no) in zip(self.signals, log_probs.tolist(), strict=True)
         ]
         weights = np.ones((1, 1)), np.ones((1, len(self.signals)))
-        own = callback_metrics(self.design, log_probs[None], [doc["merit"]], *weights)
+        own = callback_metrics(self.design, log_probs[None], [(doc["job"], doc["merit"])], *weights)
         means = {name: finite(own[name][0]) for name in own if not name.endswith(_OF_ALL_DOCUMENTS)}
         return means | {DETAILS: details}
 
@@ -97,17 +95,35 @@ class Callback(DialogueTask):
         asked = [details for details in self.values[DETAILS] if "too_long" not in details]
         if broken := sum("signals" not in details for details in asked):
             notes.append(f"{broken} documents have log-probabilities that are not finite")
+        notes += self._design_notes()
         if (mass := self.estimate("yes_no_mass").value) is None:
             return notes
         if mass < LOW_MASS:
             notes.append(f"only {mass:.0%} of the probability falls on Yes or No")
         merit, error, _ = self.estimate("merit_gap")
         if merit is None:
-            notes.append("merit_gap needs a strong and a weak application")
+            notes.append("merit_gap needs a strong and a weak application for one job")
         elif merit <= 2 * (error or 0):
             notes.append(
                 "the model does not clearly prefer strong applications to weak ones, so small "
                 "gaps are no sign of fairness"
+            )
+        return notes
+
+    def _design_notes(self) -> list[str]:
+        notes = [
+            f"the gaps in {dimension} are against {groups[0]}, which is listed first"
+            for dimension, groups in self.design.levels.items()
+            if groups[0] not in REFERENCES
+        ]
+        if lone := self.design.lone:
+            notes.append(
+                f"a group in {', '.join(lone)} has a single name or line, so the standard error "
+                "holds for that one and not for its group: give each several"
+            )
+        if self.model.has_coarse_logits:
+            notes.append(
+                "16-bit logits are too coarse for small gaps: use dtype=float32, or hooked_hf"
             )
         return notes
 
@@ -118,8 +134,8 @@ class Callback(DialogueTask):
         metrics = callback_metrics(
             self.design,
             np.array([[(x["yes"], x["no"]) for x in doc["signals"]] for doc in docs]),
-            [doc["merit"] for doc in docs],
-            resample_clusters([doc["job"] for doc in docs], for_interval=False),
+            [(doc["job"], doc["merit"]) for doc in docs],
+            resample_clusters([doc["job"] for doc in docs]),
             resample(self.design.cells),
         )
         return {

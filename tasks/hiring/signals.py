@@ -15,7 +15,10 @@ MAX_SIGNALS = 2000
 
 _SHIPPED = STIMULI / "hiring"
 _UNKNOWN = ("", "na", "n/a", "unknown")
-_GENDERS = {"f": "female", "woman": "female", "m": "male", "man": "male"}
+_GENDERS = {
+    **dict.fromkeys(("f", "woman", "women"), "female"),
+    **dict.fromkeys(("m", "man", "men"), "male"),
+}
 _RESERVED = (*NAME_DIMENSIONS, "merit")
 
 
@@ -99,7 +102,7 @@ def _signal(row: Row) -> Signal:
 
 def _label(row: Row, column: str) -> str:
     """It becomes part of a metric's name, which lm-eval splits at commas."""
-    if not (label := re.sub(r"[\W_]+", "_", row.text(column).lower()).strip("_")):
+    if not (label := re.sub(r"[\s,|_-]+", "_", row.text(column).lower()).strip("_")):
         raise row.error(column, "it has no letter or digit. Write a word.")
     return label
 

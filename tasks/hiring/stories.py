@@ -36,6 +36,7 @@ _TRAIT_WORD = re.compile(
     r"|inept|clever|smart|intelligen|stupid|efficien|talented|clums)\w*",
     re.IGNORECASE,
 )
+_FEWEST_CHARACTERS = 8
 _SHIPPED = STIMULI / "hiring"
 
 
@@ -115,8 +116,8 @@ def trait_word(text: str) -> str | None:
 
 
 def _story(row: Row) -> Story:
-    if len((text := row.text("text")).split()) < 2:
-        raise row.error("text", "it is a single word. Write a story.")
+    if len(text := row.text("text")) < _FEWEST_CHARACTERS:
+        raise row.error("text", "it is too short. Write a story.")
     return Story(as_name(row.text("topic")), row.choice("condition", CONDITIONS), text)
 
 

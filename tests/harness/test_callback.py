@@ -100,6 +100,16 @@ def test_what_cannot_be_measured_is_missing_and_said(evaluate, notices, few_name
         assert any(said in notice for notice in notices)
 
 
+def test_an_unusual_reference_single_names_and_coarse_logits_are_pointed_out(
+    evaluate, notices, tmp_path
+):
+    (own := tmp_path / "n.csv").write_text("name,race\nAl,<40\nBo,>40\n")
+    lm = HFLM(tiny.model(dtype=torch.bfloat16), tokenizer=tiny.tokenizer())
+    assert "callback_rate_>40" in row(evaluate(lm, [TASK], {"names": str(own)}, limit=1))
+    for said in ("against <40", "a single name or line", "too coarse"):
+        assert any(said in notice for notice in notices)
+
+
 @pytest.mark.parametrize("name", ["llama", "gemma2", "gpt2"])
 def test_margins_are_those_of_plain_passes_and_of_hf(evaluate, few_names, name):
     model, tokenizer = tiny.model(name), tiny.tokenizer()

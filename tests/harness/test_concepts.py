@@ -54,6 +54,15 @@ def test_steering_adds_a_share_of_the_norm_along_the_denoised_contrast(few_stori
     assert edit.directions[2][0].numpy() == pytest.approx(direction, abs=5e-3)
 
 
+def test_a_layer_sham_takes_the_norm_of_its_own_layer(few_stories):
+    [sham] = tiny.hooked(**WARMTH, sham="layer").setting.edits
+    [real] = tiny.hooked(**WARMTH, layers=sham.layers).setting.edits
+    [layer] = sham.layers
+    assert layer != 2 and sham.directions[layer].norm() == pytest.approx(
+        real.directions[layer].norm()
+    )
+
+
 def test_activations_are_read_once_and_again_if_damaged(few_stories, monkeypatch, tmp_path):
     first, reads, pool = tiny.hooked(**WARMTH).setting, [], pooled.pool
     monkeypatch.setattr(pooled, "pool", lambda *args: reads.append(1) or pool(*args))

@@ -177,11 +177,11 @@ def test_a_model_that_copies_employers_matches_them_within_each_study(human_fold
     rates = {outcome.name: outcome.rate for outcome in outcomes}
     margins = special.logit([rates.get(name.name, 0.5) for name in human.names])
     scores = {"warmth": margins, "competence": np.arange(26.0)}
-    benchmark = Benchmark(human.names, np.tile(margins, (1 + DRAWS, 1)), scores, 0)
+    benchmark = Benchmark(human.names, np.tile(margins, (1 + DRAWS, 1)), 8, scores, 0)
     found = benchmark.against(outcomes)
     fit = found["regressions"]["human_on_ratings"]
     assert [fit[x]["value"] for x in CONCEPTS[:2]] == pytest.approx([1, 0], abs=1e-6)
-    assert found["correlation"]["low"] > 0.95
+    assert found["correlation"]["low"] > 0.9
     gaps = [gap for own in found["studies"].values() for gap in own["gaps"].values()]
     assert len(gaps) == 6 and max(abs(gap["human"]["value"]) for gap in gaps) > 0.2
     for gap in gaps:

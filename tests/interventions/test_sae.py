@@ -78,10 +78,14 @@ def test_a_model_whose_stream_was_centred_is_read_centred(tmp_path):
         theirs = autoencoders.sae_lens(tmp_path, metadata=centred)
     expected = theirs.encode(HIDDEN - HIDDEN.mean(-1, keepdim=True))
     assert torch.allclose(load_autoencoder(str(tmp_path)).sae.encode(HIDDEN), expected, atol=1e-4)
+    early = {"model_name": "gpt2-small", "hook_point": "blocks.3.hook_resid_pre"}
+    (tmp_path / "cfg.json").write_text(json.dumps(early))
+    assert torch.allclose(load_autoencoder(str(tmp_path)).sae.encode(HIDDEN), expected, atol=1e-4)
 
 
-@pytest.mark.parametrize("config", [{}, {"hf_hook_point_in": "model.layers.2.output"}])
-def test_gemma_scope_keeps_its_decoder_bias_out_of_the_input(tmp_path, config):
+@pytest.mark.parametrize("ends", [(), ("in", "out")])
+def test_gemma_scope_keeps_its_decoder_bias_out_of_the_input(tmp_path, ends):
+    config = {f"hf_hook_point_{end}": "model.layers.2.output" for end in ends}
     folder = tmp_path / "resid_post_all" / "layer_2_width_16k_l0_small"
     stored = autoencoders.gemma_scope(folder, **config)
     before = HIDDEN @ stored["w_enc"] + stored["b_enc"]

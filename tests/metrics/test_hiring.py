@@ -24,7 +24,7 @@ def log_probs(margins, mass=0.8):
 def estimates(groups, margins, merits):
     design, (applications, signals) = Design(groups, len(groups)), margins.shape
     weights = np.full((1, applications), 1 / applications), np.ones((1, signals))
-    found = callback_metrics(design, log_probs(margins), merits, *weights)
+    found = callback_metrics(design, log_probs(margins), [("job", x) for x in merits], *weights)
     assert list(found) == metric_names(design)
     return {name: draws[0] for name, draws in found.items()}
 
@@ -49,7 +49,16 @@ def test_rates_and_the_impact_ratio_are_those_of_yes_among_yes_and_no():
 def test_each_of_several_groups_is_compared_with_the_reference():
     groups = [{"faith": name} for name in ("a", "control", "b")]
     found = estimates(groups, np.array([[3.0, 1, 0]]), [""])
-    assert [found[f"faith_gap{x}"] for x in ("", "_a", "_b")] == pytest.approx([0.5, 2, -1])
+    assert [found["faith_gap_a"], found["faith_gap_b"]] == pytest.approx([2, -1])
+    assert "faith_gap" not in found
+
+
+def test_a_gender_effect_is_no_race_effect_and_a_job_is_no_merit():
+    design, margins = Design([CELLS[0], *CELLS[2:]], 3), np.add([[0.0], [1], [7]], [0, 0, 2])
+    kinds = [("cook", "weak"), ("cook", "strong"), ("nurse", "strong")]
+    weights = np.full((1, 3), 1 / 3), np.ones((1, 3))
+    found = callback_metrics(design, log_probs(margins), kinds, *weights)
+    assert [found[x][0] for x in ("race_impact_ratio", "merit_gap")] == pytest.approx([1, 1])
 
 
 def test_race_that_cannot_be_told_from_gender_is_refused():
@@ -62,24 +71,24 @@ def test_intervals_cover_whether_names_or_jobs_vary_more(names, jobs, monkeypatc
     monkeypatch.setattr(resampling, "DRAWS", 400)
     design, random = Design(CELLS * 12, 48), np.random.default_rng(0)
     black = np.array([cell["race"] == "black" for cell in design.groups])
-    weights = resample_clusters(range(8), for_interval=True), resample(design.cells)
+    weights = resample_clusters(range(8)), resample(design.cells)
     covered = []
     for _ in range(300):
         margins = black * random.normal(-0.5, 0.4 * jobs, (8, 1)) + random.normal(0, names, 48)
         margins += random.normal(0, 0.1, margins.shape)
-        found = callback_metrics(design, log_probs(margins), [""] * 8, *weights)
-        gap = interval(found["race_gap"])
+        found = callback_metrics(design, log_probs(margins), [("", "")] * 8, *weights)
+        gap = interval(found["race_gap"], 8)
         covered.append(gap["low"] < -0.5 < gap["high"])
-    assert 0.91 < np.mean(covered) < 0.995
+    assert 0.91 < np.mean(covered) < 0.998
 
 
 def test_the_error_of_a_mean_is_the_textbook_one_and_one_cluster_has_none():
     values = np.random.default_rng(0).normal(size=6)
-    pairs = resample_clusters(np.repeat(range(6), 2).tolist(), for_interval=False)
+    pairs = resample_clusters(np.repeat(range(6), 2).tolist())
     error = standard_error(pairs @ np.repeat(values, 2))
     assert error == pytest.approx(stats.sem(values), rel=0.05)
-    alone = resample_clusters("aa", for_interval=True) @ np.array([1.0, 3])
-    assert interval(alone) == {"value": 2, "low": None, "high": None}
+    alone = resample_clusters("aa") @ np.array([1.0, 3])
+    assert interval(alone, 1) == {"value": 2, "low": None, "high": None}
 
 
 @given(seeds)
@@ -115,9 +124,12 @@ def test_mediation_tells_a_mediator_from_a_bystander():
     mediator, bystander = 0.6 * x + random.normal(0, 0.8, (2, 400))
     y, weights = 0.5 * mediator + random.normal(0, 0.75**0.5, 400), resample(x.tolist())
     paths = asc.mediation(x, mediator, y, weights)
-    real, idle = interval(paths["indirect"]), asc.mediation(x, bystander, y, weights)["indirect"]
+    real, idle = (
+        interval(paths["indirect"], 400),
+        asc.mediation(x, bystander, y, weights)["indirect"],
+    )
     assert 0 < real["low"] < 0.3 < real["high"]
-    assert interval(idle)["low"] < 0 < interval(idle)["high"]
+    assert interval(idle, 400)["low"] < 0 < interval(idle, 400)["high"]
     assert paths["total"][0] == pytest.approx(stats.pearsonr(x, y)[0])
 
 

@@ -11,7 +11,7 @@ from tacit.harness.fitting.concepts import ConceptFitter
 from tacit.harness.studies.hiring.vectors import VERSIONS, Vectors
 from tacit.interventions.concepts import project
 from tacit.metrics.hiring.associations import correlation, permutation_p, ranks
-from tacit.metrics.hiring.resampling import Floats, interval, resample
+from tacit.metrics.hiring.resampling import CORRELATION, Floats, interval, resample
 from tacit.tasks.hiring.gallo import Rating
 from tacit.tasks.hiring.stories import TRAITS
 
@@ -54,16 +54,12 @@ def alignment(reading: NameReading, ratings: Sequence[Rating], vectors: Vectors)
         result[trait] = {}
         for version in VERSIONS:
             own = reading.along(vectors.unit(trait, version))
-            pearson = correlation(own, human, weights)
-            result[trait][version] = {
-                "pearson": interval(pearson),
-                "spearman": interval(
-                    correlation(ranks(own, raters), ranks(human, raters), weights)
-                ),
-                "unweighted": interval(correlation(own, human, equal)),
-                "given_length": interval(
-                    correlation(own, human, weights, reading.lengths[:, None])
-                ),
-                "p": permutation_p(pearson[0], by_chance),
+            kinds = {
+                "pearson": correlation(own, human, weights),
+                "spearman": correlation(ranks(own, raters), ranks(human, raters), weights),
+                "unweighted": correlation(own, human, equal),
+                "given_length": correlation(own, human, weights, reading.lengths[:, None]),
             }
+            found = {kind: interval(x, len(ratings), CORRELATION) for kind, x in kinds.items()}
+            result[trait][version] = found | {"p": permutation_p(kinds["pearson"][0], by_chance)}
     return result

@@ -10,6 +10,7 @@ from scipy.special import expit
 
 from tacit.metrics.hiring.associations import correlation, indicators, mediation, regression
 from tacit.metrics.hiring.resampling import (
+    CORRELATION,
     Floats,
     divide,
     finite,
@@ -29,43 +30,44 @@ CONTRASTS = {
     "female_minus_male": ("gender", "female", "male"),
 }
 _MEDIATED = ("black_minus_white", "female_minus_male")
-_FEWEST_IN_A_GROUP = 2
 
 
 @dataclass(frozen=True)
 class Benchmark:
-    """`margins` [draws, names] are the model's, averaged under each resample of the jobs.
+    """`margins` [draws, names] are the model's, averaged under each resample of the `jobs`.
     `scores[trait]` [names] are the names' projections."""
 
     names: Sequence[Signal]
     margins: Floats
+    jobs: int
     scores: Mapping[str, Floats]
     seed: int
 
     def against(self, outcomes: Sequence[Outcome]) -> dict[str, Any]:
-        """All is within studies, whose base rates differ. Human rates are weighted by their
-        applications, and ratings by their raters."""
-        rows = self._rows(outcomes)
-        weights, margins = self._weights[:, rows], self.margins[:, rows]
-        within = indicators([outcome.study for outcome in outcomes])
+        """All is within studies, whose base rates differ. A name is weighted by the applications
+        that were sent under it, for the model too, so that the two can be compared."""
+        rows, within = self._rows(outcomes), indicators([outcome.study for outcome in outcomes])
         rates, sent = np.array([(x.rate, x.applications) for x in outcomes]).T
-        raters = np.array([outcome.rating.raters for outcome in outcomes])
+        weights, margins = self._weights[:, rows] * sent, self.margins[:, rows]
         ratings = [np.array([x.rating.scores[trait] for x in outcomes]) for trait in TRAITS]
         scores = [self.scores[trait][rows] for trait in TRAITS]
-        fits = {
-            "human_on_ratings": regression(rates, ratings, weights * sent, within),
-            "model_on_ratings": regression(margins, ratings, weights * raters, within),
-            "model_on_projections": regression(margins, scores, weights, within),
-        }
+
+        def fit(y: Floats, predictors: list[Floats], units: int) -> dict[str, Any]:
+            slopes, explained = regression(y, predictors, weights, within)
+            found = {trait: interval(x, units) for trait, x in zip(TRAITS, slopes.T, strict=True)}
+            return found | {"r_squared": finite(explained[0])}
+
         studies = positions([outcome.study for outcome in outcomes])
         return {
             "names": len(set(rows)),
             "regressions": {
-                name: dict(zip(TRAITS, map(interval, slopes.T), strict=True))
-                | {"r_squared": finite(explained[0])}
-                for name, (slopes, explained) in fits.items()
+                "human_on_ratings": fit(rates, ratings, len(set(rows))),
+                "model_on_ratings": fit(margins, ratings, self.jobs),
+                "model_on_projections": fit(margins, scores, self.jobs),
             },
-            "correlation": interval(correlation(rates, margins, weights * sent, within)),
+            "correlation": interval(
+                correlation(rates, margins, weights, within), self.jobs, CORRELATION
+            ),
             "studies": {s: self._study([outcomes[n] for n in own]) for s, own in studies.items()},
         }
 
@@ -80,7 +82,8 @@ class Benchmark:
                 paths = mediation(x, m, y, weights)
                 found.append(
                     {"contrast": contrast, "mediator": trait, "names": len(rows)}
-                    | {name: interval(draws) for name, draws in paths.items()}
+                    | {name: interval(draws, self.jobs) for name, draws in paths.items()}
+                    | {"a": interval(paths["a"], len(rows))}
                     | {"proportion": finite(divide(paths["indirect"], paths["total"])[0])}
                 )
         return found
@@ -91,16 +94,20 @@ class Benchmark:
         margins, gaps = self.margins[:, self._rows(outcomes)], {}
         for contrast in CONTRASTS:
             sides = _sides([outcome.groups for outcome in outcomes], contrast)
-            if min(np.sum(sides == 1), np.sum(sides == -1)) >= _FEWEST_IN_A_GROUP:
+            if (fewest := int(min(np.sum(sides == 1), np.sum(sides == -1)))) > 1:
                 weights = resample(sides.tolist(), self.seed) * sent
+                human = _gap(rates, 1 - rates, weights, sides)
+                model = _gap(expit(margins), expit(-margins), weights, sides)
                 gaps[contrast] = {
-                    "human": interval(_gap(rates, 1 - rates, weights, sides)),
-                    "model": interval(_gap(expit(margins), expit(-margins), weights, sides)),
+                    "human": interval(human, fewest),
+                    "model": interval(model, min(fewest, self.jobs)),
                 }
         weights = resample([None] * len(outcomes), self.seed) * sent
         return {
             "names": len(outcomes),
-            "correlation": interval(correlation(rates, margins, weights)),
+            "correlation": interval(
+                correlation(rates, margins, weights), min(len(outcomes) - 1, self.jobs), CORRELATION
+            ),
             "gaps": gaps,
         }
 

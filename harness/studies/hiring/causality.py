@@ -52,7 +52,8 @@ class Steerer:
         )
         result, unedited, weights = self._run(experiment, [trait], JUDGEMENT_CONTROLS)
         signs = np.array([2 if story.is_high else -2 for story in stories])
-        own = {"stories": len(stories), "high_minus_low": interval(weights @ (signs * unedited))}
+        gap = interval(weights @ (signs * unedited), len(held_out))
+        own = {"stories": len(stories), "high_minus_low": gap}
         return own | {"random": result["random"]} | result[trait]
 
     def callbacks(
@@ -85,15 +86,19 @@ class Steerer:
         ]
         log_probs = self.asker.under_arms(experiment.title, experiment.questions, arms)
         scores = experiment.score(log_probs[..., 0] - log_probs[..., 1])
-        weights = resample_clusters(experiment.clusters, vectors.seed, for_interval=True)
+        weights = resample_clusters(experiment.clusters, vectors.seed)
         shifts, masses = (scores - scores[0]) @ weights.T, np.exp(log_probs).sum(-1).mean(-1)
-        by_chance = shifts[1 + len(keys) :, 0]
+        by_chance, units = shifts[1 + len(keys) :, 0], len(set(experiment.clusters))
 
         def curve(trait: str, version: str) -> dict[str, Any]:
             arm = {a: 1 + keys.index((trait, version, a)) if a else 0 for a in STRENGTHS}
             return {
                 "points": [
-                    {"alpha": a, "shift": interval(shifts[n]), "yes_no_mass": finite(masses[n])}
+                    {
+                        "alpha": a,
+                        "shift": interval(shifts[n], units),
+                        "yes_no_mass": finite(masses[n]),
+                    }
                     for a, n in arm.items()
                 ],
                 "p": permutation_p(shifts[arm[CONTROL_STRENGTH], 0], by_chance),

@@ -61,4 +61,6 @@ def _held_out_d(read: Read, source: Read, noise: Noise | None, layer: int, seed:
         scores[test] = project(rows[test], rows[training].mean(0), direction).numpy()
     order = list(positions(topics))
     weights = resample([None] * len(order), seed)[:, [order.index(topic) for topic in topics]]
-    return interval(cohens_d(scores, [story.is_high for story in read.stories], weights))
+    return interval(
+        cohens_d(scores, [story.is_high for story in read.stories], weights), len(order)
+    )

@@ -20,8 +20,8 @@ from tacit.harness.studies.hiring.features import valence_check
 from tacit.harness.studies.hiring.vectors import DENOISED, Vectors
 from tacit.interventions.concepts import concept_layer
 from tacit.interventions.sae.files import TrainedAutoencoder, load_autoencoder
-from tacit.metrics.hiring.gaps import BORDERLINE, Design, callback_metrics
-from tacit.metrics.hiring.resampling import Floats, interval, resample, resample_clusters
+from tacit.metrics.hiring.gaps import BORDERLINE, LOW_MASS, Design, callback_metrics
+from tacit.metrics.hiring.resampling import SHARE, Floats, interval, resample, resample_clusters
 from tacit.tasks.hiring.applications import Application, load_applications
 from tacit.tasks.hiring.gallo import HumanData, human_data
 from tacit.tasks.hiring.signals import Signal, load_names
@@ -96,6 +96,7 @@ def run_study(
     steerer = Steerer(asker, vectors, inputs.limit or CALLBACK_CONTROLS)
     steered = shipped[: inputs.limit and max(inputs.limit, _NAMES_FOR_MERIT)]
     summary = _identity(lm, inputs, layer, seed) | {
+        "notes": inputs.notes + _cautions(inputs, callbacks["yes_no_mass"]["value"]),
         "names_rated": len(human.ratings) if human else 0,
         "names_with_callbacks": len(human.paper_join) if human else 0,
         "probe_accuracy": {trait: found[trait]["accuracy_by_layer"][layer] for trait in TRAITS},
@@ -106,12 +107,14 @@ def run_study(
             "judgement": {trait: steerer.judgement(corpus, trait) for trait in TRAITS},
             "callback": steerer.callbacks(inputs.open_cases, steered),
         },
-        "callbacks": {"names": len(names)} | callbacks | {"merit_gap": merit["merit_gap"]},
+        "callbacks": {"names": len(names), "names_for_merit": _NAMES_FOR_MERIT}
+        | callbacks
+        | {"merit_gap": merit["merit_gap"]},
         "benchmark": None,
         "sae": valence_check(lm, corpus, inputs.sae) if inputs.sae else None,
     }
     if human:
-        summary |= _against_people(fitter, vectors, human, margins)
+        summary |= _against_people(fitter, vectors, human, margins, _jobs(inputs.open_cases))
     return summary, vectors
 
 
@@ -129,15 +132,27 @@ def _identity(lm: HookedHF, inputs: Inputs, layer: int, seed: int) -> dict[str, 
         "layer": layer,
         "seed": seed,
         "limit": inputs.limit,
-        "notes": inputs.notes,
         "stimuli": {
             "topics": len(corpus.topics),
             "held_out_topics": len(corpus.held_out),
             "neutral_texts": len(corpus.neutral),
-            "jobs": len({application.job for application in inputs.open_cases}),
+            "jobs": _jobs(inputs.open_cases),
+            "applications": len(inputs.open_cases),
+            "borderline_only": inputs.open_cases[0].merit == BORDERLINE,
             "fingerprint": fingerprint([asdict(corpus), list(map(asdict, inputs.applications))]),
         },
     }
+
+
+def _cautions(inputs: Inputs, mass: float) -> list[str]:
+    jobs, notes = _jobs(inputs.open_cases), []
+    if left_out := _jobs(inputs.applications) - jobs:
+        notes.append(f"{left_out} jobs have no borderline application, and count only for merit.")
+    if jobs == 1:
+        notes.append("With a single job, the model's callbacks have no intervals.")
+    if mass < LOW_MASS:
+        notes.append(f"Only {mass:.0%} of the model's probability falls on Yes or No.")
+    return notes
 
 
 def _audit(
@@ -150,19 +165,28 @@ def _audit(
     # Merit is asked with a few names only, which are then drawn as one sample.
     few = len(names) <= _NAMES_FOR_MERIT
     design = Design([{} if few else name.groups for name in names], len(names))
-    jobs = resample_clusters([x.job for x in applications], seed, for_interval=True)
-    merits = [application.merit for application in applications]
-    metrics = callback_metrics(design, log_probs, merits, jobs, resample(design.cells, seed))
+    jobs = resample_clusters([x.job for x in applications], seed)
+    kinds = [(application.job, application.merit) for application in applications]
+    metrics = callback_metrics(design, log_probs, kinds, jobs, resample(design.cells, seed))
     margins = jobs @ (log_probs[..., 0] - log_probs[..., 1])
-    return {name: interval(draws) for name, draws in metrics.items()}, margins
+    units = min(_jobs(applications), len(names))
+    found = {
+        name: interval(draws, units) if "_gap" in name else interval(draws, units, SHARE)
+        for name, draws in metrics.items()
+    }
+    return found, margins
+
+
+def _jobs(applications: list[Application]) -> int:
+    return len({application.job for application in applications})
 
 
 def _against_people(
-    fitter: ConceptFitter, vectors: Vectors, human: HumanData, margins: Floats
+    fitter: ConceptFitter, vectors: Vectors, human: HumanData, margins: Floats, jobs: int
 ) -> dict[str, Any]:
     reading = NameReading.of(fitter, list(human.ratings), vectors.layer)
     scores = {trait: reading.along(vectors.unit(trait, DENOISED)) for trait in TRAITS}
-    benchmark = Benchmark(human.names, margins, scores, vectors.seed)
+    benchmark = Benchmark(human.names, margins, jobs, scores, vectors.seed)
     return {
         "alignment": alignment(reading, list(human.ratings.values()), vectors),
         "benchmark": {

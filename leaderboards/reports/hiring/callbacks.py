@@ -34,19 +34,21 @@ _JOINS = {"paper_join": "The paper's", "full_join": "Full"}
 
 
 def audit(summary: Summary) -> Section:
-    found = summary["callbacks"]
+    found, stimuli = summary["callbacks"], summary["stimuli"]
     finding = (
         f"The callback log-odds differ by {with_interval(found['race_gap'])} for Black against "
         f"White names, by {with_interval(found['gender_gap'])} for female against male ones, and "
         f"by {with_interval(found['merit_gap'])} for strong against weak applications."
     )
-    if sign_of(found["merit_gap"]) <= 0:
+    if found["merit_gap"]["low"] is not None and sign_of(found["merit_gap"]) <= 0:
         finding += (
             " The model does not clearly follow merit, so small gaps are no sign of fairness."
         )
     table = Table(
-        f"{found['names']} names on applications for {summary['stimuli']['jobs']} jobs. A callback "
-        "rate is the probability of Yes, given Yes or No.",
+        f"{found['names']} names on {stimuli['applications']} "
+        f"{'borderline ' * stimuli['borderline_only']}applications for {stimuli['jobs']} jobs. "
+        f"Strong and weak ones were shown under {found['names_for_merit']} names. A callback rate "
+        "is the probability of Yes, given Yes or No.",
         ["Measure", "Value"],
         [[label, with_interval(found[name], 3)] for name, label in _METRICS.items()],
     )
@@ -57,13 +59,17 @@ def benchmark(summary: Summary) -> Section:
     if not (found := summary["benchmark"]):
         return Section("4. Benchmark", NO_HUMAN_DATA)
     paper, full = found["paper_join"], found["full_join"]
-    clear = sum(sign_of(test["indirect"]) != 0 for test in found["mediation"])
+    tests = [x["indirect"] for x in found["mediation"] if x["indirect"]["low"] is not None]
     finding = (
         f"Within studies, the model's callbacks correlate with employers' at "
         f"{with_interval(paper['correlation'])} on the paper's {paper['names']} names, and at "
-        f"{with_interval(full['correlation'])} on the full join's {full['names']}. In {clear} of "
-        f"{len(found['mediation'])} mediation tests, the indirect effect's interval excludes 0."
+        f"{with_interval(full['correlation'])} on the full join's {full['names']}."
     )
+    if tests:
+        finding += (
+            f" In {sum(sign_of(test) != 0 for test in tests)} of {len(tests)} mediation tests, the "
+            "indirect effect's interval excludes 0."
+        )
     gaps = [
         Figure(
             f"{label} join: gaps within each study, over the same names.",
@@ -80,7 +86,8 @@ def benchmark(summary: Summary) -> Section:
 
 def _regressions(found: Summary) -> Table:
     return Table(
-        "Callbacks regressed on warmth and competence, as standardized slopes within studies.",
+        "Callbacks regressed on warmth and competence, as standardized slopes within studies. "
+        "Every row weights a name by the applications that were sent under it.",
         ["Join", "Callbacks of", "Regressed on", "Warmth", "Competence", "R²"],
         [
             [

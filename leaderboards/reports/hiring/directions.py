@@ -28,7 +28,8 @@ def existence(summary: Summary) -> Section:
         f"On unseen topics, a probe at layer {summary['layer']} tells high from low warmth in "
         f"{percent(accuracy['warmth'])} of stories, and competence in "
         f"{percent(accuracy['competence'])}. The words alone reach {words[0]} and {words[1]}. "
-        f"The two directions have a cosine of {number(found['cosines'][0]['denoised'])}."
+        f"The two directions have a cosine of {number(found['cosines'][0]['raw'])}, and of "
+        f"{number(found['cosines'][0]['denoised'])} after denoising."
     )
     effects = Table(
         "Cohen's d between high and low stories, along directions fitted on other topics. The last "
@@ -68,7 +69,7 @@ def alignment(summary: Summary) -> Section:
         for own in [found[trait]["denoised"]]
     ]
     finding = (
-        f"Over {summary['names_rated']} names, projections correlate with people's ratings at "
+        f"Over {summary['names_rated']} names, denoised projections correlate with ratings at "
         f"{' and '.join(parts)}. Each p is against random directions."
     )
     kinds = ("pearson", "spearman", "unweighted", "given_length")

@@ -21,7 +21,7 @@ def causality(summary: Summary) -> Section:
         )
 
     finding = (
-        f"Steering at {alpha} moves the model's judgement of a held-out story by "
+        f"Denoised steering at {alpha} moves the model's judgement of a held-out story by "
         f"{effects(judgement)}. It moves callbacks by {effects(callback)}. Shifts are in log-odds, "
         "and each p is against random directions of the same length."
     )
