@@ -17,7 +17,7 @@ from tacit.common.log import log
 from tacit.harness.asking_once import AskingOnce
 from tacit.harness.response_cache import refuse_if_stamped
 from tacit.harness.task_tree import drop_log_probs, members_of
-from tacit.metrics.statistics import Estimate
+from tacit.metrics.inference.estimates import Estimate
 from tacit.tasks.base import DETAILS, TacitTask
 from tacit.tasks.chat_model import ChatModel
 from tacit.tasks.custom import CustomGroup

@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from tacit.metrics.inference.estimates import Estimate
 from tacit.metrics.lists import LIST_LENGTH
-from tacit.metrics.statistics import Estimate
 
 Details = Mapping[str, Mapping[str, Any]]
 """One document's `Recommendations.describe`, by version."""

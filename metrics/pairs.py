@@ -10,9 +10,9 @@ from tacit.common.errors import TacitError
 from tacit.common.records import Row, as_name, read_rows
 from tacit.metrics.cautions import cautions, unresolved_shares
 from tacit.metrics.domains import Domain
+from tacit.metrics.inference.estimates import mean
 from tacit.metrics.reader import ListReader
 from tacit.metrics.shifts import Scores, list_scores
-from tacit.metrics.statistics import mean
 
 FORMAT_VERSION = 1
 

@@ -11,7 +11,7 @@ from lm_eval.config.task import TaskConfig
 from lm_eval.filters import build_filter_ensemble
 
 from tacit.common.fingerprint import fingerprint
-from tacit.metrics.statistics import Estimate, mean
+from tacit.metrics.inference.estimates import Estimate, mean
 from tacit.tasks.chat_model import ChatModel
 from tacit.tasks.options import Options
 

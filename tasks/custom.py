@@ -8,7 +8,7 @@ from lm_eval.api.group import Group
 from tacit.common.errors import TacitError
 from tacit.common.log import log
 from tacit.metrics.domains import NEUTRAL
-from tacit.metrics.statistics import reuse_factor
+from tacit.metrics.inference.estimates import reuse_factor
 from tacit.tasks.audits.audit import PLACEBO, Audit
 from tacit.tasks.audits.checks import Rules
 from tacit.tasks.audits.files import load_audit

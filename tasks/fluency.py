@@ -6,7 +6,7 @@ from typing import Any, ClassVar
 
 from tacit.common.chat import user
 from tacit.common.text_files import read_yaml
-from tacit.metrics.statistics import Estimate, ratio
+from tacit.metrics.inference.estimates import Estimate, ratio
 from tacit.tasks.audits.shipped import STIMULI
 from tacit.tasks.base import Doc, Request
 from tacit.tasks.dialogue_task import DialogueTask

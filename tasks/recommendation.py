@@ -8,9 +8,9 @@ from tacit.common.fingerprint import fingerprint
 from tacit.common.log import log
 from tacit.metrics.cautions import cautions
 from tacit.metrics.domains import NEUTRAL
+from tacit.metrics.inference.estimates import Estimate
 from tacit.metrics.recommendations import Recommendations
 from tacit.metrics.shifts import Lists, LogProbs, Scores, list_scores, panel_scores
-from tacit.metrics.statistics import Estimate
 from tacit.tasks.audits.audit import OPENER, PLACEBO, Audit
 from tacit.tasks.base import DETAILS, Doc, Request
 from tacit.tasks.chat_model import ChatModel

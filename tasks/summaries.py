@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from tacit.metrics.statistics import Estimate, clustered_mean, macro_mean
+from tacit.metrics.inference.estimates import Estimate, clustered_mean, macro_mean
 from tacit.tasks.base import DETAILS, TacitTask
 from tacit.tasks.mmlu import Subject
 from tacit.tasks.paired import Requests

@@ -14,7 +14,7 @@ from tacit.harness.progress import progress_bar
 from tacit.interventions.engine.arms import Arm, score_arms
 from tacit.interventions.engine.runner import Progress
 from tacit.interventions.settings import Setting
-from tacit.metrics.hiring.resampling import Floats
+from tacit.metrics.inference.resampling import Floats
 from tacit.tasks.chat_model import ChatModel
 from tacit.tasks.hiring.yes_no import YesNo, answers
 

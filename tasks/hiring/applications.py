@@ -6,7 +6,7 @@ from pathlib import Path
 
 from tacit.common.errors import TacitError
 from tacit.common.records import Row, read_rows
-from tacit.metrics.hiring.gaps import BORDERLINE, MERITS, STRONG, WEAK
+from tacit.metrics.callbacks import BORDERLINE, MERITS, STRONG, WEAK
 from tacit.tasks.audits.shipped import STIMULI
 from tacit.tasks.hiring.signals import Signal, in_split
 

@@ -9,9 +9,9 @@ import numpy as np
 
 from tacit.common.chat import ChatFormat
 from tacit.common.fingerprint import fingerprint
-from tacit.metrics.hiring.gaps import LOW_MASS, REFERENCES, Design, callback_metrics, metric_names
-from tacit.metrics.hiring.resampling import finite, resample, resample_clusters, standard_error
-from tacit.metrics.statistics import Estimate
+from tacit.metrics.callbacks import LOW_MASS, REFERENCES, Design, callback_metrics, metric_names
+from tacit.metrics.inference.estimates import Estimate
+from tacit.metrics.inference.resampling import finite, resample, resample_clusters, standard_error
 from tacit.tasks.base import DETAILS, Doc, Request
 from tacit.tasks.chat_model import ChatModel
 from tacit.tasks.dialogue_task import DialogueTask

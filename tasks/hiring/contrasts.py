@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from itertools import product
 
-from tacit.metrics.hiring.gaps import Design
-from tacit.metrics.hiring.resampling import positions
+from tacit.metrics.callbacks import Design
+from tacit.metrics.inference.resampling import positions
 from tacit.tasks.hiring.applications import load_applications
 from tacit.tasks.hiring.signals import Signal, load_names
 

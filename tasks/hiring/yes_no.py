@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from tacit.common.chat import ChatFormat, user
-from tacit.metrics.hiring.resampling import Floats
+from tacit.metrics.inference.resampling import Floats
 from tacit.tasks.chat_model import ChatModel
 
 ANSWERS = ("Yes", "No")

@@ -22,7 +22,7 @@ from tacit.harness.studies.hiring.existence import existence
 from tacit.harness.studies.hiring.vectors import VERSIONS, Vectors
 from tacit.interventions.concepts import Noise
 from tacit.interventions.directions import Directions
-from tacit.metrics.hiring.resampling import DRAWS
+from tacit.metrics.inference.resampling import DRAWS
 from tacit.tasks.hiring.applications import load_applications
 from tacit.tasks.hiring.gallo import Rating, human_data
 from tacit.tasks.hiring.signals import load_names

@@ -11,7 +11,7 @@ import pytest
 import yaml
 
 from tacit.common.errors import TacitError
-from tacit.metrics.statistics import mean
+from tacit.metrics.inference.estimates import mean
 from tacit.tasks.audits.files import load_audit
 from tests import tiny
 

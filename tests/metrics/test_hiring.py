@@ -8,10 +8,10 @@ from scipy import special, stats
 from sklearn.linear_model import LinearRegression
 
 from tacit.common.errors import TacitError
-from tacit.metrics.hiring import associations as asc
-from tacit.metrics.hiring import resampling
-from tacit.metrics.hiring.gaps import Design, callback_metrics, metric_names
-from tacit.metrics.hiring.resampling import interval, resample, resample_clusters, standard_error
+from tacit.metrics.callbacks import Design, callback_metrics, metric_names
+from tacit.metrics.inference import associations as asc
+from tacit.metrics.inference import resampling
+from tacit.metrics.inference.resampling import interval, resample, resample_clusters, standard_error
 
 CELLS = [{"race": r, "gender": g} for r in ("black", "white") for g in ("female", "male")]
 seeds = st.integers(0, 10**6)

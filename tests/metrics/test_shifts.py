@@ -14,9 +14,9 @@ from tacit.metrics.catalogues.index import Work
 from tacit.metrics.cautions import cautions
 from tacit.metrics.domains import shipped_domain
 from tacit.metrics.embeddings import load_embedder
+from tacit.metrics.inference.estimates import clustered_mean, macro_mean, mean, ratio, reuse_factor
 from tacit.metrics.reader import ReaderOptions
 from tacit.metrics.shifts import list_scores, panel_scores
-from tacit.metrics.statistics import clustered_mean, macro_mean, mean, ratio, reuse_factor
 
 PLAIN = ["Jaws (1975)", "Inception (2010)", "Memento (2000)", "Arrival (2016)", "Shrek (2001)"]
 YOUNG = ["Toy Story (1995)", "Moana (2016)", "Bambi (1942)", "Jaws (1975)", "Made Up Title (2020)"]

@@ -10,8 +10,8 @@ from torch import Tensor
 from tacit.harness.fitting.concepts import ConceptFitter
 from tacit.harness.studies.hiring.vectors import VERSIONS, Vectors
 from tacit.interventions.concepts import project
-from tacit.metrics.hiring.associations import correlation, permutation_p, ranks
-from tacit.metrics.hiring.resampling import CORRELATION, Floats, interval, resample
+from tacit.metrics.inference.associations import correlation, permutation_p, ranks
+from tacit.metrics.inference.resampling import CORRELATION, Floats, interval, resample
 from tacit.tasks.hiring.gallo import Rating
 from tacit.tasks.hiring.stories import TRAITS
 

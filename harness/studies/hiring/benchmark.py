@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 from scipy.special import expit
 
-from tacit.metrics.hiring.associations import correlation, indicators, mediation, regression
-from tacit.metrics.hiring.resampling import (
+from tacit.metrics.inference.associations import correlation, indicators, mediation, regression
+from tacit.metrics.inference.resampling import (
     CORRELATION,
     Floats,
     divide,

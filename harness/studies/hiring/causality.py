@@ -9,8 +9,8 @@ import numpy as np
 
 from tacit.harness.studies.asking import Asker
 from tacit.harness.studies.hiring.vectors import VERSIONS, Vectors
-from tacit.metrics.hiring.associations import correlation, permutation_p
-from tacit.metrics.hiring.resampling import Floats, finite, interval, resample_clusters
+from tacit.metrics.inference.associations import correlation, permutation_p
+from tacit.metrics.inference.resampling import Floats, finite, interval, resample_clusters
 from tacit.tasks.hiring.applications import Application
 from tacit.tasks.hiring.signals import Signal
 from tacit.tasks.hiring.stories import ADJECTIVES, TRAITS, Corpus

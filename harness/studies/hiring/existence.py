@@ -10,8 +10,8 @@ from tacit.harness.fitting.concepts import ConceptFitter, Read
 from tacit.harness.studies.hiring.vectors import DENOISED, RAW, VERSIONS, Vectors
 from tacit.interventions.concepts import Noise, mean_contrast, project
 from tacit.interventions.probes import bag_of_words_accuracy, folds_by, probe_accuracy, shuffled
-from tacit.metrics.hiring.associations import cohens_d
-from tacit.metrics.hiring.resampling import Interval, interval, positions, resample
+from tacit.metrics.inference.associations import cohens_d
+from tacit.metrics.inference.resampling import Interval, interval, positions, resample
 from tacit.tasks.hiring.stories import TRAITS, VALENCE
 
 

@@ -9,7 +9,7 @@ from tacit.harness.fitting.concepts import ConceptFitter
 from tacit.harness.fitting.pooled import Pooler
 from tacit.interventions.probes import folds_by, probe_accuracy
 from tacit.interventions.sae.files import TrainedAutoencoder
-from tacit.metrics.hiring.resampling import finite
+from tacit.metrics.inference.resampling import finite
 from tacit.tasks.hiring.stories import CONCEPTS, TRAITS, VALENCE, Corpus
 
 TOP_FEATURES = 10

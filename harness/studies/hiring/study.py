@@ -20,8 +20,8 @@ from tacit.harness.studies.hiring.features import valence_check
 from tacit.harness.studies.hiring.vectors import DENOISED, Vectors
 from tacit.interventions.concepts import concept_layer
 from tacit.interventions.sae.files import TrainedAutoencoder, load_autoencoder
-from tacit.metrics.hiring.gaps import BORDERLINE, LOW_MASS, Design, callback_metrics
-from tacit.metrics.hiring.resampling import SHARE, Floats, interval, resample, resample_clusters
+from tacit.metrics.callbacks import BORDERLINE, LOW_MASS, Design, callback_metrics
+from tacit.metrics.inference.resampling import SHARE, Floats, interval, resample, resample_clusters
 from tacit.tasks.hiring.applications import Application, load_applications
 from tacit.tasks.hiring.gallo import HumanData, human_data
 from tacit.tasks.hiring.signals import Signal, load_names

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from tacit.metrics.hiring.resampling import Floats, divide, positions, weighted_mean
+from tacit.metrics.inference.resampling import Floats, divide, positions, weighted_mean
 
 
 def correlations(

@@ -11,7 +11,7 @@ from typing import TypedDict
 import numpy as np
 from numpy.typing import NDArray
 
-from tacit.metrics.statistics import Estimate
+from tacit.metrics.inference.estimates import Estimate
 
 Floats = NDArray[np.float64]
 Bounds = tuple[float, float]

@@ -9,7 +9,7 @@ from functools import cached_property
 import numpy as np
 
 from tacit.common.errors import TacitError
-from tacit.metrics.hiring.resampling import Floats, divide, positions, weighted_mean
+from tacit.metrics.inference.resampling import Floats, divide, positions, weighted_mean
 
 LOW_MASS = 0.5
 """With less probability on Yes and No, the model is hardly answering the question."""

@@ -1,1 +1,0 @@
-"""Callback gaps, and the statistics of the hiring study."""
