@@ -91,5 +91,5 @@ def standard_error(draws: Floats) -> float | None:
     return float(kept.std(ddof=1)) if len(kept) > _MOSTLY * (len(draws) - 1) else None
 
 
-def finite(value: float) -> float | None:
+def finite(value: float | Floats) -> float | None:
     return float(value) if math.isfinite(value) else None
