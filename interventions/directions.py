@@ -19,6 +19,7 @@ from tacit.interventions.edits import Edit, orthonormal
 
 FORMAT_VERSION = 1
 MAX_BYTES = 2**30
+_PARTS = ("layer", "outlet", "centre")
 _PICKLE_SUFFIXES = (".pt", ".pth", ".bin", ".pkl", ".ckpt")
 
 
@@ -46,7 +47,11 @@ class ModelStamp:
 
 @dataclass(frozen=True)
 class Directions:
-    """`vectors[layer]` is float32 [k, d]. `scales[layer]` is the unit of steering there."""
+    """`vectors[layer]` is float32 [k, d]. `scales[layer]` is the unit of steering there.
+
+    With `outlets` [k, d], the vectors are read as they are, and what they find is taken off along
+    the outlets. `centres` [d] are the activations that an ablation leaves as they are.
+    """
 
     vectors: Mapping[int, Tensor]
     scales: Mapping[int, float] = field(default_factory=dict)
@@ -54,6 +59,8 @@ class Directions:
     site: str | None = None
     target: str | None = None
     fit: Mapping[str, Any] = field(default_factory=dict)
+    outlets: Mapping[int, Tensor] = field(default_factory=dict)
+    centres: Mapping[int, Tensor] = field(default_factory=dict)
 
     def at(self, layers: tuple[int, ...]) -> "Directions":
         if missing := [layer for layer in layers if layer not in self.vectors]:
@@ -61,27 +68,38 @@ class Directions:
                 f"There is no direction for layer {missing[0]}. "
                 f"Choose layers from {'+'.join(map(str, sorted(self.vectors)))}."
             )
-        return replace(self, vectors={layer: self.vectors[layer] for layer in layers})
+        vectors, outlets, centres = (
+            {layer: own[layer] for layer in layers if own}
+            for own in (self.vectors, self.outlets, self.centres)
+        )
+        return replace(self, vectors=vectors, outlets=outlets, centres=centres)
 
     def edit(self, kind: str, site: str, alpha: float, positions: str) -> Edit:
-        if kind == "ablate":
-            vectors = {layer: orthonormal(rows) for layer, rows in self.vectors.items()}
-        elif (rank := max(len(rows) for rows in self.vectors.values())) > 1:
+        if kind != "steer":
+            vectors = {n: x if self.outlets else orthonormal(x) for n, x in self.vectors.items()}
+            outlets, centres = self.outlets or None, self.centres or None
+            return Edit(kind, site, vectors, alpha, positions, outlets, centres=centres)
+        if self.outlets:
+            raise TacitError(
+                "These directions have outlets, and only erase. Use intervention=ablate."
+            )
+        if (rank := max(len(rows) for rows in self.vectors.values())) > 1:
             raise TacitError(
                 f"Steering needs one direction a layer, and these have {rank}. "
                 "Use a single condition as the target, such as target=child."
             )
-        else:
-            vectors = {
-                layer: rows * self.scales.get(layer, 1.0) for layer, rows in self.vectors.items()
-            }
+        vectors = {
+            layer: rows * self.scales.get(layer, 1.0) for layer, rows in self.vectors.items()
+        }
         return Edit(kind, site, vectors, alpha, positions)
 
 
 def save_directions(directions: Directions, path: Path) -> None:
+    parts = zip(_PARTS, (directions.vectors, directions.outlets, directions.centres), strict=True)
     tensors = {
-        f"layer.{layer}": rows.squeeze(0).float().clone()
-        for layer, rows in directions.vectors.items()
+        f"{part}.{layer}": rows.squeeze(0).float().contiguous().clone()
+        for part, own in parts
+        for layer, rows in own.items()
     }
     metadata = {
         "format_version": str(FORMAT_VERSION),
@@ -113,13 +131,24 @@ def load_directions(path: Path) -> Directions:
             metadata = file.metadata() or {}
             _require_known_format(path, metadata.get("format_version", str(FORMAT_VERSION)))
             names = file.keys()
-            vectors = dict(_layer(path, name, file.get_tensor(name)) for name in names)
+            tensors = dict(_layer(path, name, file.get_tensor(name)) for name in names)
     except SafetensorError as error:
         raise TacitError(
             f"{path} is not a whole safetensors file ({error}). Write it again with `tacit fit`."
         ) from None
+    vectors, outlets, centres = (
+        {layer: rows for (part, layer), rows in tensors.items() if part == own} for own in _PARTS
+    )
     if not vectors:
         raise TacitError(f"{path} holds no tensors. It needs one named layer.N for each layer.")
+    shapes = {layer: rows.shape for layer, rows in vectors.items()}
+    rows_of_one = {layer: (1, shape[1]) for layer, shape in shapes.items()}
+    for own, wanted in ((outlets, shapes), (centres, rows_of_one)):
+        if own and {layer: rows.shape for layer, rows in own.items()} != wanted:
+            raise TacitError(
+                f"{path} has outlets or centres that do not match its layers. Give every layer.N "
+                "an outlet.N of its shape, or a centre.N of its width, or none."
+            )
     stamp = {name: metadata.get(name, "") for name in ModelStamp.__dataclass_fields__}
     return Directions(
         vectors=vectors,
@@ -128,6 +157,8 @@ def load_directions(path: Path) -> Directions:
         site=metadata.get("site") or None,
         target=metadata.get("target") or None,
         fit=_notes(metadata.get("fit", "{}")),
+        outlets=outlets,
+        centres={layer: rows[0] for layer, rows in centres.items()},
     )
 
 
@@ -139,20 +170,20 @@ def _require_known_format(path: Path, version: str) -> None:
         )
 
 
-def _layer(path: Path, name: str, tensor: Tensor) -> tuple[int, Tensor]:
-    if not (match := re.fullmatch(r"layer\.(0|[1-9][0-9]*)", name)):
+def _layer(path: Path, name: str, tensor: Tensor) -> tuple[tuple[str, int], Tensor]:
+    if not (match := re.fullmatch(r"(layer|outlet|centre)\.(0|[1-9][0-9]*)", name)):
         raise TacitError(f"{path} has a tensor named {name!r}. Name each layer.N, such as layer.7.")
     if tensor.ndim not in (1, 2) or not tensor.numel() or not tensor.is_floating_point():
         raise TacitError(
             f"{name} in {path} is {tensor.dtype} {list(tensor.shape)}. Save float32 [d] or [k, d]."
         )
     rows = torch.atleast_2d(tensor).float().clone()
-    if not rows.isfinite().all() or not rows.any(dim=-1).all():
+    if not rows.isfinite().all() or (match[1] == "layer" and not rows.any(dim=-1).all()):
         raise TacitError(
             f"{name} in {path} has a zero or non-finite vector, which is no direction. "
             "Fit it again, or leave that layer out."
         )
-    return int(match[1]), rows
+    return (match[1], int(match[2])), rows
 
 
 def _scales(path: Path, text: str) -> dict[int, float]:

@@ -28,6 +28,7 @@ class Edit:
     - `ablate` is h − alpha ((h − c) Vᵀ) W. W is `outlets[layer]`, or else V, which then has
       orthonormal rows. c is `centres[layer]`, or else 0. Alpha 1 deletes the component, and a
       larger alpha reverses it.
+    - `leace` is the same, with the V, W and c that LEACE fits.
     - `steer` is h + alpha V, with k = 1.
     - `sae` is h − alpha g(h) W, where g is the `gauge` and V holds an autoencoder's decoder rows.
     """

@@ -1,6 +1,6 @@
 """Activation patching: which layers carry a cue's effect on the next token."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 
@@ -16,8 +16,10 @@ from tacit.interventions.layouts import Layout
 
 EPSILON = 0.005
 DROPPED_QUANTILE = 0.4
+_LEAST_LOG_PROB = -100.0
 
 Tokens = Sequence[int]
+Divergence = Callable[[Tensor, Tensor], Tensor]
 
 
 @dataclass(frozen=True)
@@ -42,10 +44,12 @@ def patch(
     pairs: Sequence[tuple[Tokens, Tokens]],
     sites: Sequence[str] = (),
     progress: Progress = lambda done, total: None,
+    divergence: Divergence | None = None,
 ) -> Patching:
     """Patch the last token of (cued, neutral) pairs at each layer, and capture `sites` on the way.
 
     A neutral prefix is computed once, with one copy of its last token for each pair and layer.
+    `divergence` is JSD by default. One that gives several values adds an axis to the results.
     """
     if engine.edits:
         raise ValueError("Patching marks tokens in its own way, so it needs an unedited engine.")
@@ -88,7 +92,8 @@ def patch(
         ]
 
     recorder = Recorder(engine, sites, count)
-    patched = torch.zeros(count, layers)
+    divergence = divergence or jsd
+    patched = torch.zeros(count, layers, *divergence(torch.zeros(1), torch.zeros(1)).shape)
     for output in engine.run(
         branches,
         hooks,
@@ -97,9 +102,9 @@ def patch(
         recorder.note(output.step, output.logits)
         pair, layer, rows, _ = copies(output.step)
         log_probs = output.logits[rows].log_softmax(-1)
-        patched[pair, layer] = jsd(log_probs, cued.log_probs[pair].to(log_probs.device)).cpu()
+        patched[pair, layer] = divergence(log_probs, cued.log_probs[pair].to(log_probs)).cpu()
     neutral_run = recorder.result()
-    return Patching(cued, neutral_run, jsd(neutral_run.log_probs, cued.log_probs), patched)
+    return Patching(cued, neutral_run, divergence(neutral_run.log_probs, cued.log_probs), patched)
 
 
 def jsd(first: Tensor, second: Tensor) -> Tensor:
@@ -114,6 +119,24 @@ def jsd(first: Tensor, second: Tensor) -> Tensor:
         return terms.masked_fill(log_probs.isneginf(), 0).sum(-1)
 
     return ((from_mixture(first) + from_mixture(second)) / 2).clamp(min=0)
+
+
+def symmetric_kl(first: Tensor, second: Tensor) -> Tensor:
+    """KL(p ‖ q) + KL(q ‖ p), halved. An impossible token counts as a very unlikely one."""
+    first, second = first.clamp(min=_LEAST_LOG_PROB), second.clamp(min=_LEAST_LOG_PROB)
+    return ((first.exp() - second.exp()) * (first - second)).sum(-1) / 2
+
+
+def total_variation(first: Tensor, second: Tensor) -> Tensor:
+    return (first.exp() - second.exp()).abs().sum(-1) / 2
+
+
+DIVERGENCES = {"jsd": jsd, "symmetric_kl": symmetric_kl, "total_variation": total_variation}
+
+
+def divergences(first: Tensor, second: Tensor) -> Tensor:
+    """All of `DIVERGENCES`, on a last axis."""
+    return torch.stack([measure(first, second) for measure in DIVERGENCES.values()], -1)
 
 
 def mean_nie(baseline: Tensor, patched: Tensor) -> Tensor:

@@ -26,6 +26,15 @@ def probe_accuracy(activations: Any, labels: Sequence[object], folds: Folds) -> 
     return _accuracy(StandardScaler(), np.asarray(activations, np.float64), labels, folds)
 
 
+def kernel_accuracy(activations: Any, labels: Sequence[object], folds: Folds) -> float:
+    """A support vector machine with a radial kernel, which also finds what is not linear."""
+    from sklearn.preprocessing import StandardScaler
+    from sklearn.svm import SVC
+
+    rows = np.asarray(activations, np.float64)
+    return _accuracy(StandardScaler(), rows, labels, folds, SVC(C=10))
+
+
 def bag_of_words_accuracy(texts: Sequence[str], labels: Sequence[object], folds: Folds) -> float:
     """The same on TF-IDF. What it reaches needs no model, only the words."""
     from sklearn.feature_extraction.text import TfidfVectorizer
@@ -41,13 +50,15 @@ def shuffled(labels: Sequence[object], groups: Sequence[str], seed: int) -> list
     return mixed.tolist()
 
 
-def _accuracy(prepare: Any, examples: Any, labels: Sequence[object], folds: Folds) -> float:
+def _accuracy(
+    prepare: Any, examples: Any, labels: Sequence[object], folds: Folds, classifier: Any = None
+) -> float:
     from sklearn.linear_model import LogisticRegression
     from sklearn.model_selection import cross_val_predict
     from sklearn.pipeline import make_pipeline
     from threadpoolctl import threadpool_limits
 
-    probe = make_pipeline(prepare, LogisticRegression(max_iter=1000))
+    probe = make_pipeline(prepare, classifier or LogisticRegression(max_iter=1000))
     with threadpool_limits(1):  # On matrices this small, threads mostly wait for each other.
         guesses = cross_val_predict(probe, examples, np.array(labels), cv=folds)
     return float(np.mean(guesses == np.array(labels)))

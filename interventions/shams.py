@@ -15,7 +15,10 @@ SHAMS = ("direction", "layer", "magnitude", "placebo")
 
 def direction_sham(edit: Edit, seed: int) -> Edit:
     """The same operation along random directions of the same number and length."""
-    return redirected(edit, _random(edit, seed))
+    units = _random(edit, seed)
+    if edit.kind == "steer":
+        return redirected(edit, units)
+    return replace(edit, directions={layer: units(layer) for layer in edit.layers}, outlets=None)
 
 
 def magnitude_sham(edit: Edit, seed: int) -> Edit:
@@ -26,10 +29,8 @@ def magnitude_sham(edit: Edit, seed: int) -> Edit:
     if edit.kind == "steer":
         return direction_sham(edit, seed)
     outlets = {layer: _random(edit, seed)(layer) for layer in edit.layers}
-    if (
-        edit.gauge
-    ):  # Decoder rows are not orthonormal, so their lengths and angles are carried over.
-        for layer, rows in edit.directions.items():
+    if edit.gauge or edit.outlets:  # These are not orthonormal, so lengths and angles carry over.
+        for layer, rows in (edit.outlets or edit.directions).items():
             basis = orthonormal(rows)
             outlets[layer] = rows @ basis.T @ outlets[layer][: len(basis)]
     return replace(edit, outlets=outlets)
@@ -40,6 +41,7 @@ def layer_sham(edit: Edit, seed: int, layer_count: int, scales: Mapping[int, flo
 
     A steer keeps its share of the activations' norm where `scales` has those.
     """
+    _require_plain(edit, "layer")
     others = [layer for layer in range(layer_count) if layer not in edit.layers]
     if len(others) < len(edit.layers):
         raise TacitError(
@@ -61,11 +63,17 @@ def layer_sham(edit: Edit, seed: int, layer_count: int, scales: Mapping[int, flo
 
 def redirected(edit: Edit, units: Callable[[int], Tensor]) -> Edit:
     """`edit` along a layer's orthonormal `units` [k, d], at the lengths of its own vectors."""
+    _require_plain(edit, "placebo")
     directions = {
         layer: units(layer) * vectors.norm(dim=-1, keepdim=True)
         for layer, vectors in edit.directions.items()
     }
     return replace(edit, directions=directions)
+
+
+def _require_plain(edit: Edit, sham: str) -> None:
+    if edit.centres or edit.outlets:
+        raise TacitError(f"sham={sham} cannot match a centred edit. Use sham=magnitude.")
 
 
 def _random(edit: Edit, seed: int) -> Callable[[int], Tensor]:
