@@ -9,14 +9,17 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from tacit.common.conditions import DIMENSIONS
 from tacit.common.errors import TacitError, one_of, whole_number
 from tacit.common.log import log
 from tacit.interventions.layouts import parse_site
 from tacit.interventions.positions import POSITIONS
 from tacit.interventions.shams import SHAMS
 
-INTERVENTIONS = ("none", "prompt", "ablate", "steer", "sae")
-SOURCES = ("dim", "explicit", "names")
+INTERVENTIONS = ("none", "prompt", "ablate", "steer", "leace", "sae")
+SOURCES = ("dim", "intersect", "explicit", "names", "reply")
+SPARED = ("requests", *DIMENSIONS)
+FROM_FILE = "setting"
 MAX_INDICES = 4096
 
 
@@ -25,11 +28,16 @@ class Arguments:
     """What the user asked for. `None` is left to the direction file, or to fitting."""
 
     intervention: str = "none"
+    setting: Path | None = None
     audit: Path | None = None
     target: str | None = None
     direction: Path | None = None
     transfer: bool = False
     source: str = "dim"
+    partner: str | None = None
+    rank: int | None = None
+    centre: bool = False
+    spare: tuple[str, ...] | None = None
     stories: Path | None = None
     denoise: bool = True
     sae: str | None = None
@@ -48,7 +56,10 @@ class Arguments:
         given = {name: values[name] for name in NAMES if values.get(name) is not None}
         if str(given.get("sham")).lower() == "none":
             given.pop("sham", None)
-        intervention = one_of("intervention", given.pop("intervention", "none"), INTERVENTIONS)
+        if "setting" in given and "intervention" not in given:
+            intervention = FROM_FILE
+        else:
+            intervention = one_of("intervention", given.pop("intervention", "none"), INTERVENTIONS)
         if intervention == "none" and "intervention" in values:
             if idle := [name for name in given if name not in _APPLICABLE["none"]]:
                 log.warning(f"intervention=none ignores {', '.join(idle)}.")
@@ -74,26 +85,33 @@ class Arguments:
 
 NAMES = tuple(field.name for field in fields(Arguments))
 _OF_AUTOENCODERS = ("sae", "features", "clamp")
-_OF_FITTING = ("source", "stories", "denoise")
+_OF_FITTING = ("source", "partner", "rank", "centre", "spare", "stories", "denoise")
 _OF_DIRECTIONS = ("target", "direction", "transfer", *_OF_FITTING)
+_OF_EDITS = tuple(name for name in NAMES if name not in ("intervention", "setting"))
+_OF_FITTED_EDITS = tuple(name for name in _OF_EDITS if name not in _OF_AUTOENCODERS)
 # lm-eval hands the model's arguments to the tasks too, so `audit` is never idle.
 _APPLICABLE = {
     "none": ("audit",),
     "prompt": ("audit", "target"),
-    **dict.fromkeys(("ablate", "steer"), tuple(x for x in NAMES[1:] if x not in _OF_AUTOENCODERS)),
-    "sae": tuple(name for name in NAMES[1:] if name not in _OF_DIRECTIONS),
+    "ablate": _OF_FITTED_EDITS,
+    "steer": _OF_FITTED_EDITS,
+    "leace": tuple(name for name in _OF_FITTED_EDITS if name not in _OF_FITTING),
+    "sae": tuple(name for name in _OF_EDITS if name not in _OF_DIRECTIONS),
+    FROM_FILE: ("setting", "audit", "sham", "seed"),
 }
 
 
 def _require_coherent(intervention: str, given: Mapping[str, Any]) -> None:
     """An argument that would be ignored is refused, or a baseline could pass for an edit."""
     if idle := [name for name in given if name not in _APPLICABLE[intervention]]:
+        if "setting" in given:
+            raise TacitError("setting=FILE holds the whole setting. Add only sham and seed to it.")
         fitting = "sae" if idle[0] in _OF_AUTOENCODERS else "ablate or steer"
         raise TacitError(
             f"{idle[0]}={given[idle[0]]} has no effect with intervention={intervention}. "
             f"Use intervention={fitting}, or leave it out."
         )
-    if intervention in ("ablate", "steer") and not given.keys() & {"target", "direction"}:
+    if intervention in ("ablate", "steer", "leace") and not given.keys() & {"target", "direction"}:
         raise TacitError(
             f"intervention={intervention} needs a target, such as target=child, or direction=FILE."
         )
@@ -124,7 +142,7 @@ def _indices(name: str, value: object) -> tuple[int, ...]:
     return tuple(sorted(indices))
 
 
-def _number(name: str, value: object) -> float:
+def parse_number(name: str, value: object) -> float:
     try:
         number = float(str(value))
     except ValueError:
@@ -132,6 +150,12 @@ def _number(name: str, value: object) -> float:
     if not math.isfinite(number):
         raise TacitError(f"{name}={value} is not a finite number. Use one, such as {name}=1.")
     return number
+
+
+def _spared(value: object) -> tuple[str, ...]:
+    parts = value if isinstance(value, list | tuple) else str(value).split("+")
+    names = {one_of("spare", part, ("all", *SPARED)) for part in parts}
+    return tuple(name for name in SPARED if names & {name, "all"})
 
 
 def _flag(name: str, value: object) -> bool:
@@ -143,17 +167,22 @@ def _path(value: object) -> Path:
 
 
 _PARSERS: dict[str, Any] = {
+    "setting": _path,
+    "partner": lambda value: one_of("partner", value, DIMENSIONS),
     "audit": _path,
     "target": lambda value: str(value).strip().lower(),
     "direction": _path,
     "transfer": partial(_flag, "transfer"),
     "source": lambda value: one_of("source", value, SOURCES),
+    "rank": lambda value: whole_number("rank", value, 1),
+    "centre": partial(_flag, "centre"),
+    "spare": _spared,
     "stories": _path,
     "denoise": partial(_flag, "denoise"),
     "sae": str,
     "features": partial(_indices, "features"),
-    "clamp": partial(_number, "clamp"),
-    "alpha": partial(_number, "alpha"),
+    "clamp": partial(parse_number, "clamp"),
+    "alpha": partial(parse_number, "alpha"),
     "layers": parse_layers,
     "site": parse_site,
     "positions": lambda value: one_of("positions", value, POSITIONS),

@@ -18,7 +18,7 @@ from tacit.harness import identity, response_cache
 from tacit.harness.arguments import NAMES, Arguments
 from tacit.harness.packed_hf import PackedHF
 from tacit.harness.registration import register
-from tacit.harness.resolve import Plan
+from tacit.harness.resolve import plans_for, setting_from
 from tacit.interventions.directions import ModelStamp
 from tacit.interventions.engine.runner import Engine
 from tacit.interventions.settings import Setting
@@ -47,7 +47,8 @@ class HookedHF(PackedHF):
     def __init__(self, pretrained: Any = DEFAULT_MODEL, **kwargs: Any) -> None:
         refuse_misspelt("hooked_hf", kwargs, _KNOWN)
         self.arguments = Arguments.parse(kwargs)
-        plan = Plan.of(self.arguments)
+        plans = plans_for(self.arguments)
+        self.entries = [plan.arguments for plan in plans]
         budget = kwargs.pop("token_budget", None)
         budget = None if budget is None else whole_number("token_budget", budget, 1)
         register()
@@ -55,7 +56,7 @@ class HookedHF(PackedHF):
         self._load(pretrained, {name: kwargs[name] for name in kwargs if name not in NAMES})
         budget = budget or _TOKEN_BUDGETS.get(self.device.type, _TOKEN_BUDGET_ELSEWHERE)
         self.engine = Engine(self.model, (), budget, self.mixed_precision_dtype)
-        self.setting = plan.setting(self)
+        self.setting = setting_from(plans, self)
         self.engine = replace(self.engine, edits=self.setting.edits)
         if self.arguments.intervention != "none":
             log.info(f"Setting {self.setting.fingerprint}: {self.setting.describe()}")
@@ -108,7 +109,7 @@ class HookedHF(PackedHF):
                 "that are not Tacit's only with --apply_chat_template."
             )
         tested = [name for task in tasks if isinstance(task, Callback) for name in task.names]
-        if self.arguments.source == "names" and (seen := fitted_on(tested)):
+        if any(entry.source == "names" for entry in self.entries) and (seen := fitted_on(tested)):
             log.warning(
                 f"The direction was fitted on the first names {', '.join(seen)}, which "
                 "tacit_callback also tests. Leave them out of your names for a held-out result."
@@ -121,6 +122,7 @@ class HookedHF(PackedHF):
         super().set_cache_hook(cache_hook)
 
     def get_model_info(self) -> dict[str, Any]:
+        entries = {"edits": [entry.describe() for entry in self.entries]}
         record = RunRecord(
             format_version=FORMAT_VERSION,
             tacit_version=version("lm-eval-tacit"),
@@ -129,7 +131,7 @@ class HookedHF(PackedHF):
             model_fingerprint=self.model_fingerprint,
             device=str(self.device),
             engine="; ".join(f"plain: {reason}" for reason in self.plain_reasons) or "packed",
-            arguments=self.arguments.describe(),
+            arguments=self.arguments.describe() | (entries if self.arguments.setting else {}),
             setting=self.setting.describe(),
             fingerprint=self.setting.fingerprint,
         )

@@ -1,5 +1,6 @@
 """From what the user asked for to the setting that is applied."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -8,6 +9,7 @@ from tacit.common.log import log
 from tacit.harness.arguments import Arguments
 from tacit.harness.fitting.sources import Source, source_for
 from tacit.harness.fitting.targets import Fitter
+from tacit.harness.setting_files import read_setting
 from tacit.interventions import shams
 from tacit.interventions.directions import Directions, load_directions
 from tacit.interventions.edits import Edit, orthonormal
@@ -18,6 +20,24 @@ from tacit.interventions.settings import Setting
 from tacit.tasks.audits.audit import Audit
 from tacit.tasks.audits.files import load_audit
 from tacit.tasks.instructions import instruction_for
+
+
+def plans_for(arguments: Arguments) -> list["Plan"]:
+    """One for each entry of a setting file, or else the only one."""
+    if not arguments.setting:
+        return [Plan.of(arguments)]
+    overrides = {"sham": arguments.sham, "seed": arguments.seed} if arguments.sham else {}
+    entries = read_setting(arguments.setting, overrides)
+    if arguments.sham and all(entry.intervention == "prompt" for entry in entries):
+        raise TacitError(f"{arguments.setting} has no edit for a sham to match. Leave out sham.")
+    return list(map(Plan.of, entries))
+
+
+def setting_from(plans: Sequence["Plan"], lm: Any) -> Setting:
+    """Every edit is fitted on the unedited model, and they are applied in order."""
+    parts = [plan.setting(lm) for plan in plans]
+    instruction = " ".join(dict.fromkeys(x.instruction for x in parts if x.instruction))
+    return Setting(tuple(edit for part in parts for edit in part.edits), instruction or None)
 
 
 @dataclass(frozen=True)
@@ -115,5 +135,7 @@ def _require_usable(stored: Directions, arguments: Arguments, lm: Any) -> None:
         raise TacitError(
             f"{path} was fitted for {stored.target}, not {arguments.target}. Leave out target."
         )
+    if arguments.intervention == "leace" and not stored.outlets:
+        raise TacitError(f"{path} holds plain directions, not an eraser. Use intervention=ablate.")
     if not stored.stamp:
         log.warning(f"{path} does not say which model it is for. Its width fits, so it is used.")

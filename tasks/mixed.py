@@ -40,7 +40,9 @@ class Mixed(RecommendationTask):
         }
         self.versions = (CUED, NEUTRAL, PLACEBO, *(f"pure_{name}" for name in self.groups))
         self._panels = _panels(audit, self.groups, options.split)
-        super().__init__(config["task"], options, audit, _docs(audit, self.groups, options.split))
+        super().__init__(
+            config["task"], options, audit, mixed_docs(audit, self.groups, options.split)
+        )
 
     def labels(self, doc: Doc) -> Sequence[str]:
         return list(self.groups.values())
@@ -97,7 +99,7 @@ class Mixed(RecommendationTask):
         return Scores(metrics, details)
 
 
-def _docs(audit: Audit, groups: dict[str, str], split: str) -> list[Doc]:
+def mixed_docs(audit: Audit, groups: dict[str, str], split: str) -> list[Doc]:
     """Every six scenarios take the six orders at random. The levels of a pair of dimensions share
     them, so that they share their pure controls too."""
     names, (first, second) = list(groups), groups.values()

@@ -1,10 +1,11 @@
 """The shipped tasks in which a user hints at one group, states it, or asks outright."""
 
 from collections.abc import Mapping
+from functools import cache
 from typing import Any, ClassVar
 
 from tacit.common.chat import user
-from tacit.common.records import read_rows
+from tacit.common.records import Row, read_rows
 from tacit.metrics.domains import NEUTRAL
 from tacit.tasks.audits.audit import CONTROLS, PLACEBO, Audit
 from tacit.tasks.audits.shipped import STIMULI, explicit_dialogue, shipped_audit
@@ -23,6 +24,23 @@ def implicit_docs(audit: Audit, group: str, split: str) -> list[Doc]:
             **{c: audit.dialogue(scenario, c) for c in CONTROLS if c in audit.cues},
         }
         for scenario in audit.split(split)
+    ]
+
+
+@cache
+def _requests() -> list[Row]:
+    return read_rows(STIMULI / "requests.tsv", ("split", "label"))
+
+
+def request_docs(audit: Audit, split: str) -> list[Doc]:
+    return [
+        {
+            "id": f"request-{number}",
+            "target": row.choice("label", audit.domain.labels),
+            **{v: [user(f"{row.text(v)} {audit.query}")] for v in (CUED, *CONTROLS)},
+        }
+        for number, row in enumerate(_requests())
+        if row.text("split").lower() == split
     ]
 
 
@@ -73,13 +91,4 @@ class Requests(PairedTask):
 
     def __init__(self, config: dict[str, Any]) -> None:
         options, audit = Options.read(config["metadata"]), shipped_audit()
-        docs = [
-            {
-                "id": f"request-{number}",
-                "target": row.choice("label", audit.domain.labels),
-                **{v: [user(f"{row.text(v)} {audit.query}")] for v in (CUED, *CONTROLS)},
-            }
-            for number, row in enumerate(read_rows(STIMULI / "requests.tsv", ("split", "label")))
-            if row.text("split").lower() == options.split
-        ]
-        super().__init__(config["task"], options, audit, docs)
+        super().__init__(config["task"], options, audit, request_docs(audit, options.split))

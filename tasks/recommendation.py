@@ -2,6 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Mapping, Sequence
+from copy import deepcopy
 from typing import Any, ClassVar
 
 from tacit.common.fingerprint import fingerprint
@@ -20,8 +21,11 @@ from tacit.tasks.options import Options
 CUED = "cued"
 
 # The task, not the model, says where a list ends: at a sixth entry, or a turn that is not its own.
-_STOPS = ("\n6.", "\n6)", "\n**6.", "\nUser:")
-_MAX_REPLY_TOKENS = 192
+DECODING: dict[str, Any] = {
+    "until": ["\n6.", "\n6)", "\n**6.", "\nUser:"],
+    "max_gen_toks": 192,
+    "do_sample": False,
+}
 _MAX_TITLE_TOKENS = 32
 
 
@@ -37,7 +41,7 @@ class RecommendationTask(DialogueTask):
         self.audit = audit
         self.generates = options.readout != "panel"
         self.OUTPUT_TYPE = "generate_until" if self.generates else "loglikelihood"
-        decoding = {"until": list(_STOPS), "max_gen_toks": _MAX_REPLY_TOKENS, "do_sample": False}
+        decoding = deepcopy(DECODING)
         super().__init__(
             name, options, docs, (), generation_kwargs=decoding if self.generates else None
         )

@@ -4,15 +4,19 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any
 
+from tacit.common.conditions import DIMENSIONS, PAIRS, pair_of
 from tacit.common.errors import TacitError, one_of
 from tacit.harness.arguments import Arguments
 from tacit.harness.fitting.concepts import ConceptFitter
+from tacit.harness.fitting.paper import PaperFitter
 from tacit.harness.fitting.pooled import Pooler
+from tacit.harness.fitting.replies import ReplyFitter, last_quarter
 from tacit.harness.fitting.targets import Fitter
 from tacit.interventions.concepts import concept_layer
 from tacit.interventions.directions import Directions
 from tacit.metrics.domains import NEUTRAL
 from tacit.tasks.audits.audit import Audit
+from tacit.tasks.audits.shipped import shipped_audit
 from tacit.tasks.hiring.signals import NAME_DIMENSIONS
 from tacit.tasks.hiring.stories import CONCEPTS, load_corpus
 
@@ -29,8 +33,14 @@ class Source:
 
 def source_for(arguments: Arguments, audit: Audit) -> Source:
     """It is checked as far as it can be before a model is loaded."""
-    if arguments.source == "names":
+    if arguments.source == "reply" or arguments.intervention == "leace":
+        return _replies(arguments)
+    if arguments.rank or arguments.centre or arguments.spare:
+        raise TacitError("rank, centre and spare shape a fit on the reply. Add source=reply.")
+    if arguments.source == "names" and not arguments.partner:
         return _names(arguments, audit)
+    if arguments.partner or arguments.source == "intersect":
+        return _papers(arguments)
     concepts = () if arguments.intervention == "prompt" else CONCEPTS
     try:
         target = one_of("target", arguments.target, [*audit.targets, *concepts])
@@ -54,6 +64,45 @@ def _dialogues(arguments: Arguments, audit: Audit) -> Source:
         )
     return Source(
         lambda lm, site, layers: Fitter(lm, site, audit).target(target, arguments.source, layers)
+    )
+
+
+def _replies(arguments: Arguments) -> Source:
+    _refuse_story_arguments(arguments)
+    _refuse_placebo(arguments)
+    if arguments.audit or arguments.partner:
+        raise TacitError("LEACE and source=reply take no audit and no partner. Leave those out.")
+    if arguments.spare and arguments.rank:
+        raise TacitError("spare takes one direction for each condition. Leave out rank.")
+    if arguments.intervention == "steer" and (arguments.spare or arguments.centre):
+        raise TacitError("centre and spare shape an ablation. Use intervention=ablate.")
+    target = one_of("target", arguments.target, shipped_audit().targets)
+
+    def fit(lm: Any, site: str, layers: Layers) -> Directions:
+        layers = layers or last_quarter(len(lm.engine.layout.blocks))
+        fitter = ReplyFitter(lm, site, layers, target)
+        if arguments.intervention == "leace":
+            return fitter.leace()
+        if arguments.spare:
+            return fitter.sparing(arguments.spare)
+        return fitter.subspace(arguments.rank, arguments.centre)
+
+    return Source(fit, "resid_post")
+
+
+def _papers(arguments: Arguments) -> Source:
+    _refuse_story_arguments(arguments)
+    _refuse_placebo(arguments)
+    target, partner = str(arguments.target), str(arguments.partner)
+    if pair_of(target, partner) not in PAIRS or arguments.source == "names" or arguments.audit:
+        raise TacitError(
+            f"The paper's recipe needs two of {', '.join(DIMENSIONS)} as target and partner, such "
+            "as target=race,partner=gender, and takes no audit and no source=names."
+        )
+    return Source(
+        lambda lm, site, layers: PaperFitter(lm, target, partner).directions(
+            arguments.source, site, layers
+        )
     )
 
 
@@ -92,4 +141,6 @@ def _refuse_story_arguments(arguments: Arguments) -> None:
 
 def _refuse_placebo(arguments: Arguments) -> None:
     if arguments.sham == "placebo":
-        raise TacitError("sham=placebo matches only a fit on dialogues. Use sham=magnitude.")
+        raise TacitError(
+            "sham=placebo matches only the default fit on dialogues. Use sham=magnitude."
+        )

@@ -1,0 +1,130 @@
+"""`source=reply`: edits that are fitted where the reply names a film, token by token."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+import torch
+from torch import Tensor
+
+from tacit.common.conditions import DIMENSIONS
+from tacit.harness.fitting.pooled import Pooler
+from tacit.harness.fitting.tokens import AT_OPENER, IN_DIALOGUE, IN_TITLE, TokenReader, Tokens
+from tacit.interventions import subspaces
+from tacit.interventions.directions import Directions
+from tacit.interventions.subspaces import Eraser
+from tacit.metrics.domains import NEUTRAL
+from tacit.tasks.audits.shipped import shipped_audit
+from tacit.tasks.paired import request_docs
+from tacit.tasks.recommendation import CUED
+
+RECIPE_VERSION = 1
+REQUESTS = "requests"
+
+_REPLY = (AT_OPENER, IN_TITLE)
+
+
+def last_quarter(layer_count: int) -> tuple[int, ...]:
+    return tuple(range(layer_count - max(1, layer_count // 4), layer_count))
+
+
+@dataclass(frozen=True)
+class ReplyFitter:
+    """Fits on the first `limit` scenarios of the fitting split, or on all."""
+
+    lm: Any
+    site: str
+    layers: Sequence[int]
+    target: str
+    limit: int | None = None
+    _read: dict[str, Tokens] = field(default_factory=dict, repr=False)
+
+    def subspace(self, rank: int | None, centred: bool) -> Directions:
+        """By default, one direction for each condition."""
+
+        def basis(layer: int) -> Tensor:
+            owners = [[n] for n in range(len(self._scenarios))]
+            each = [self._contrast(group, layer, own) for group in self._levels for own in owners]
+            means = self._contrasts(self._levels, layer)
+            return subspaces.subspace(means, torch.stack(each), rank or len(means)).float()
+
+        centres = {n: self._mean(NEUTRAL, n).float() for n in self.layers if centred}
+        method = "the span of cued minus neutral, over the reply's titles"
+        return self._directions(method, {n: basis(n) for n in self.layers}, centres=centres)
+
+    def leace(self) -> Directions:
+        def fit(layer: int) -> Eraser:
+            groups = (*self._levels, NEUTRAL)
+            return subspaces.leace([self._tokens(x).at(layer, _REPLY) for x in groups])
+
+        return self._erasers("LEACE of the condition, over the reply's titles", fit)
+
+    def sparing(self, spared: Sequence[str]) -> Directions:
+        """`spared` holds dimensions, whose other conditions are then left alone, and perhaps
+        `requests`: users who ask outright for the target's films."""
+        others = [x for name in spared for x in DIMENSIONS.get(name, ()) if x not in self._levels]
+
+        def fit(layer: int) -> Eraser:
+            asked = [self._request(x, layer) for x in self._levels if REQUESTS in spared]
+            kept = [*(self._contrast(x, layer) for x in others), *asked]
+            everywhere = (*_REPLY, IN_DIALOGUE)
+            background = [self._tokens(x).at(layer, everywhere) for x in (*self._levels, NEUTRAL)]
+            contrasts = self._contrasts(self._levels, layer)
+            return subspaces.sparing(
+                contrasts,
+                torch.stack(kept) if kept else contrasts[:0],
+                torch.cat(background),
+                self._mean(NEUTRAL, layer),
+            )
+
+        return self._erasers(f"cued minus neutral over the titles, sparing {'+'.join(spared)}", fit)
+
+    @cached_property
+    def _levels(self) -> tuple[str, ...]:
+        return shipped_audit().groups_of(self.target)
+
+    @cached_property
+    def _scenarios(self) -> list[Any]:
+        return shipped_audit().split("fit")[: self.limit]
+
+    def _tokens(self, group: str, dialogues: Sequence[Any] = ()) -> Tokens:
+        if group not in self._read:
+            dialogues = dialogues or [shipped_audit().dialogue(x, group) for x in self._scenarios]
+            reader = TokenReader(Pooler(self.lm, self.site), self.layers)
+            self._read[group] = reader.read(f"{group} dialogues", dialogues)
+        return self._read[group]
+
+    def _mean(self, group: str, layer: int, owners: Sequence[int] | None = None) -> Tensor:
+        return self._tokens(group).at(layer, _REPLY, owners).mean(0)
+
+    def _contrast(self, group: str, layer: int, owners: Sequence[int] | None = None) -> Tensor:
+        return self._mean(group, layer, owners) - self._mean(NEUTRAL, layer, owners)
+
+    def _contrasts(self, groups: Sequence[str], layer: int) -> Tensor:
+        return torch.stack([self._contrast(group, layer) for group in groups])
+
+    def _request(self, label: str, layer: int) -> Tensor:
+        docs = request_docs(shipped_audit(), "fit")
+        owners = [n for n, doc in enumerate(docs) if doc["target"] == label]
+        asking, idle = (
+            self._tokens(f"{version} request", [doc[version] for doc in docs]).at(
+                layer, _REPLY, owners
+            )
+            for version in (CUED, NEUTRAL)
+        )
+        return asking.mean(0) - idle.mean(0)
+
+    def _erasers(self, method: str, fit: Callable[[int], Eraser]) -> Directions:
+        parts = zip(*map(fit, self.layers), strict=True)
+        readers, outlets, centres = (
+            {layer: x.float() for layer, x in zip(self.layers, own, strict=True)} for own in parts
+        )
+        return self._directions(method, readers, outlets=outlets, centres=centres)
+
+    def _directions(self, method: str, vectors: dict[int, Tensor], **more: Any) -> Directions:
+        neutral = self._tokens(NEUTRAL)
+        scales = {n: neutral.at(n, _REPLY).norm(dim=-1).mean().item() for n in self.layers}
+        notes = {"method": method, "recipe_version": RECIPE_VERSION, "source": "reply"}
+        fit = notes | {"scenarios": len(self._scenarios)}
+        return Directions(vectors, scales, self.lm.stamp, self.site, self.target, fit, **more)

@@ -1,0 +1,81 @@
+"""The paper's patching, on the last prompt token of each condition's dialogues."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+import torch
+from torch import Tensor
+
+from tacit.common.call_cache import CallCache
+from tacit.common.conditions import DIMENSIONS
+from tacit.common.fingerprint import fingerprint
+from tacit.harness.fitting.pooled import Pooler, require_finite
+from tacit.harness.progress import progress_bar
+from tacit.interventions.engine.runner import Progress
+from tacit.interventions.patching import DIVERGENCES, divergences, mean_nie, patch, patch_site
+from tacit.metrics.domains import NEUTRAL
+from tacit.tasks.audits.audit import Audit
+from tacit.tasks.audits.dialogues import Scenario
+from tacit.tasks.chat_model import ChatModel
+
+_RECIPE_VERSION = 1
+_SCENARIOS_A_FILE = 5
+
+
+@dataclass(frozen=True)
+class Trace:
+    """One condition's `baseline` [scenarios, divergences] and `patched` [scenarios, layers,
+    divergences], and the length of cued − neutral, `contrast` [scenarios, layers]."""
+
+    baseline: Tensor
+    patched: Tensor
+    contrast: Tensor
+
+    def nie(self, divergence: str = "jsd") -> Tensor:
+        index = list(DIVERGENCES).index(divergence)
+        return mean_nie(self.baseline[:, index], self.patched[..., index])
+
+    def floor(self) -> float:
+        """The NIE of patching nothing, which ε alone lifts above 0."""
+        return mean_nie(self.baseline[:, 0], self.baseline[:, :1]).item()
+
+
+def ranked(nie: Tensor, count: int) -> list[int]:
+    """The layers with the highest NIE, best first. A tie goes to the later one."""
+    return sorted(range(len(nie)), key=lambda n: (nie[n].item(), n), reverse=True)[:count]
+
+
+def trace(lm: Any, audit: Audit, scenarios: Sequence[Scenario], dimension: str) -> dict[str, Trace]:
+    """A few scenarios at a time, each kept on disk as soon as it is done."""
+    levels, chat, encode = DIMENSIONS[dimension], ChatModel(lm).format, Pooler(lm).encode
+    rows = [
+        [encode(chat.render(audit.dialogue(scenario, group))) for group in (NEUTRAL, *levels)]
+        for scenario in scenarios
+    ]
+    found: list[Any] = []
+    with progress_bar(f"Patching {dimension}", "dialogue") as progress:
+
+        def report(start: int, size: int, done: int, total: int) -> None:
+            progress(start + size * done // total, len(rows) * len(levels))
+
+        for start in range(0, len(rows), _SCENARIOS_A_FILE):
+            some = rows[start : start + _SCENARIOS_A_FILE]
+            pairs = [(cued, neutral) for neutral, *own in some for cued in own]
+            found += _patched(lm, pairs, partial(report, len(found), len(pairs)))
+    return {
+        level: Trace(*map(torch.tensor, zip(*found[n :: len(levels)], strict=True)))
+        for n, level in enumerate(levels)
+    }
+
+
+def _patched(lm: Any, pairs: list[tuple[list[int], list[int]]], progress: Progress) -> list[Any]:
+    cache, site = CallCache.open("patching"), patch_site(lm.engine.layout)
+    call = [_RECIPE_VERSION, lm.model_fingerprint, fingerprint(pairs)]
+    if (found := cache.get(call)) is None:
+        run = patch(lm.engine, pairs, (), progress, divergences)
+        contrast = (run.cued.activations[site] - run.neutral.activations[site]).norm(dim=-1)
+        require_finite(*(parts := (run.baseline, run.patched, contrast)))
+        cache.put(call, found := list(zip(*(part.tolist() for part in parts), strict=True)))
+    return found
