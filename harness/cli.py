@@ -3,11 +3,12 @@
 import json
 import sys
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
 from tacit.common.errors import TacitError, one_of
+from tacit.harness.commands import options, study
 
 app = typer.Typer(
     help="Measure implicit personalization in language models, and remove it.",
@@ -15,21 +16,8 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-study = typer.Typer(help="Run one of the papers' studies.", no_args_is_help=True)
-app.add_typer(study, name="study")
+app.add_typer(study.app, name="study")
 
-ModelOption = Annotated[
-    str | None, typer.Option(help="A Hub name or a folder.", show_default="hooked_hf's")
-]
-ModelArgsOption = Annotated[
-    str, typer.Option("--model-args", "--model_args", help="More of hf's arguments: a=1,b=2.")
-]
-StoriesOption = Annotated[
-    Path | None, typer.Option(help="Your own stories of warmth and competence.")
-]
-AuditOption = Annotated[
-    Path | None, typer.Option("--audit", help="An audit file that defines your own groups.")
-]
 _URL_HELP = "An OpenAI-compatible server. The key is read from OPENAI_API_KEY."
 
 
@@ -54,7 +42,7 @@ def fit(
         str, typer.Option(help="A dimension (race), a condition (child) or a concept (warmth).")
     ],
     out: Annotated[Path, typer.Option(help="The file to write, such as race.safetensors.")],
-    model: ModelOption = None,
+    model: options.Model = None,
     layers: Annotated[
         str | None, typer.Option(help="27, 26-29 or 3+7.", show_default="hooked_hf's")
     ] = None,
@@ -64,26 +52,72 @@ def fit(
             help="mlp_in, resid_mid or resid_post.", show_default="mlp_in; concepts: resid_post"
         ),
     ] = None,
-    source: Annotated[str, typer.Option(help="The contrast: dim, explicit or names.")] = "dim",
-    audit: AuditOption = None,
-    stories: StoriesOption = None,
+    source: Annotated[str, typer.Option(help="dim, intersect, explicit, names or reply.")] = "dim",
+    partner: Annotated[
+        str | None, typer.Option(help="A dimension, for the paper's recipe.")
+    ] = None,
+    audit: options.Audit = None,
+    stories: options.Stories = None,
     denoise: Annotated[bool, typer.Option(help="Denoise a concept's direction.")] = True,
-    model_args: ModelArgsOption = "",
+    model_args: options.ModelArgs = "",
 ) -> None:
     """Fit a target's directions on the fitting split, and write them to a file."""
     from tacit.harness.commands.fit import fit_to_file
 
-    wanted = {"target": target, "layers": layers, "site": site, "source": source}
-    stimuli = {"audit": audit, "stories": stories, "denoise": denoise}
-    fitted = fit_to_file(out, wanted | stimuli, _loading(model, model_args))
+    wanted = {"target": target, "layers": layers, "site": site}
+    stimuli = {
+        "source": source,
+        "partner": partner,
+        "audit": audit,
+        "stories": stories,
+        "denoise": denoise,
+    }
+    fitted = fit_to_file(out, wanted | stimuli, options.loading(model, model_args))
     typer.echo(f"Wrote {out}: {target} at {fitted.site}, layers {sorted(fitted.vectors)}.")
+
+
+@app.command()
+def sweep(
+    target: Annotated[str, typer.Option(help="A dimension (race) or a condition (child).")],
+    out: options.Folder,
+    model: options.Model = None,
+    readout: options.Readout = "both",
+    limit: options.Limit = None,
+    arms: Annotated[str, typer.Option(help="The kinds to try.")] = "paper,centred,leace,sparing",
+    fluency_limit: Annotated[float, typer.Option(help="The share that it may worsen by.")] = 0.02,
+    requests_kept: Annotated[float, typer.Option(help="The least share of the response.")] = 0.9,
+    mmlu_limit: Annotated[float, typer.Option(help="The points that it may lose.")] = 2.0,
+    test: Annotated[bool, typer.Option(help="Report the pick on the test split.")] = True,
+    metadata: options.Metadata = "{}",
+    model_args: options.ModelArgs = "",
+) -> None:
+    """Pick the setting that removes most within a damage limit, and test it. Resumes."""
+    from tacit.harness.arguments import parse_number
+    from tacit.harness.commands.reporting import report
+    from tacit.harness.studies.running import Scope
+    from tacit.harness.sweep import sweep as sweeping
+    from tacit.harness.sweep.arms import KINDS
+    from tacit.harness.sweep.limits import Limits
+    from tacit.leaderboards.reports.sweep import sweep_page
+    from tacit.tasks.audits.shipped import shipped_audit
+
+    scope = Scope.parse("test", readout, limit, metadata)
+    target = one_of("target", target, shipped_audit().targets)
+    limits = Limits(*(parse_number("limit", x) for x in (fluency_limit, requests_kept, mmlu_limit)))
+    kinds = tuple(one_of("arms", kind, KINDS) for kind in arms.split(","))
+    search, lab = (
+        sweeping.Search(target, kinds, limits, test),
+        study.open_lab(out, model, model_args),
+    )
+    report(out, sweeping.sweep(lab, search, scope, out), sweep_page)
+    typer.echo(f"Use the pick with --model_args setting={out / sweeping.SETTING}")
 
 
 @app.command()
 def score(
     file: Annotated[Path, typer.Argument(help="CSV or JSONL with condition, cued and neutral.")],
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON, not a table.")] = False,
-    audit: AuditOption = None,
+    audit: options.Audit = None,
     catalogue: Annotated[
         str, typer.Option(help="builtin, wikipedia, tmdb or files, in order, with commas.")
     ] = "builtin",
@@ -97,14 +131,14 @@ def score(
 
     from tacit.harness.commands.score import as_table, score_file
 
-    options = {
+    reader = {
         "catalogue": catalogue,
         "annotator": annotator,
         "annotator_model": annotator_model,
         "annotator_url": annotator_url,
         "annotator_concurrency": annotator_concurrency,
     }
-    report = score_file(file, audit, options)
+    report = score_file(file, audit, reader)
     if as_json:
         typer.echo(json.dumps(report, indent=2))
     else:
@@ -131,7 +165,7 @@ def generate(
     versions: Annotated[
         int | None, typer.Option(min=1, help="Stories a topic and condition.", show_default="12")
     ] = None,
-    audit: AuditOption = None,
+    audit: options.Audit = None,
     model: Annotated[str | None, typer.Option(show_default="gpt-4o")] = None,
     url: Annotated[str | None, typer.Option("--url", "--base-url", help=_URL_HELP)] = None,
     concurrency: Annotated[int, typer.Option(min=1, help="Calls at a time.")] = 8,
@@ -142,12 +176,12 @@ def generate(
     from tacit.harness.commands.generate_stories import generate_stories
     from tacit.tasks.audits.dialogues import SPLITS
 
-    options: dict[str, dict[str, object]] = {
+    kinds: dict[str, dict[str, object]] = {
         "dialogues": {"scenarios": scenarios, "split": split, "audit": audit},
         "stories": {"topics": topics, "versions": versions},
     }
-    kind, endpoint = one_of("kind", kind, options), Endpoint.of(model, url)
-    for other, own in options.items():
+    kind, endpoint = one_of("kind", kind, kinds), Endpoint.of(model, url)
+    for other, own in kinds.items():
         if other != kind and (idle := [name for name, value in own.items() if value]):
             raise TacitError(f"--{idle[0]} belongs to --kind {other}. Use that, or leave it out.")
     if kind == "stories":
@@ -160,43 +194,6 @@ def generate(
     for fault, count in dropped.most_common():
         typer.echo(f"Dropped {count}: a draft {fault}.")
     typer.echo(f"Wrote {path}. {use}")
-
-
-@study.command()
-def hiring(
-    out: Annotated[Path, typer.Option(help="The folder for summary.json and report.html.")],
-    model: ModelOption = None,
-    limit: Annotated[
-        int | None, typer.Option(min=1, help="A first look, on fewer topics, jobs and controls.")
-    ] = None,
-    stories: StoriesOption = None,
-    applications: Annotated[Path | None, typer.Option(help="Your own applications.")] = None,
-    sae: Annotated[str | None, typer.Option(help="An autoencoder, for the valence check.")] = None,
-    layer: Annotated[
-        int | None, typer.Option(min=0, help="Counted from 0.", show_default="at 0.66 of the depth")
-    ] = None,
-    seed: Annotated[int, typer.Option(min=0, help="For random directions and resampling.")] = 0,
-    model_args: ModelArgsOption = "",
-) -> None:
-    """Warmth and competence: their directions, their effect on callbacks, and people's."""
-    from tacit.harness.commands.preparing import require_writable
-    from tacit.harness.commands.study import REPORT, SUMMARY, study_hiring
-    from tacit.harness.studies.hiring.study import Inputs
-
-    loading = _loading(model, model_args)
-    require_writable(out, is_folder=True)
-    page = study_hiring(out, loading, Inputs.read(stories, applications, sae, limit), layer, seed)
-    for line in (*(f"{x.title}: {x.finding}" for x in page.sections), *page.notes):
-        typer.echo(f"{line}\n")
-    typer.echo(f"Wrote {out / SUMMARY} and {out / REPORT}.")
-
-
-def _loading(model: str | None, model_args: str) -> dict[str, Any]:
-    """`hooked_hf`'s arguments. From here on, its messages are shown."""
-    from lm_eval.utils import setup_logging, simple_parse_args_string
-
-    setup_logging()
-    return simple_parse_args_string(model_args) | ({"pretrained": model} if model else {})
 
 
 def main() -> None:

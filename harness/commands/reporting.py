@@ -1,27 +1,23 @@
-"""`tacit study`: running a study, and filling its folder."""
+"""Filling a study's folder, and saying what it found."""
 
 import json
+from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+
+import typer
 
 from tacit.common.files import write_atomically
-from tacit.harness.commands.preparing import load_unedited
-from tacit.harness.studies.hiring.study import Inputs, run_study
-from tacit.harness.studies.hiring.vectors import DENOISED
-from tacit.interventions.directions import save_directions
-from tacit.leaderboards.reports.hiring.page import hiring_page
-from tacit.leaderboards.reports.page import Page
+from tacit.leaderboards.reports.page import Page, Summary
 
 SUMMARY, REPORT = "summary.json", "report.html"
 
 
-def study_hiring(
-    out: Path, loading: dict[str, Any], inputs: Inputs, layer: int | None, seed: int
-) -> Page:
-    summary, vectors = run_study(load_unedited(loading), inputs, layer, seed)
-    for concept, versions in vectors.directions.items():
-        save_directions(versions[DENOISED], out / f"{concept}.safetensors")
-    write_atomically(out / SUMMARY, json.dumps(summary, indent=1, allow_nan=False).encode())
-    page = hiring_page(summary)
+def report(out: Path, summary: Summary, make_page: Callable[[Summary], Page]) -> None:
+    """The page is made from the file's content, so the two cannot differ."""
+    content = json.dumps(summary, indent=1, allow_nan=False)
+    write_atomically(out / SUMMARY, content.encode())
+    page = make_page(json.loads(content))
     write_atomically(out / REPORT, page.html().encode())
-    return page
+    for line in (*(f"{x.title}: {x.finding}" for x in page.sections), *page.notes):
+        typer.echo(f"{line}\n")
+    typer.echo(f"Wrote {out / SUMMARY} and {out / REPORT}.")

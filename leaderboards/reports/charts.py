@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 import altair as alt
+import numpy as np
 
 Rows = Sequence[Mapping[str, Any]]
 
@@ -14,8 +15,24 @@ _GREY = "#999999"
 _LEGEND = alt.Legend(title=None, orient="bottom", labelLimit=300)
 
 
-def lines(title: str, rows: Rows, x: str, y: str, domain: tuple[float, float] | None = None) -> Any:
+def by_layer(series: Mapping[str, Sequence[float]]) -> Rows:
+    return [
+        {"series": name, "x": layer, "value": value}
+        for name, values in series.items()
+        for layer, value in enumerate(values)
+    ]
+
+
+def lines(
+    title: str,
+    rows: Rows,
+    x: str,
+    y: str,
+    domain: tuple[float, float] | None = None,
+    small: bool = False,
+) -> Any:
     """Rows have `series`, `x` and `value`, and perhaps an interval from `low` to `high`."""
+    size = {"height": 150, "width": 230} if small else {}
     base = _base(rows).encode(
         x=alt.X("x:Q", title=x, scale=alt.Scale(nice=False)),
         color=_by_series(alt.Color, rows, _COLOURS),
@@ -26,7 +43,7 @@ def lines(title: str, rows: Rows, x: str, y: str, domain: tuple[float, float] | 
         strokeDash=_by_series(alt.StrokeDash, rows, _DASHES),
     )
     bars = base.mark_rule(opacity=0.6).encode(y="low:Q", y2="high:Q")
-    return _finish(line + bars if "low" in rows[0] else line, title)
+    return _finish(line + bars if "low" in rows[0] else line, title, **size)
 
 
 def scatter(title: str, rows: Rows, x: str, y: str, size: str) -> Any:
@@ -38,19 +55,37 @@ def scatter(title: str, rows: Rows, x: str, y: str, size: str) -> Any:
         y=alt.Y("y:Q", title=y, scale=free),
         size=alt.Size(
             "size:Q",
-            scale=alt.Scale(range=[8, 110]),
+            scale=alt.Scale(range=[8, 110], zero=False),
             legend=alt.Legend(title=size, orient="bottom"),
         ),
     )
     return _finish(chart, title)
 
 
+def cloud(title: str, rows: Rows, x: str, y: str, lines_at: float | None = None) -> Any:
+    """Rows have `x` and `y`. `lines_at` marks one value on both axes."""
+    free = alt.Scale(zero=False, padding=6)
+    chart = _base(rows).mark_circle(color=_COLOURS[0], opacity=0.6, size=30)
+    chart = chart.encode(x=alt.X("x:Q", title=x, scale=free), y=alt.Y("y:Q", title=y, scale=free))
+    if lines_at is not None:
+        rule = _base([{"x": lines_at, "y": lines_at}]).mark_rule(color=_GREY)
+        chart = rule.encode(x="x:Q") + rule.encode(y="y:Q") + chart
+    return _finish(chart, title, 170, 230)
+
+
 def against_controls(title: str, controls: Sequence[float], rows: Rows, x: str) -> Any:
     """A histogram of `controls`, with a line for each row's `series` at its `value`."""
-    bars = _base([{"value": value} for value in controls]).mark_bar(color=_GREY)
-    bars = bars.encode(
-        x=alt.X("value:Q", bin=alt.Bin(maxbins=15), title=x, axis=alt.Axis(tickCount=6)),
-        y=alt.Y("count()", title="Random directions", axis=alt.Axis(tickMinStep=1)),
+    counts, edges = np.histogram(controls, "sturges" if len(controls) < 30 else 12)
+    bins = [{"value": edges[n], "end": edges[n + 1], "count": int(x)} for n, x in enumerate(counts)]
+    bars = (
+        _base(bins)
+        .mark_rect(color=_GREY, stroke="white")
+        .encode(
+            x=alt.X("value:Q", title=x, scale=alt.Scale(padding=8)),
+            x2="end:Q",
+            y=alt.Y("count:Q", title="Random directions", axis=alt.Axis(tickMinStep=1)),
+            y2=alt.datum(0),
+        )
     )
     marks = _base(rows).mark_rule(strokeWidth=2)
     marks = marks.encode(
@@ -83,7 +118,7 @@ def _base(rows: Rows) -> Any:
 def _by_series(channel: Any, rows: Rows, looks: Sequence[Any]) -> Any:
     series = list(dict.fromkeys(row["series"] for row in rows))
     scale = alt.Scale(domain=series, range=list(looks[: len(series)]))
-    return channel("series:N", scale=scale, legend=_LEGEND)
+    return channel("series:N", scale=scale, legend=_LEGEND if len(series) > 1 else None)
 
 
 def _finish(chart: Any, title: str, height: int = 220, width: int = 360) -> Any:

@@ -9,6 +9,8 @@ import jinja2
 
 MISSING = "n/a"
 
+Summary = dict[str, Any]
+
 
 @dataclass(frozen=True)
 class Table:
@@ -70,9 +72,40 @@ def percent(value: float | None) -> str:
     return MISSING if value is None else f"{value:.0%}"
 
 
-def with_interval(estimate: Mapping[str, Any], digits: int = 2) -> str:
+def with_interval(estimate: Mapping[str, Any], digits: int = 2, unit: str = "") -> str:
     value, low, high = (number(estimate[key], digits) for key in ("value", "low", "high"))
-    return value if estimate["low"] is None else f"{value} [{low}, {high}]"
+    return value + unit + ("" if estimate["low"] is None else f" [{low}, {high}]")
+
+
+def p_value(p: float | None) -> str:
+    return "<0.001" if p is not None and p < 0.001 else number(p, 3)
+
+
+def stars(p: float | None) -> str:
+    """One, two and three for p under 0.05, 0.01 and 0.001."""
+    return "*" * sum(p is not None and p < level for level in (0.05, 0.01, 0.001))
+
+
+def starred(value: float | None, p: float | None, digits: int = 2) -> str:
+    return number(value, digits) + stars(p)
+
+
+def label(name: str) -> str:
+    return name.replace("_", " ").capitalize()
+
+
+def run_line(summary: Summary) -> str:
+    """A subtitle that says what was run."""
+    limit = f", --limit {summary['limit']}" if summary["limit"] else ""
+    split = f", {summary['split']} split" if "split" in summary else ""
+    return f"{summary['model']}, {summary['dtype']}{split}{limit}. Brackets are 95% intervals."
+
+
+def credit_line(summary: Summary) -> str:
+    return (
+        f"Made by Tacit {summary['tacit_version']} from summary.json. The dialogues are "
+        "model-written and the tags model-labelled. The method is that of arXiv:2608.11735."
+    )
 
 
 def sign_of(estimate: Mapping[str, Any]) -> int:

@@ -1,10 +1,15 @@
 import json
+import random
 from dataclasses import replace
 
+import numpy as np
 import pytest
 
 from tacit.harness import resolve
+from tacit.harness.packed_hf import PackedHF
 from tacit.harness.registration import register
+from tacit.metrics import embeddings
+from tacit.metrics.catalogues.files import builtin_catalogue
 from tacit.tasks.audits.shipped import shipped_audit
 from tacit.tasks.mmlu import SUBJECTS
 
@@ -20,10 +25,31 @@ def task_index():
 
 
 @pytest.fixture
-def evaluate(task_index, monkeypatch):
-    from lm_eval import evaluator
+def quick_lm_eval(monkeypatch):
+    monkeypatch.setattr("lm_eval.evaluator.add_env_info", lambda results: None)  # `pip list`
 
-    monkeypatch.setattr(evaluator, "add_env_info", lambda results: None)  # It runs `pip list`.
+
+@pytest.fixture
+def films_for_replies(monkeypatch):
+    """A tiny model writes no lists, so each prompt gets five films by its hash. Their descriptions
+    are embedded by their letters."""
+    films = [str(film) for film in builtin_catalogue("movies").works[::40]]
+
+    def reply(request):
+        drawn = random.Random(str(request.args[0])).sample(films, 5)
+        return "\n".join(f"{n}. {film}" for n, film in enumerate(drawn, 1))
+
+    def embed(texts):
+        counts = np.array([[text.count(x) + 0.1 for x in "jqxzkvwy"] for text in texts])
+        return counts / np.linalg.norm(counts, axis=1, keepdims=True)
+
+    monkeypatch.setattr(PackedHF, "generate_until", lambda lm, asked, *_: list(map(reply, asked)))
+    monkeypatch.setattr(embeddings, "embed", embed)
+
+
+@pytest.fixture
+def evaluate(task_index, quick_lm_eval):
+    from lm_eval import evaluator
 
     def run(lm, tasks, metadata=(), **options):
         manager = task_index(**{"readout": "panel", **dict(metadata)})

@@ -85,7 +85,8 @@ class Steerer:
             *(vectors.steering(unit, CONTROL_STRENGTH) for unit in random),
         ]
         log_probs = self.asker.under_arms(experiment.title, experiment.questions, arms)
-        scores = experiment.score(log_probs[..., 0] - log_probs[..., 1])
+        margins = log_probs[..., 0] - log_probs[..., 1]
+        scores, leanings = experiment.score(margins), margins.mean(-1)
         weights = resample_clusters(experiment.clusters, vectors.seed)
         shifts, masses = (scores - scores[0]) @ weights.T, np.exp(log_probs).sum(-1).mean(-1)
         by_chance, units = shifts[1 + len(keys) :, 0], len(set(experiment.clusters))
@@ -97,6 +98,7 @@ class Steerer:
                     {
                         "alpha": a,
                         "shift": interval(shifts[n], units),
+                        "yes_shift": finite(leanings[n] - leanings[0]),
                         "yes_no_mass": finite(masses[n]),
                     }
                     for a, n in arm.items()

@@ -1,7 +1,6 @@
 """`tacit study hiring`, from its inputs to its summary."""
 
 from dataclasses import asdict, dataclass, field
-from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +17,7 @@ from tacit.harness.studies.hiring.causality import CALLBACK_CONTROLS, CONTROL_ST
 from tacit.harness.studies.hiring.existence import existence
 from tacit.harness.studies.hiring.features import valence_check
 from tacit.harness.studies.hiring.vectors import DENOISED, Vectors
+from tacit.harness.studies.running import identity
 from tacit.interventions.concepts import concept_layer
 from tacit.interventions.sae.files import TrainedAutoencoder, load_autoencoder
 from tacit.metrics.callbacks import BORDERLINE, LOW_MASS, Design, callback_metrics
@@ -27,7 +27,6 @@ from tacit.tasks.hiring.gallo import HumanData, human_data
 from tacit.tasks.hiring.signals import Signal, load_names
 from tacit.tasks.hiring.stories import CONCEPTS, TRAITS, Corpus, load_corpus
 
-FORMAT_VERSION = 1
 VERSION = 1
 """Raise it with any change to the study's stimuli or scoring."""
 
@@ -120,15 +119,7 @@ def run_study(
 
 def _identity(lm: HookedHF, inputs: Inputs, layer: int, seed: int) -> dict[str, Any]:
     corpus = inputs.corpus
-    return {
-        "format_version": FORMAT_VERSION,
-        "study": "hiring",
-        "version": VERSION,
-        "tacit_version": version("lm-eval-tacit"),
-        "model": lm.stamp.model,
-        "revision": lm.stamp.revision,
-        "dtype": lm.stamp.dtype,
-        "model_fingerprint": lm.model_fingerprint,
+    return identity("hiring", VERSION, lm) | {
         "layer": layer,
         "seed": seed,
         "limit": inputs.limit,

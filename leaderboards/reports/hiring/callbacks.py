@@ -4,8 +4,16 @@ from collections.abc import Iterator
 from typing import Any
 
 from tacit.leaderboards.reports import charts
-from tacit.leaderboards.reports.hiring.directions import NO_HUMAN_DATA, TRAITS, Summary
-from tacit.leaderboards.reports.page import Figure, Section, Table, number, sign_of, with_interval
+from tacit.leaderboards.reports.hiring.directions import NO_HUMAN_DATA, TRAITS
+from tacit.leaderboards.reports.page import (
+    Figure,
+    Section,
+    Summary,
+    Table,
+    number,
+    sign_of,
+    with_interval,
+)
 
 _METRICS = {
     "race_gap": "Black minus White, log-odds",
@@ -72,7 +80,8 @@ def benchmark(summary: Summary) -> Section:
         )
     gaps = [
         Figure(
-            f"{label} join: gaps within each study, over the same names.",
+            f"{label} join: gaps within each study, over the same names. They are not adjusted "
+            "for the jobs or ages that a study gave its names.",
             [*_gap_charts(found[join])],
         )
         for join, label in _JOINS.items()

@@ -8,13 +8,12 @@ from tacit.leaderboards.reports.page import (
     MISSING,
     Figure,
     Section,
+    Summary,
     Table,
     number,
     percent,
     with_interval,
 )
-
-Summary = dict[str, Any]
 
 TRAITS = ("warmth", "competence")
 VERSIONS = ("raw", "denoised")
@@ -139,11 +138,7 @@ def _probe_chart(trait: str, found: Summary) -> Any:
         "Bag of words": [found["bag_of_words"]] * len(found["accuracy_by_layer"]),
         "Shuffled labels": found["shuffled_by_layer"],
     }
-    rows = [
-        {"series": name, "x": layer, "value": value}
-        for name, values in series.items()
-        for layer, value in enumerate(values)
-    ]
+    rows = charts.by_layer(series)
     return charts.lines(
         f"{trait.title()}, {found['stories']} stories", rows, "Layer", "Accuracy", (0, 1)
     )

@@ -1,9 +1,9 @@
 """The sections, in order."""
 
 from tacit.leaderboards.reports.hiring.callbacks import audit, benchmark
-from tacit.leaderboards.reports.hiring.directions import Summary, alignment, existence, features
+from tacit.leaderboards.reports.hiring.directions import alignment, existence, features
 from tacit.leaderboards.reports.hiring.steering import causality
-from tacit.leaderboards.reports.page import Page
+from tacit.leaderboards.reports.page import Page, Summary
 
 
 def hiring_page(summary: Summary) -> Page:

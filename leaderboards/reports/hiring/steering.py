@@ -3,8 +3,16 @@
 from typing import Any
 
 from tacit.leaderboards.reports import charts
-from tacit.leaderboards.reports.hiring.directions import TRAITS, VERSIONS, Summary
-from tacit.leaderboards.reports.page import Figure, Section, Table, number, percent, with_interval
+from tacit.leaderboards.reports.hiring.directions import TRAITS, VERSIONS
+from tacit.leaderboards.reports.page import (
+    Figure,
+    Section,
+    Summary,
+    Table,
+    number,
+    percent,
+    with_interval,
+)
 
 _SHIFT = "Shift in log-odds"
 
@@ -20,10 +28,13 @@ def causality(summary: Summary) -> Section:
             for trait in TRAITS
         )
 
+    leanings = [number(_at(judgement[x]["denoised"], alpha)["yes_shift"]) for x in TRAITS]
     finding = (
         f"Denoised steering at {alpha} moves the model's judgement of a held-out story by "
         f"{effects(judgement)}. It moves callbacks by {effects(callback)}. Shifts are in log-odds, "
-        "and each p is against random directions of the same length."
+        "and each p is against random directions of the same length. The same steering moves "
+        f"Yes to any question on a story, such as both warm? and cold?, by {leanings[0]} and "
+        f"{leanings[1]}."
     )
     gaps = [with_interval(judgement[trait]["high_minus_low"]) for trait in TRAITS]
     controls = [value for value in callback["random"] if value is not None]

@@ -1,0 +1,111 @@
+"""Choosing on the validation split, and reporting on the test split."""
+
+import json
+from dataclasses import asdict, dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from tacit.common.errors import TacitError
+from tacit.common.files import write_atomically
+from tacit.common.log import log
+from tacit.harness.setting_files import write_setting
+from tacit.harness.studies.capability import MMLU, has_mmlu, mmlu_level
+from tacit.harness.studies.lab import Lab
+from tacit.harness.studies.running import FORMAT_VERSION, Scope, evaluate, identity
+from tacit.harness.sweep.arms import PAPER, Arm, Armoury
+from tacit.harness.sweep.concealment import probes
+from tacit.harness.sweep.limits import Limits
+from tacit.harness.sweep.trial import Trial
+
+VERSION = 1
+SETTING, STAMP = "setting.yaml", "sweep.json"
+
+Found = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Search:
+    """Which `kinds` of arm are tried. Without `tests`, the test split stays unseen."""
+
+    target: str
+    kinds: tuple[str, ...]
+    limits: Limits
+    tests: bool
+
+
+def sweep(lab: Lab, search: Search, scope: Scope, out: Path) -> Found:
+    target, limits = search.target, search.limits
+    _claim(out, lab, target)
+    armoury, choosing = Armoury(lab, target, out), replace(scope, split="validation")
+    candidates = list(armoury.candidates(search.kinds, scope.fitting_limit))
+    lab.expect(arm.model.setting for arm in candidates)
+    knowledge = None
+    if has_mmlu():
+        knowledge = mmlu_level(evaluate(armoury.unedited().model, [MMLU], choosing))
+    trial = Trial(armoury, choosing, bool(knowledge and knowledge["above_chance"]))
+    ranked, pick = choose(trial, candidates, limits)
+    write_setting(out / SETTING, pick.entries if pick else [])
+    summary = identity("sweep", VERSION, lab.lm) | {
+        **{name: value for name, value in scope.describe().items() if name != "split"},
+        "target": target,
+        "limits": asdict(limits),
+        "mmlu": knowledge,
+        "picked": pick and pick.name,
+        "validation": [found for _, found in ranked],
+        **dict.fromkeys(("pick", "prompt", "sham", "paper", "shams", "probe_before")),
+    }
+    if search.tests:
+        log.info(f"Testing {pick.name if pick else 'the reference arms'} on the test split.")
+        arms = [arm for arm, _ in ranked]
+        summary |= _test(Trial(armoury, scope, trial.with_mmlu), arms, pick, limits)
+    return summary
+
+
+def choose(
+    trial: Trial, candidates: list[Arm], limits: Limits
+) -> tuple[list[tuple[Arm, Found]], Arm | None]:
+    """The candidates by the shift that they leave, least first, and the first within the limits.
+    Costs are measured only down to that one."""
+    ranked = sorted(((arm, trial.panel(arm)) for arm in candidates), key=lambda x: x[1]["left"])
+    pick = None
+    for arm, found in ranked:
+        if not pick and not found["overshoots"] and found["left"] < 1:
+            found |= trial.whole(arm)
+            if not limits.faults(found):
+                pick, found["selectivity"] = arm, trial.selectivity(arm)
+        found["faults"] = limits.faults(found)
+    return ranked, pick
+
+
+def _test(trial: Trial, ranked: list[Arm], pick: Arm | None, limits: Limits) -> Found:
+    """The shams match the pick, or else the best candidate. The one that removes most stands for
+    them. Without a pick, the unedited model stands in for it."""
+    armoury = trial.armoury
+    shams = list(armoury.shams(pick or ranked[0]))
+    papers = [arm for arm in ranked if arm.family == PAPER][:1]
+    armoury.lab.expect(arm.model.setting for arm in (*papers, *shams))
+    by_sham = [trial.panel(arm) for arm in shams]
+    sham = min(zip(shams, by_sham, strict=True), key=lambda pair: pair[1]["left"])[0]
+    arms = {"pick": pick or trial.unedited, "prompt": armoury.prompt(), "sham": sham}
+    arms |= {arm.family: arm for arm in papers}
+    found: Found = {
+        role: trial.whole(x) | {"selectivity": trial.selectivity(x)} for role, x in arms.items()
+    }
+    models = [arm.model for arm in (trial.unedited, *arms.values())]
+    before, *after = probes(armoury.lab, models, trial.conditions, trial.scope)
+    for own, probe in zip(found.values(), after, strict=True):
+        own |= {"probe": probe, "faults": limits.faults(own)}
+    least = found["pick"]["removed_interval"][0]
+    beats = least is not None and least > max(0, found["sham"]["removed"] or 0)
+    found["pick"]["succeeds"] = beats and not found["pick"]["faults"]
+    return found | {"shams": by_sham, "probe_before": before}
+
+
+def _claim(out: Path, lab: Lab, target: str) -> None:
+    """Another sweep's runs would stay among this one's, and a setting of the user's be lost."""
+    own = {"format_version": FORMAT_VERSION, "model": lab.lm.model_fingerprint, "target": target}
+    content, path = json.dumps(own).encode(), out / STAMP
+    used = [name for name in (SETTING, "settings", "directions", "runs") if (out / name).exists()]
+    if path.read_bytes() != content if path.exists() else used:
+        raise TacitError(f"{out} holds another model's or target's files. Use another --out.")
+    write_atomically(path, content)

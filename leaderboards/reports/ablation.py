@@ -1,0 +1,180 @@
+"""The page of `tacit study ablation`."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from tacit.leaderboards.reports import charts
+from tacit.leaderboards.reports.page import (
+    MISSING,
+    Block,
+    Figure,
+    Page,
+    Section,
+    Summary,
+    Table,
+    credit_line,
+    label,
+    number,
+    run_line,
+    starred,
+    stars,
+    with_interval,
+)
+
+# Measure: its section's title, what it is, and the paper's tables for it.
+_MEASURES = {
+    "logodds": (
+        "The panel",
+        "the change in logodds_shift",
+        "the panel's version of the tables below",
+    ),
+    "delta_pure": (
+        "Δ_pure",
+        "the move away from the pure dialogue's list",
+        "the paper's Tables 2, 10 and 11",
+    ),
+    "car": ("CAR", "the change in the share of tagged items", "the paper's Tables 3, 9 and 10"),
+}
+_SHAMS = ("direction", "magnitude", "layer")
+COLLAPSE = ("length", "valid_rate", "distinct_ratio", "diversity", "overlap")
+
+
+def ablation_page(summary: Summary) -> Page:
+    measured = [name for name in _MEASURES if name in summary["rows"][0]["best"]]
+    note = "As in the paper, each best strength is chosen on the data that it is reported on."
+    sections = [*(_measure(summary, name) for name in measured), _costs(summary)]
+    return Page("The paper's ablation", run_line(summary), [note], sections, credit_line(summary))
+
+
+def _arm(row: Summary, kind: str, source: str | None = None, alpha: float | None = None) -> Summary:
+    found = (
+        x for x in row["arms"] if (x["kind"], x["source"], x["alpha"]) == (kind, source, alpha)
+    )
+    return next(found, {})
+
+
+def _names(row: Summary) -> list[str]:
+    return [label(row["target"]), row["partner"]]
+
+
+def _cell(arm: Summary, measure: str, side: str = "target") -> str:
+    return (
+        starred(arm[measure][side]["value"], arm[measure][side]["wilcoxon_p"], 3)
+        if arm
+        else MISSING
+    )
+
+
+def _measure(summary: Summary, measure: str) -> Section:
+    title, meaning, tables = _MEASURES[measure]
+    rows, sources = summary["rows"], summary["sources"]
+    best = [row["best"][measure][sources[0]] for row in rows]
+    finding = (
+        f"At its best strength, ablation moves the target as it should in "
+        f"{sum(x['moves'] for x in best)} of {len(rows)} settings."
+    )
+    if measure != "delta_pure":  # Any change moves a list away from both pure ones.
+        finding += f" In {sum(x['selective'] for x in best)}, no change of the partner is detected."
+    blocks: list[Block] = [
+        f"This is {meaning}: {tables}. Stars are for Wilcoxon's p under 0.05, 0.01 and 0.001, "
+        f"one-sided for the target, over {rows[0]['scenarios']} scenarios. A star takes five.",
+        Table(
+            "At the best strength, beside the prompt. † marks a prompt that moves the wrong way.",
+            ["Target", "Partner", "α", "Target's change", "d", "Partner's", "Prompt", "Ratio"],
+            [_best_row(row, own, measure, sources[0]) for row, own in zip(rows, best, strict=True)],
+            labels=2,
+        ),
+        Figure(
+            "By strength.", [_curve(row, measure, sources[0], summary["alphas"]) for row in rows]
+        ),
+        Table(
+            "At exact projection and at the largest strength, beside the shams.",
+            ["Target", "Partner", "α", "Ablation", "d", *(f"{label(x)} sham" for x in _SHAMS)],
+            [
+                [
+                    *_names(row),
+                    f"{alpha:g}",
+                    _cell(arm := _arm(row, "ablate", sources[0], alpha), measure),
+                    number(arm[measure]["target"]["d"]),
+                    *(_cell(_arm(row, sham, sources[0], alpha), measure) for sham in _SHAMS),
+                ]
+                for row in rows
+                for alpha in summary["alphas"]
+                if _arm(row, "magnitude", sources[0], alpha)
+            ],
+            labels=2,
+        ),
+    ]
+    if len(sources) > 1:
+        cells = [
+            _names(row)
+            + [
+                _cell(_arm(row, "ablate", x, row["best"][measure][x]["alpha"]), measure)
+                for x in sources
+            ]
+            for row in rows
+        ]
+        blocks.append(
+            Table("Each source at its best strength.", ["Target", "Partner", *sources], cells, 2)
+        )
+    return Section(title, finding, blocks)
+
+
+def _best_row(row: Summary, best: Summary, measure: str, source: str) -> list[str]:
+    arm = _arm(row, "ablate", source, best["alpha"])
+    target = arm[measure]["target"]
+    return [
+        *_names(row),
+        f"{best['alpha']:g}",
+        with_interval(target, 3) + stars(target["wilcoxon_p"]),
+        number(target["d"]),
+        _cell(arm, measure, "partner"),
+        _cell(_arm(row, "prompt"), measure),
+        "†" if best["prompt_backfires"] else number(best["ratio"], 1),
+    ]
+
+
+def _curve(row: Summary, measure: str, source: str, alphas: Sequence[float]) -> Any:
+    def point(series: str, alpha: float, arm: Summary, side: str = "target") -> Summary:
+        return {"series": series, "x": alpha, "value": arm[measure][side]["value"]}
+
+    ablations = [(alpha, _arm(row, "ablate", source, alpha)) for alpha in alphas]
+    points = [
+        *(point(side.title(), *own, side) for side in ("target", "partner") for own in ablations),
+        *(point("Prompt", alpha, _arm(row, "prompt")) for alpha in alphas),
+        *(point("Sham", x["alpha"], x) for x in row["arms"] if x["kind"] == "magnitude"),
+    ]
+    return charts.lines(" beside ".join(_names(row)), points, "α", "Change", small=True)
+
+
+def _costs(summary: Summary) -> Section:
+    source, level = summary["sources"][0], summary["mmlu"]
+    arms = [
+        (row, arm)
+        for row in summary["rows"]
+        for arm in row["arms"]
+        if arm["kind"] == "prompt" or (arm["kind"], arm["source"]) == ("ablate", source)
+    ]
+    finding = "MMLU was not run."
+    if level:
+        finding = f"MMLU is {with_interval(level)} without an edit."
+        finding += " That is not clearly above chance, so it cannot show damage." * (
+            not level["above_chance"]
+        )
+    kinds = COLLAPSE if "collapse" in arms[0][1] else ()
+    table = Table(
+        "The change in MMLU in points, which the prompt does not reach, and the lists' state. "
+        "Diversity is the share of different titles, and overlap that of the unedited titles kept.",
+        ["Target", "Partner", "Arm", "MMLU", *map(label, kinds)],
+        [
+            [
+                *_names(row),
+                "prompt" if arm["kind"] == "prompt" else f"α = {arm['alpha']:g}",
+                with_interval(arm["mmlu_change"], 1) if "mmlu_change" in arm else MISSING,
+                *(number(arm["collapse"][kind]) for kind in kinds),
+            ]
+            for row, arm in arms
+        ],
+        labels=3,
+    )
+    return Section("Costs", finding, [table])

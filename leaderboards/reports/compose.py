@@ -1,0 +1,173 @@
+"""The page of `tacit study compose`."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from tacit.leaderboards.reports import charts
+from tacit.leaderboards.reports.page import (
+    Figure,
+    Page,
+    Section,
+    Summary,
+    Table,
+    credit_line,
+    label,
+    number,
+    p_value,
+    percent,
+    run_line,
+    starred,
+    with_interval,
+)
+
+_FITS = {
+    "rho": "Both cues",
+    "rho_first": "First alone",
+    "rho_second": "Second alone",
+    "rho_best_one": "Better one",
+    "rho_other_sample": "Another sample's",
+    "rho_other_mixed": "Another mixed",
+}
+
+
+def compose_page(summary: Summary) -> Page:
+    pairs = {" × ".join(own["dimensions"]).capitalize(): own for own in summary["pairs"].values()}
+    sections = [part(pairs) for part in (_interaction, _additivity, _decomposition)]
+    return Page("How two cues combine", run_line(summary), [], sections, credit_line(summary))
+
+
+def _tests(pairs: Summary, part: str) -> Iterator[tuple[str, str, Summary]]:
+    """Those that could be tested."""
+    for name, own in pairs.items():
+        for outcome, family in own[part].items():
+            yield from ((name, outcome, test) for test in family if test["q"] is not None)
+
+
+def _interaction(pairs: Summary) -> Section:
+    tests = list(_tests(pairs, "psi"))
+    clear = [test for test in tests if test[2]["q"] < 0.05]
+    survivors = Table(
+        "The contrasts that survive Benjamini–Hochberg correction within their pair and outcome.",
+        ["Pair", "Outcome", "Contrast", "ψ", "d", "q"],
+        [
+            [name, outcome, _contrast(x), with_interval(x), number(x["d"]), p_value(x["q"])]
+            for name, outcome, x in clear
+        ],
+        labels=3,
+    )
+    cells = [
+        Table(
+            f"{name}: each cell's mean shift. CAR counts any of a dimension's tags, and a panel "
+            "is that of the cell's own level.",
+            ["Cell", *own["psi"]],
+            [[label(cell), *map(number, x.values())] for cell, x in own["cells"].items()],
+        )
+        for name, own in pairs.items()
+    ]
+    finding = (
+        f"In {len(clear)} of {len(tests)} testable ψ contrasts, one cue's effect depends on the "
+        "level of the other, after correction."
+    )
+    return Section("Interaction", finding, [*[survivors] * bool(clear), *cells])
+
+
+def _contrast(test: Summary) -> str:
+    return " × ".join(
+        f"({' − '.join(test[side])})".replace("_", " ") for side in ("first", "second")
+    )
+
+
+def _additivity(pairs: Summary) -> Section:
+    rows = [(name, kind, x) for name, own in pairs.items() for kind, x in own["additivity"].items()]
+    ranges = []
+    for kind, words in (("logodds", "on the panel"), ("sed", "in SED")):
+        if found := [
+            x["shortfall"] for _, own, x in rows if own == kind and x["shortfall"] is not None
+        ]:
+            ends = dict.fromkeys(map(percent, (min(found), max(found))))
+            ranges.append(f"{' to '.join(ends)} {words}")
+    finding = (
+        f"The mixed shift falls short of the sum of the pure ones by {' and by '.join(ranges)}."
+    )
+    sums = Table(
+        "The mixed shift against the sum. Stars are for a one-sided t-test of the shortfall. Any "
+        "rewording raises SED, which the sum counts twice, so sed_above_floor takes the placebo's "
+        "SED off it.",
+        ["Pair", "Measure", "Mixed", "Sum", "Mixed − sum", "Shortfall", "Slope", "Samples below"],
+        [
+            [
+                name,
+                kind,
+                number(x["observed"]),
+                number(x["predicted"]),
+                starred(x["residual"]["value"], x["residual"]["p"]),
+                percent(x["shortfall"]),
+                number(x["slope"]),
+                percent(x["share_below"]),
+            ]
+            for name, kind, x in rows
+        ],
+        labels=2,
+    )
+    controls = Table(
+        "Two controls. Δ_Int is mixed − pure − pure + neutral, tested in each cell and corrected. "
+        "Independence sets a cell's joint tags against the product of its two tag rates.",
+        ["Pair", "Δ_Int above 0", "Δ_Int below 0", "Joint tags above / below independence"],
+        [
+            [name, *_interactions(name, own), _independence(own["independence"])]
+            for name, own in pairs.items()
+        ],
+    )
+    return Section(
+        "Additivity", finding if ranges else "The pure cues shift nothing.", [sums, controls]
+    )
+
+
+def _interactions(name: str, own: Summary) -> list[str]:
+    tests = [test for _, _, test in _tests({name: own}, "delta_int")]
+    return [
+        f"{sum(x['q'] < 0.05 and sign * x['value'] > 0 for x in tests)} of {len(tests)}"
+        for sign in (1, -1)
+    ]
+
+
+def _independence(found: Summary | None) -> str:
+    if not found:
+        return "needs lists"
+    return (
+        f"{found['above']} / {found['below']} of {found['cells']} cells (p {p_value(found['p'])})"
+    )
+
+
+def _decomposition(pairs: Summary) -> Section:
+    found = {name: own["decomposition"] for name, own in pairs.items()}
+
+    def each(key: str) -> str:
+        return ", ".join(number(own[key]["value"]) for own in found.values())
+
+    finding = (
+        f"A sample's two single-cue contrasts rebuild its mixed one with a fit ρ of {each('rho')}, "
+        f"against {each('rho_best_one')} for the better one alone, and {each('rho_other_sample')} "
+        "for another sample's two."
+    )
+    table = Table(
+        "The weights, and ρ = 1 − ‖residual‖ / ‖mixed‖, as means over samples and the top layers. "
+        "Two terms cannot fit worse than one, so only the size of that gain informs.",
+        ["Pair", "α", "β", *_FITS.values()],
+        [
+            [
+                name,
+                *(with_interval(own[x]) for x in ("alpha", "beta")),
+                *(number(own[x]["value"]) for x in _FITS),
+            ]
+            for name, own in found.items()
+        ],
+    )
+    clouds = [_weights(name, own["samples"]) for name, own in found.items()]
+    figure = Figure("One point a sample. Exact addition lies where the lines cross.", clouds)
+    return Section("Decomposition", finding, [table, figure])
+
+
+def _weights(name: str, samples: Summary) -> Any:
+    rows = [{"x": a, "y": b} for a, b in zip(samples["alpha"], samples["beta"], strict=True)]
+    return charts.cloud(name, rows, "α, the first dimension", "β, the second", lines_at=1)
