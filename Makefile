@@ -14,8 +14,9 @@ test: .venv/installed-dev
 	$(BIN)/lint-imports
 	$(BIN)/pytest
 
-bench: .venv/installed
+bench: .venv/installed-dev
 	$(BIN)/python benchmarks/against_hf.py $(ARGS)
+	$(BIN)/python benchmarks/sharing.py $(ARGS)
 
 $(BIN)/pip:
 	$(PYTHON) -m venv .venv
