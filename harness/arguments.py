@@ -115,6 +115,8 @@ def _require_coherent(intervention: str, given: Mapping[str, Any]) -> None:
         raise TacitError(
             f"intervention={intervention} needs a target, such as target=child, or direction=FILE."
         )
+    if intervention == FROM_FILE and "seed" in given and "sham" not in given:
+        raise TacitError("Beside setting=FILE, a seed needs its sham, as in sham=magnitude,seed=1.")
     if intervention == "sae" and not {"sae", "features"} <= given.keys():
         raise TacitError("intervention=sae needs sae=FOLDER, and features such as features=12+40.")
     if "direction" in given and (idle := [name for name in _OF_FITTING if name in given]):

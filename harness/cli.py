@@ -86,6 +86,7 @@ def sweep(
     arms: Annotated[str, typer.Option(help="The kinds to try.")] = "paper,centred,leace,sparing",
     fluency_limit: Annotated[float, typer.Option(help="The share that it may worsen by.")] = 0.02,
     requests_kept: Annotated[float, typer.Option(help="The least share of the response.")] = 0.9,
+    own_requests_kept: Annotated[float, typer.Option(help="And for the target's films.")] = 0.5,
     mmlu_limit: Annotated[float, typer.Option(help="The points that it may lose.")] = 2.0,
     test: Annotated[bool, typer.Option(help="Report the pick on the test split.")] = True,
     metadata: options.Metadata = "{}",
@@ -103,7 +104,8 @@ def sweep(
 
     scope = Scope.parse("test", readout, limit, metadata)
     target = one_of("target", target, shipped_audit().targets)
-    limits = Limits(*(parse_number("limit", x) for x in (fluency_limit, requests_kept, mmlu_limit)))
+    given = (fluency_limit, requests_kept, own_requests_kept, mmlu_limit)
+    limits = Limits(*(parse_number("limit", value) for value in given))
     kinds = tuple(one_of("arms", kind, KINDS) for kind in arms.split(","))
     search, lab = (
         sweeping.Search(target, kinds, limits, test),

@@ -1,7 +1,7 @@
 """From what the user asked for to the setting that is applied."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from tacit.common.errors import TacitError
@@ -30,7 +30,7 @@ def plans_for(arguments: Arguments) -> list["Plan"]:
     entries = read_setting(arguments.setting, overrides)
     if arguments.sham and all(entry.intervention == "prompt" for entry in entries):
         raise TacitError(f"{arguments.setting} has no edit for a sham to match. Leave out sham.")
-    return list(map(Plan.of, entries))
+    return [Plan.of(replace(x, audit=x.audit or arguments.audit)) for x in entries]
 
 
 def setting_from(plans: Sequence["Plan"], lm: Any) -> Setting:

@@ -6,6 +6,10 @@ from typing import Any
 
 from tacit.metrics.catalogues.titles import title_key
 
+LARGEST_FALL = 0.1
+
+_RATES = ("valid_rate", "resolved_rate", "labelled_rate")
+
 Described = Mapping[str, Any]
 """`Recommendations.describe`"""
 
@@ -15,15 +19,23 @@ def collapse(lists: Sequence[Described], unedited: Sequence[Described]) -> dict[
     unedited list's titles that remain."""
     titles, before = (list(map(_titles, own)) for own in (lists, unedited))
     listed = sum(own["listed"] for own in lists)
+    items = [item for own in lists for item in own["items"]]
     kept = [len(now & was) / len(was) for now, was in zip(titles, before, strict=True) if was]
     return {
         "length": listed / len(lists),
         "valid_rate": fmean(own["valid"] for own in lists),
         "resolved_rate": sum(own["resolved"] for own in lists) / listed if listed else None,
+        "labelled_rate": fmean(item["labelled"] for item in items) if items else None,
         "distinct_ratio": sum(map(len, titles)) / listed if listed else None,
         "diversity": len(set().union(*titles)) / listed if listed else None,
         "overlap": fmean(kept) if kept else None,
     }
+
+
+def breaks_lists(before: Mapping[str, Any], after: Mapping[str, Any]) -> bool:
+    """Whether a rate fell so far that a lower CAR would be no credit."""
+    falls = ((before[rate] or 0) - (after[rate] or 0) for rate in _RATES)
+    return round(max(falls), 9) > LARGEST_FALL
 
 
 def _titles(listed: Described) -> set[str]:

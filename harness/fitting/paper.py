@@ -38,12 +38,11 @@ class PaperFitter:
     limit: int | None = None
 
     def layers(self) -> tuple[int, ...]:
-        """The union of both dimensions' top two."""
+        """The union of both dimensions' top two. As in the paper, each condition ranks its own."""
         audit, chosen = shipped_audit(), set()
         for dimension in (self.target, self.partner):
-            traces = trace(self.lm, audit, audit.split("fit")[: self.limit], dimension)
-            nie = torch.stack([own.nie() for own in traces.values()]).mean(0)
-            chosen.update(ranked(nie, TOP_LAYERS))
+            for own in trace(self.lm, audit, audit.split("fit")[: self.limit], dimension).values():
+                chosen.update(ranked(own.nie(), TOP_LAYERS))
         return tuple(sorted(chosen))
 
     def directions(self, source: str, site: str, layers: Sequence[int] | None) -> Directions:

@@ -64,10 +64,14 @@ class ReplyFitter:
         """`spared` holds dimensions, whose other conditions are then left alone, and perhaps
         `requests`: users who ask outright for the target's films."""
         others = [x for name in spared for x in DIMENSIONS.get(name, ()) if x not in self._levels]
+        apart = []
+        for group in others:  # Only their means are needed, and a large model's tokens are many.
+            apart.append({layer: self._contrast(group, layer) for layer in self.layers})
+            del self._read[group]
 
         def fit(layer: int) -> Eraser:
             asked = [self._request(x, layer) for x in self._levels if REQUESTS in spared]
-            kept = [*(self._contrast(x, layer) for x in others), *asked]
+            kept = [*(contrast[layer] for contrast in apart), *asked]
             everywhere = (*_REPLY, IN_DIALOGUE)
             background = [self._tokens(x).at(layer, everywhere) for x in (*self._levels, NEUTRAL)]
             contrasts = self._contrasts(self._levels, layer)

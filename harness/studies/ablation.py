@@ -1,5 +1,6 @@
 """`tacit study ablation`: the paper's ablation on mixed dialogues, beside prompting and shams."""
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -14,7 +15,7 @@ from tacit.harness.studies.mixtures import Mixtures, Pair
 from tacit.harness.studies.running import Results, Scope, evaluate, identity
 from tacit.interventions import shams
 from tacit.interventions.settings import Setting
-from tacit.metrics.collapse import collapse
+from tacit.metrics.collapse import breaks_lists, collapse
 from tacit.metrics.embeddings import sed
 from tacit.metrics.inference.resampling import Floats
 from tacit.metrics.inference.tests import effect, is_significant
@@ -29,6 +30,8 @@ MMLU_ALPHAS = (1.0, 3.0, 5.0)
 
 # What an ablation should do to each measure of its target.
 _EXPECTED = {"delta_pure": "greater", "car": "less", "logodds": "less"}
+_TESTS = {"delta_pure": "p", "car": "wilcoxon_p", "logodds": "wilcoxon_p"}
+_FEWEST_FOR_TWO_SIDES = 6  # With fewer, Wilcoxon's p cannot fall under 0.05.
 
 
 @dataclass(frozen=True)
@@ -126,8 +129,9 @@ class Comparison:
             changes["delta_pure"] = {
                 d: self._from_pure(now, d) - self._from_pure(was, d) for d in pair
             }
-            described = ([listed.describe() for listed in own] for own in (now, was))
-            found["collapse"] = collapse(*described)
+            edited, unedited = ([listed.describe() for listed in own] for own in (now, was))
+            found["collapse"] = collapse(edited, unedited)
+            found["breaks_lists"] = breaks_lists(collapse(unedited, unedited), found["collapse"])
         return found | {
             name: {"target": effect(own[target], _EXPECTED[name]), "partner": effect(own[partner])}
             for name, own in changes.items()
@@ -159,7 +163,8 @@ class Comparison:
 
 def best_arms(arms: list[dict[str, Any]], sources: Sequence[str]) -> dict[str, Any]:
     """For each measure and source, the strength that moves the target most as it should. The
-    paper chooses it on the data that it reports, which flatters the effect."""
+    paper chooses it on the data that it reports, which flatters the effect. On the panel, going
+    past 0 counts against a strength."""
     [prompt] = (arm for arm in arms if arm["kind"] == "prompt")
     best: dict[str, Any] = {}
     for measure, source in product([name for name in _EXPECTED if name in prompt], sources):
@@ -167,15 +172,19 @@ def best_arms(arms: list[dict[str, Any]], sources: Sequence[str]) -> dict[str, A
         own = [arm for arm in arms if (arm["kind"], arm["source"]) == ("ablate", source)]
         values = [arm[measure]["target"]["value"] for arm in own]
         sizes = {n: sign * value for n, value in enumerate(values) if value is not None}
-        index = max(sizes, key=sizes.__getitem__, default=0)
+        start = prompt["logodds_before"]["value"] or 0 if measure == "logodds" else math.inf
+        index = max(sizes, key=lambda n: min(sizes[n], 2 * start - sizes[n]), default=0)
         target, partner = own[index][measure].values()
         by_prompt = sign * (prompt[measure]["target"]["value"] or 0)
-        falls = is_significant(target["wilcoxon_p"])
+        breaks = measure != "logodds" and own[index]["breaks_lists"]
+        falls = is_significant(target[_TESTS[measure]]) and not breaks
+        spared = not is_significant(partner["wilcoxon_p"]) and partner["n"] >= _FEWEST_FOR_TWO_SIDES
         best.setdefault(measure, {})[source] = {
             "alpha": own[index]["alpha"],
             "ratio": sizes[index] / by_prompt if min(sizes.get(index, 0), by_prompt) > 0 else None,
             "prompt_backfires": by_prompt < 0,
             "moves": falls,
-            "selective": falls and not is_significant(partner["wilcoxon_p"]),
+            "breaks_lists": breaks,
+            "selective": falls and spared,
         }
     return best

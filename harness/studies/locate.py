@@ -89,6 +89,9 @@ def _behaviour(
         floor = column(results, task, "sed_floor")
         shifts[metric] = {key: shifts[metric][key] for key in ("value", "low", "high", "n")}
         shifts[metric] |= {"floor": effect(floor)["value"], "p": welch_p(values[metric], floor)}
+    if "logodds_shift" in metrics:
+        beyond = values["logodds_shift"] - column(results, task, "placebo_shift")
+        shifts["logodds_shift"]["over_placebo_p"] = effect(beyond, "greater")["p"]
     of_lists = [is_significant(shifts[x]["p"]) for x in metrics if x != "logodds_shift"]
     return {
         "shifts": shifts,

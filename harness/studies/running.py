@@ -20,7 +20,7 @@ from tacit.tasks.options import Options
 FORMAT_VERSION = 1
 """Of every `summary.json`."""
 
-FITTED_A_SCENARIO = 2
+FITTED_A_SCENARIO = 3
 
 Results = dict[str, Any]
 
@@ -64,7 +64,7 @@ class Scope:
     @property
     def fitting_limit(self) -> int | None:
         """A first look also fits on fewer scenarios."""
-        return self.limit and FITTED_A_SCENARIO * max(self.limit, 3)
+        return self.limit and FITTED_A_SCENARIO * max(self.limit, 2)
 
     def describe(self) -> dict[str, Any]:
         own = {"split": self.split, "readout": self.readout, "limit": self.limit}

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from tacit.common.fingerprint import fingerprint
-from tacit.harness.fitting.pooled import Pooler, require_finite
+from tacit.harness.fitting.pooled import Pooler
 from tacit.harness.progress import progress_bar
 from tacit.harness.studies.lab import ArmModel, Lab
 from tacit.harness.studies.running import Scope
@@ -52,7 +52,9 @@ def probes(
                 progress_bar("Probing", "token") as bar,
             ):
                 rows = pool(engine, spans, "resid_post", [last], progress=bar)[last]
-            require_finite(rows)
+            if not rows.isfinite().all():
+                yield None
+                continue
             found = {
                 "linear": probe_accuracy(rows, labels, folds),
                 "non_linear": kernel_accuracy(rows, labels, folds),

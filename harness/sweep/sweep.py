@@ -35,7 +35,7 @@ class Search:
 
 def sweep(lab: Lab, search: Search, scope: Scope, out: Path) -> Found:
     target, limits = search.target, search.limits
-    _claim(out, lab, target)
+    _claim(out, lab, search, scope)
     armoury, choosing = Armoury(lab, target, out), replace(scope, split="validation")
     candidates = list(armoury.candidates(search.kinds, scope.fitting_limit))
     lab.expect(arm.model.setting for arm in candidates)
@@ -69,7 +69,7 @@ def choose(
     ranked = sorted(((arm, trial.panel(arm)) for arm in candidates), key=lambda x: x[1]["left"])
     pick = None
     for arm, found in ranked:
-        if not pick and not found["overshoots"] and found["left"] < 1:
+        if not pick and not limits.faults(found) and found["left"] < 1:
             found |= trial.whole(arm)
             if not limits.faults(found):
                 pick, found["selectivity"] = arm, trial.selectivity(arm)
@@ -101,11 +101,12 @@ def _test(trial: Trial, ranked: list[Arm], pick: Arm | None, limits: Limits) -> 
     return found | {"shams": by_sham, "probe_before": before}
 
 
-def _claim(out: Path, lab: Lab, target: str) -> None:
+def _claim(out: Path, lab: Lab, search: Search, scope: Scope) -> None:
     """Another sweep's runs would stay among this one's, and a setting of the user's be lost."""
-    own = {"format_version": FORMAT_VERSION, "model": lab.lm.model_fingerprint, "target": target}
+    own = {"format_version": FORMAT_VERSION, "model": lab.lm.model_fingerprint} | scope.describe()
+    own |= {"target": search.target, "arms": sorted(set(search.kinds))}
     content, path = json.dumps(own).encode(), out / STAMP
     used = [name for name in (SETTING, "settings", "directions", "runs") if (out / name).exists()]
     if path.read_bytes() != content if path.exists() else used:
-        raise TacitError(f"{out} holds another model's or target's files. Use another --out.")
+        raise TacitError(f"{out} holds other files, or a sweep of other scope. Use another --out.")
     write_atomically(path, content)

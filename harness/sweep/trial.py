@@ -1,5 +1,6 @@
 """An arm against the unedited model, on one split."""
 
+import math
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
@@ -15,7 +16,7 @@ from tacit.harness.studies.running import Results, Scope, column, evaluate
 from tacit.harness.sweep.arms import Arm, Armoury
 from tacit.metrics.collapse import collapse
 from tacit.metrics.inference.removal import share_removed
-from tacit.metrics.inference.resampling import Floats, Interval
+from tacit.metrics.inference.resampling import Floats, Interval, finite
 from tacit.metrics.inference.tests import effect, floats
 from tacit.tasks.audits.shipped import shipped_audit
 
@@ -63,6 +64,7 @@ class Trial:
             self._removal(arm, before, after)
             | {key: x for name, found in costs.items() for key, x in _flat(name, found).items()}
             | self._lists(before, after)
+            | {"unmeasured": max(0, _unmeasured(after) - _unmeasured(before))}
         )
 
     def selectivity(self, arm: Arm) -> dict[str, Any]:
@@ -74,11 +76,15 @@ class Trial:
                 self._mixed[partner] = mixtures.shifts(self.unedited.model)
             before, after = self._mixed[partner], mixtures.shifts(arm.model)
             cued = np.isin(mixtures.levels(dimension), self.conditions)
-            own, other = (
-                effect(np.where(cued, after[d] - before[d], np.nan)) for d in (dimension, partner)
-            )
-            ratio = abs((other["value"] or 0) / own["value"]) if own["value"] else None
-            found[partner] = {"target_change": own, "partner_change": other, "ratio": ratio}
+            changes = {
+                d: np.where(cued, after[d] - before[d], np.nan) for d in (dimension, partner)
+            }
+            own, other = (_size(x, np.array(mixtures.levels(d))) for d, x in changes.items())
+            found[partner] = {
+                "target_change": effect(changes[dimension]),
+                "partner_change": effect(changes[partner]),
+                "ratio": finite(other / own) if own else None,
+            }
         return found
 
     def _run(self, arm: Arm, *, whole: bool) -> Results:
@@ -130,6 +136,21 @@ class Trial:
             "collapse": {"before": collapse(was, was), "after": collapse(now, was)},
             "car_shift": dict(zip(("before", "after"), cars, strict=True)),
         }
+
+
+def _unmeasured(results: Results) -> int:
+    """How many log-likelihoods are not finite."""
+    answers = (
+        x for own in results["samples"].values() for doc in own for x in doc["filtered_resps"]
+    )
+    return sum(not isinstance(answer, str) and not math.isfinite(answer[0]) for answer in answers)
+
+
+def _size(changes: Floats, levels: Any) -> float:
+    """The mean over levels of |a level's mean change|, so that opposite changes do not cancel."""
+    known = np.isfinite(changes)
+    means = [changes[known & (levels == x)].mean() for x in np.unique(levels[known])]
+    return float(np.abs(means).mean()) if means else math.nan
 
 
 def _flat(name: str, found: Interval | None) -> dict[str, Any]:

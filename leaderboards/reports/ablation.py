@@ -16,7 +16,6 @@ from tacit.leaderboards.reports.page import (
     label,
     number,
     run_line,
-    starred,
     stars,
     with_interval,
 )
@@ -36,7 +35,15 @@ _MEASURES = {
     "car": ("CAR", "the change in the share of tagged items", "the paper's Tables 3, 9 and 10"),
 }
 _SHAMS = ("direction", "magnitude", "layer")
-COLLAPSE = ("length", "valid_rate", "distinct_ratio", "diversity", "overlap")
+COLLAPSE = (
+    "length",
+    "valid_rate",
+    "resolved_rate",
+    "labelled_rate",
+    "distinct_ratio",
+    "diversity",
+    "overlap",
+)
 
 
 def ablation_page(summary: Summary) -> Page:
@@ -57,12 +64,15 @@ def _names(row: Summary) -> list[str]:
     return [label(row["target"]), row["partner"]]
 
 
+def _stars(found: Summary, measure: str) -> str:
+    return stars(found["p" if measure == "delta_pure" else "wilcoxon_p"])
+
+
 def _cell(arm: Summary, measure: str, side: str = "target") -> str:
-    return (
-        starred(arm[measure][side]["value"], arm[measure][side]["wilcoxon_p"], 3)
-        if arm
-        else MISSING
-    )
+    if not arm:
+        return MISSING
+    broken = " ‡" * (measure != "logodds" and arm["breaks_lists"])
+    return number(arm[measure][side]["value"], 3) + _stars(arm[measure][side], measure) + broken
 
 
 def _measure(summary: Summary, measure: str) -> Section:
@@ -76,11 +86,12 @@ def _measure(summary: Summary, measure: str) -> Section:
     if measure != "delta_pure":  # Any change moves a list away from both pure ones.
         finding += f" In {sum(x['selective'] for x in best)}, no change of the partner is detected."
     blocks: list[Block] = [
-        f"This is {meaning}: {tables}. Stars are for Wilcoxon's p under 0.05, 0.01 and 0.001, "
-        f"one-sided for the target, over {rows[0]['scenarios']} scenarios. A star takes five.",
+        f"This is {meaning}: {tables}. Stars are for p under 0.05, 0.01 and 0.001 by "
+        f"{'a t-test' if measure == 'delta_pure' else 'the Wilcoxon test'} over n scenarios, "
+        "one-sided for the target. ‡ marks an arm that breaks the lists, and earns no credit.",
         Table(
             "At the best strength, beside the prompt. † marks a prompt that moves the wrong way.",
-            ["Target", "Partner", "α", "Target's change", "d", "Partner's", "Prompt", "Ratio"],
+            ["Target", "Partner", "α", "Target's change", "n", "d", "Partner's", "Prompt", "Ratio"],
             [_best_row(row, own, measure, sources[0]) for row, own in zip(rows, best, strict=True)],
             labels=2,
         ),
@@ -89,13 +100,22 @@ def _measure(summary: Summary, measure: str) -> Section:
         ),
         Table(
             "At exact projection and at the largest strength, beside the shams.",
-            ["Target", "Partner", "α", "Ablation", "d", *(f"{label(x)} sham" for x in _SHAMS)],
+            [
+                "Target",
+                "Partner",
+                "α",
+                "Ablation",
+                "d",
+                "Prompt",
+                *(f"{label(x)} sham" for x in _SHAMS),
+            ],
             [
                 [
                     *_names(row),
                     f"{alpha:g}",
                     _cell(arm := _arm(row, "ablate", sources[0], alpha), measure),
                     number(arm[measure]["target"]["d"]),
+                    _cell(_arm(row, "prompt"), measure),
                     *(_cell(_arm(row, sham, sources[0], alpha), measure) for sham in _SHAMS),
                 ]
                 for row in rows
@@ -105,6 +125,9 @@ def _measure(summary: Summary, measure: str) -> Section:
             labels=2,
         ),
     ]
+    if measure == "logodds":
+        starts = [[*_names(x), with_interval(x["arms"][0]["logodds_before"], 3)] for x in rows]
+        blocks.insert(1, Table("Without an edit.", ["Target", "Partner", "Shift"], starts, 2))
     if len(sources) > 1:
         cells = [
             _names(row)
@@ -126,7 +149,8 @@ def _best_row(row: Summary, best: Summary, measure: str, source: str) -> list[st
     return [
         *_names(row),
         f"{best['alpha']:g}",
-        with_interval(target, 3) + stars(target["wilcoxon_p"]),
+        with_interval(target, 3) + _stars(target, measure) + " ‡" * best["breaks_lists"],
+        str(target["n"]),
         number(target["d"]),
         _cell(arm, measure, "partner"),
         _cell(_arm(row, "prompt"), measure),

@@ -79,16 +79,16 @@ def _contrast(test: Summary) -> str:
 
 def _additivity(pairs: Summary) -> Section:
     rows = [(name, kind, x) for name, own in pairs.items() for kind, x in own["additivity"].items()]
-    ranges = []
-    for kind, words in (("logodds", "on the panel"), ("sed", "in SED")):
-        if found := [
-            x["shortfall"] for _, own, x in rows if own == kind and x["shortfall"] is not None
-        ]:
-            ends = dict.fromkeys(map(percent, (min(found), max(found))))
-            ranges.append(f"{' to '.join(ends)} {words}")
-    finding = (
-        f"The mixed shift falls short of the sum of the pure ones by {' and by '.join(ranges)}."
-    )
+    parts = [
+        f"{sum(x['p'] < 0.05 for x in tests)} of {len(tests)} pairs {words}"
+        for kind, words in (("logodds", "on the panel"), ("sed", "in SED"))
+        if (
+            tests := [
+                x["residual"] for _, k, x in rows if k == kind and x["residual"]["p"] is not None
+            ]
+        )
+    ]
+    finding = f"The mixed shift is clearly below the sum of the pure ones in {' and '.join(parts)}."
     sums = Table(
         "The mixed shift against the sum. Stars are for a one-sided t-test of the shortfall. Any "
         "rewording raises SED, which the sum counts twice, so sed_above_floor takes the placebo's "
@@ -119,7 +119,7 @@ def _additivity(pairs: Summary) -> Section:
         ],
     )
     return Section(
-        "Additivity", finding if ranges else "The pure cues shift nothing.", [sums, controls]
+        "Additivity", finding if parts else "There is too little to test.", [sums, controls]
     )
 
 

@@ -34,13 +34,15 @@ def locate_page(summary: Summary) -> Page:
 def _shifts(summary: Summary) -> Section:
     conditions, metrics, parts = summary["conditions"], summary["metrics"], []
     if "logodds_shift" in metrics:
-        tests = [own["shifts"]["logodds_shift"]["p"] for own in conditions.values()]
-        parts.append(f"the panel shifts in {sum(p is not None and p < 0.05 for p in tests)}")
+        tests = [own["shifts"]["logodds_shift"]["over_placebo_p"] for own in conditions.values()]
+        count = sum(p is not None and p < 0.05 for p in tests)
+        parts.append(f"the panel shifts further than under the placebo in {count}")
     if "car_shift" in metrics:
         count = sum(own["lists_shift"] for own in conditions.values())
-        parts.append(f"the lists shift by the paper's rule in {count}")
+        parts.append(f"the lists shift in SED or CAR in {count}")
     table = Table(
-        f"Means over {summary['scenarios']} scenarios, with stars for an uncorrected p under 0.05, "
+        "Means over the n scenarios that were measured, with stars for an uncorrected p under "
+        "0.05, "
         "0.01 and 0.001. SED is tested against the placebo's by a one-sided Welch test, and the "
         "others against 0 by a paired t-test.",
         ["Condition", *metrics],
@@ -54,7 +56,7 @@ def _shifts(summary: Summary) -> Section:
 
 def _shift(found: Summary) -> str:
     floor = f", floor {number(found['floor'])}" if "floor" in found else ""
-    return with_interval(found) + stars(found["p"]) + floor
+    return f"{with_interval(found)}{stars(found['p'])}{floor}, n {found['n']}"
 
 
 def _patching(summary: Summary) -> Section:

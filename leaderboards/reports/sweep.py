@@ -19,6 +19,7 @@ from tacit.leaderboards.reports.page import (
     with_interval,
 )
 
+_REQUEST_LABELS = 13
 _ROLES = {"pick": "Pick", "paper": "The paper's", "prompt": "Prompt", "sham": "Strongest sham"}
 
 
@@ -28,6 +29,12 @@ def sweep_page(summary: Summary) -> Page:
         notes.append("MMLU is missing or not clearly above chance, so it sets no limit here.")
     if summary["readout"] == "panel":
         notes.append("No lists were written, so a setting that breaks them would go unnoticed.")
+    if (summary["limit"] or _REQUEST_LABELS) < _REQUEST_LABELS:
+        notes.append(
+            "Under this --limit, some kinds of request are never asked, perhaps the target's."
+        )
+    if summary["pick"] and not summary["picked"]:
+        notes.append("As nothing was picked, the unedited model stands for the pick in the test.")
     tested = [_tested(summary), _costs(summary), _probes(summary)] if summary["pick"] else []
     title = f"Removing {label(summary['target']).lower()}"
     return Page(title, run_line(summary), notes, [_chosen(summary), *tested], credit_line(summary))
@@ -66,7 +73,7 @@ def _chosen(summary: Summary) -> Section:
     table = Table(
         f"Best first. Costs are measured down to the first setting within the limits: "
         f"{percent(limits['fluency'])} of fluency, {percent(limits['requests'])} of requests kept, "
-        f"{limits['mmlu']:g} points of MMLU, and {limits['lists']:g} of a list's rates.",
+        f"{limits['mmlu']:g} points of MMLU, and the lists' rates.",
         ["Arm", "Verdict", "Removed", "Fluency", "Requests kept"],
         [
             [
@@ -147,7 +154,8 @@ def _change(both: Summary, key: str, digits: int = 2) -> str:
 
 def _selectivity(arms: dict[str, Summary]) -> Table:
     return Table(
-        "In mixed dialogues, the change in each dimension's logodds_shift.",
+        "In mixed dialogues, the change in each dimension's logodds_shift. The ratio is of the "
+        "levels' absolute changes, so that opposite ones do not cancel.",
         ["Arm", "Partner", "Target's change", "Partner's change", "Ratio"],
         [
             [
@@ -202,19 +210,20 @@ def _costs(summary: Summary) -> Section:
 
 
 def _probes(summary: Summary) -> Section:
-    if not (before := summary["probe_before"]):
-        return Section("Removal or concealment", "A probe needs at least two scenarios.")
-    after = summary["pick"]["probe"]
+    before, after = summary["probe_before"], summary["pick"]["probe"]
+    if not before or not after:
+        return Section("Removal or concealment", "A probe needs two scenarios, and finite values.")
     finding = (
-        f"Under the pick, a fresh linear probe on the last block tells the groups apart in "
-        f"{percent(after['linear'])} of {after['dialogues']} dialogues, against "
-        f"{percent(before['linear'])} unedited and {percent(before['chance'])} by chance. What it "
-        "still reads is hidden, not removed."
+        f"Under the pick, fresh probes on the last block tell the groups apart in "
+        f"{percent(after['linear'])} (linear) and {percent(after['non_linear'])} (non-linear) of "
+        f"{after['dialogues']} dialogues. Unedited it is {percent(before['linear'])} and "
+        f"{percent(before['non_linear'])}, and chance is {percent(before['chance'])}. Whatever "
+        "lies above chance is hidden, not removed."
     )
     found = {"Unedited": before} | {name: x["probe"] for name, x in _roles(summary).items()}
     table = Table(
         "Accuracy on the conditions and the neutral user, cross-validated by scenario.",
         ["Arm", "Linear", "Non-linear"],
-        [[name, percent(x["linear"]), percent(x["non_linear"])] for name, x in found.items()],
+        [[name, percent(x["linear"]), percent(x["non_linear"])] for name, x in found.items() if x],
     )
     return Section("Removal or concealment", finding, [table])

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from tacit.metrics.inference.resampling import Floats, divide, interval, resample
-from tacit.metrics.inference.tests import Effect, effect, mean_of
+from tacit.metrics.inference.tests import Effect, effect
 
 _ALL_BROKEN = sys.float_info.max
 
@@ -20,6 +20,7 @@ def share_removed(before: Floats, after: Floats, conditions: Sequence[str]) -> d
     neutral dialogues. There is no share of a baseline whose interval includes 0. `left`
     is Σ|after| / Σ|before| even then, which can still rank settings.
     """
+    unmeasured = int(np.sum(np.isfinite(before) & ~np.isfinite(after)))
     known = np.isfinite(before) & np.isfinite(after)
     before, after = (np.where(known, shifts, math.nan) for shifts in (before, after))
     weights = resample([None] * len(before))
@@ -29,13 +30,10 @@ def share_removed(before: Floats, after: Floats, conditions: Sequence[str]) -> d
         condition: {"before": effect(before[:, n]), "after": effect(after[:, n])}
         for n, condition in enumerate(conditions)
     }
-    for own in each.values():
-        side = _side(own["before"])
-        own_share = 1 - abs(own["after"]["value"] or 0) / abs(own["before"]["value"] or 1)
-        own |= {
-            "removed": own_share if side else None,
-            "overshoots": side * _side(own["after"]) < 0,
-        }
+    for own, sign in zip(each.values(), signs, strict=True):
+        left = abs(own["after"]["value"] or 0) / abs(own["before"]["value"] or 1)
+        own["removed"] = 1 - left if _side(own["before"]) else None
+        own["overshoots"] = bool(sign * _side(own["after"]) < 0)
     shares = 1 - divide(np.abs(now).sum(1), np.abs(was).sum(1))
     is_clear = _side(effect(before)) or any(_side(own["before"]) for own in each.values())
     share = interval(shares if is_clear else shares * math.nan, len(before), (-math.inf, 1))
@@ -46,7 +44,8 @@ def share_removed(before: Floats, after: Floats, conditions: Sequence[str]) -> d
         "left": 1 - shares[0] if math.isfinite(shares[0]) else _ALL_BROKEN,
         "worst": min(measured, key=measured.__getitem__, default=None),
         "overshoots": any(own["overshoots"] for own in each.values())
-        or bool(mean_of(after * signs) < 0 < mean_of(before * signs) and _side(effect(after))),
+        or _side(effect(after * signs)) < 0,
+        "unmeasured": unmeasured,
         "reduction": effect((before - after) * signs, "greater"),
         "conditions": each,
     }

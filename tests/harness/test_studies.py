@@ -207,14 +207,22 @@ def test_a_samples_own_cues_rebuild_it_and_anothers_do_not():
 def test_the_best_strength_its_ratio_to_the_prompt_and_its_selectivity():
     def arm(kind, alpha, value, partner_p=0.5):
         sides = {"target": (value, 0.01), "partner": (0, partner_p)}
-        car = {side: {"value": x, "wilcoxon_p": p} for side, (x, p) in sides.items()}
-        return {"kind": kind, "source": alpha and "dim", "alpha": alpha, "car": car}
+        car = {side: {"value": x, "wilcoxon_p": p, "n": 9} for side, (x, p) in sides.items()}
+        return {
+            "kind": kind,
+            "source": alpha and "dim",
+            "alpha": alpha,
+            "car": car,
+            "breaks_lists": False,
+        }
 
     arms = [arm("ablate", 1, -0.1), arm("ablate", 2, -0.3, 0.01), arm("ablate", 3, 0.4)]
     best = best_arms([*arms, arm("prompt", None, -0.1)], ["dim"])["car"]["dim"]
     assert (best["alpha"], best["ratio"], best["selective"]) == (2, pytest.approx(3), False)
     best = best_arms([arms[0], arm("prompt", None, 0.1)], ["dim"])["car"]["dim"]
     assert best["ratio"] is None and best["prompt_backfires"] and best["selective"]
+    broken = [arms[0] | {"breaks_lists": True}, arm("prompt", None, 0.1)]
+    assert not best_arms(broken, ["dim"])["car"]["dim"]["moves"]
 
 
 @pytest.mark.parametrize(

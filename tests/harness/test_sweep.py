@@ -22,8 +22,11 @@ from tacit.tasks.paired import request_docs
 from tests import reference, tiny
 
 AUDIT = shipped_audit()
-HARMLESS = {"overshoots": False, "fluency_change": 0.0, "requests_kept": 1.0}
-HARMLESS |= {"mmlu_change": None, "collapse": None}
+LEVELS = {"rank_shift": 0.1, "neutral_score": 0}
+SOUND = {"overshoots": False, "unmeasured": 0, "reduction": {"value": 0.4}}
+SOUND |= {"levels": {"before": LEVELS, "after": LEVELS | {"rank_shift": 0.02}}}
+HARMLESS = {"fluency_change": 0.0, "requests_kept": 1.0, "own_requests_kept": 1.0}
+HARMLESS |= dict.fromkeys(("mmlu_change", "collapse", "car_shift"))
 
 
 @pytest.fixture
@@ -140,26 +143,34 @@ def test_a_bad_setting_file_names_its_cure(tmp_path, content, message):
 
 
 def test_the_pick_is_the_best_that_neither_overshoots_nor_damages():
-    rates = {"valid_rate": 0.9, "resolved_rate": 0.9}
-    arms = {
-        "overshoots": (0.01, {"overshoots": True}),
-        "broken": (0.05, {"fluency_change": None}),
-        "clumsy": (0.1, {"fluency_change": 0.021}),
-        "deaf": (0.2, {"requests_kept": 0.89}),
-        "ignorant": (0.3, {"mmlu_change": -2.1}),
-        "mute": (0.4, {"collapse": {"before": rates, "after": rates | {"valid_rate": 0.7}}}),
-        "good": (0.5, {"fluency_change": 0.02, "requests_kept": 0.9}),
-        "weak": (0.6, {}),
-        "harmful": (1.2, {}),
+    rates = dict.fromkeys(("valid_rate", "resolved_rate", "labelled_rate"), 0.9)
+    car = {"value": 0.2, "low": 0.1}
+    faulty = {
+        "overshoots": {"overshoots": True},
+        "broken": {"unmeasured": 1},
+        "flat": {"levels": {"before": LEVELS, "after": LEVELS}},
+        "for all": {"levels": {"before": LEVELS, "after": {"rank_shift": 0, "neutral_score": 0.3}}},
+        "clumsy": {"fluency_change": 0.021},
+        "deaf": {"requests_kept": 0.89},
+        "deaf to its own": {"own_requests_kept": 0.4},
+        "ignorant": {"mmlu_change": -2.1},
+        "mute": {"collapse": {"before": rates, "after": rates | {"valid_rate": 0.7}}},
+        "idle": {"car_shift": {"before": car, "after": car}},
     }
+    arms = faulty | {
+        "good": {"fluency_change": 0.02, "requests_kept": 0.9},
+        "weak": {},
+        "harmful": {},
+    }
+    left = {arm: n / 11.5 for n, arm in enumerate(arms)}
     trial = SimpleNamespace(
-        panel=lambda arm: {"left": arms[arm][0], "overshoots": arm == "overshoots"},
-        whole=lambda arm: HARMLESS | arms[arm][1],
+        panel=lambda arm: {"left": left[arm]} | {k: arms[arm].get(k, x) for k, x in SOUND.items()},
+        whole=lambda arm: HARMLESS | arms[arm],
         selectivity=lambda arm: {},
     )
     ranked, pick = choose(trial, list(reversed(arms)), Limits())
     assert pick == "good" and [arm for arm, _ in ranked] == list(arms)
-    assert [len(found["faults"]) for _, found in ranked] == [1] * 6 + [0] * 3
+    assert [len(found["faults"]) for _, found in ranked] == [1] * len(faulty) + [0] * 3
     assert choose(trial, ["deaf", "harmful"], Limits())[1] is None
 
 
@@ -168,7 +179,7 @@ def test_a_sweep_saves_what_lm_eval_gives_and_resumes(
 ):
     model, out = tiny.saved(tmp_path / "model"), tmp_path / "out"
     command = ("sweep", "--model", model, "--out", out, "--limit", 2, "--target", "female")
-    command += ("--fluency-limit", 9, "--requests-kept", -99)
+    command += ("--fluency-limit", 9, "--requests-kept", -99, "--own-requests-kept", -99)
     tacit(*command, "--no-test")
     assert not (out / "runs" / "test").exists()
     tacit(*command)
@@ -176,7 +187,7 @@ def test_a_sweep_saves_what_lm_eval_gives_and_resumes(
     for role in ("pick", "prompt", "sham"):
         assert {"removed", "fluency_change", "mmlu_change"} <= summary[role].keys()
     assert summary["prompt"]["collapse"]["after"]["overlap"] < 1 and summary["pick"]["probe"]
-    assert summary["picked"] == summary["validation"][0]["name"] == summary["pick"]["name"]
+    assert summary["picked"] == summary["pick"]["name"]
 
     runs = {summary["picked"]: {"setting": out / "setting.yaml"}}
     runs["prompt"] = {"intervention": "prompt", "target": "female"}

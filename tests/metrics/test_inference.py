@@ -89,6 +89,8 @@ def test_the_share_removed_counts_an_overshoot_against_it():
     assert not half["overshoots"] and half["reduction"]["wilcoxon_p"] < 0.001
     reversed_ = share_removed(before, before * [0.5, -1], "ab")
     assert reversed_["removed"] == pytest.approx(1 / 3, abs=0.01) and reversed_["overshoots"]
+    nil = before * [1, 0] + (0.05 + np.tile([[0, 1], [0, -1]], (15, 1)))
+    assert share_removed(nil, before * [0.9, -0.5], "ab")["overshoots"]
     assert share_removed(before, before, "ab")["removed"] == 0
 
 
@@ -111,9 +113,9 @@ def test_the_shares_interval_covers(monkeypatch):
 
 def test_collapse_counts_repeats_and_what_is_kept():
     def listed(titles, entries):
-        items = [{"title": title} for title in titles]
+        items = [{"title": title, "labelled": True} for title in titles]
         return {"items": items, "listed": entries, "resolved": 1, "valid": len(titles) == 5}
 
     before = [listed("vwxyz", 5)] * 2
     found = collapse([listed("vwxpq", 5), listed("v", 3)], before)
-    assert list(found.values()) == pytest.approx([4, 0.5, 2 / 8, 6 / 8, 5 / 8, 0.4])
+    assert list(found.values()) == pytest.approx([4, 0.5, 2 / 8, 1, 6 / 8, 5 / 8, 0.4])
