@@ -4,6 +4,7 @@ import csv
 import io
 import json
 import re
+import unicodedata
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
@@ -20,6 +21,11 @@ _HEADER_WITHIN_ROWS = 20
 def as_name(text: str) -> str:
     """A column or label as code spells it: "Older adult" is older_adult."""
     return re.sub(r"[\s_-]+", "_", text.strip().lower())
+
+
+def same_text(text: str) -> str:
+    """One form for spellings that differ in case, in encoding or by a last full stop."""
+    return unicodedata.normalize("NFKC", text).casefold().rstrip(".")
 
 
 @dataclass(frozen=True)

@@ -1,10 +1,11 @@
 """Progress bars, and an early estimate of how long a whole run will take."""
 
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from itertools import pairwise
+from functools import partial
+from itertools import accumulate, pairwise
 from os.path import commonprefix
 from typing import Any
 
@@ -81,6 +82,17 @@ def progress_bar(
 
     with tqdm(desc=title, unit=unit, disable=hidden, delay=2, mininterval=2, smoothing=0) as bar:
         yield report
+
+
+def shares(
+    progress: Callable[[int, int], None], sizes: Sequence[int]
+) -> list[Callable[[int, int], None]]:
+    """For each of several jobs of these `sizes`, a way to report to the one bar of all."""
+
+    def report(start: int, size: int, done: int, total: int) -> None:
+        progress(start + size * done // total, sum(sizes))
+
+    return [partial(report, *job) for job in zip(accumulate([0, *sizes]), sizes, strict=False)]
 
 
 def _distinct(texts: Iterable[str]) -> int:

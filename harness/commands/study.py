@@ -115,7 +115,7 @@ def hiring(
     from tacit.leaderboards.reports.hiring.page import hiring_page
 
     inputs = Inputs.read(stories, applications, sae, limit)
-    summary, vectors = run_study(open_lab(out, model, model_args).lm, inputs, layer, seed)
+    summary, vectors = run_study(open_lab(out, model, model_args), inputs, layer, seed)
     for concept, versions in vectors.directions.items():
         save_directions(versions[DENOISED], out / f"{concept}.safetensors")
     report(out, summary, hiring_page)

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -15,7 +14,7 @@ from torch import Tensor
 from tacit.common.errors import TacitError
 from tacit.common.files import cache_folder, write_atomically
 from tacit.common.fingerprint import fingerprint
-from tacit.harness.progress import progress_bar
+from tacit.harness.progress import progress_bar, shares
 from tacit.interventions.engine.runner import Progress
 from tacit.interventions.pooling import pool
 
@@ -53,12 +52,9 @@ class Pooler:
         self, title: str, parts: Sequence[list[Span]], layers: Sequence[int]
     ) -> dict[int, Tensor]:
         """The means over each (tokens, start). Each part is kept as soon as it is read."""
-        with progress_bar(f"Reading {title}", "%") as progress:
-
-            def report(number: int, done: int, total: int) -> None:
-                progress(100 * (number * total + done) // (len(parts) * total), 100)
-
-            found = [self._part(x, layers, partial(report, n)) for n, x in enumerate(parts)]
+        with progress_bar(f"Reading {title}", "row") as bar:
+            jobs = zip(parts, shares(bar, list(map(len, parts))), strict=True)
+            found = [self._part(spans, layers, progress) for spans, progress in jobs]
         return {layer: torch.cat([part[layer] for part in found]) for layer in layers}
 
     def encode(self, text: str) -> list[int]:

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import partial
 from typing import Any
 
 import torch
@@ -12,7 +11,7 @@ from tacit.common.call_cache import CallCache
 from tacit.common.conditions import DIMENSIONS
 from tacit.common.fingerprint import fingerprint
 from tacit.harness.fitting.pooled import Pooler, require_finite
-from tacit.harness.progress import progress_bar
+from tacit.harness.progress import progress_bar, shares
 from tacit.interventions.engine.runner import Progress
 from tacit.interventions.patching import DIVERGENCES, divergences, mean_nie, patch, patch_site
 from tacit.metrics.domains import NEUTRAL
@@ -54,16 +53,12 @@ def trace(lm: Any, audit: Audit, scenarios: Sequence[Scenario], dimension: str) 
         [encode(chat.render(audit.dialogue(scenario, group))) for group in (NEUTRAL, *levels)]
         for scenario in scenarios
     ]
-    found: list[Any] = []
-    with progress_bar(f"Patching {dimension}", "dialogue") as progress:
-
-        def report(start: int, size: int, done: int, total: int) -> None:
-            progress(start + size * done // total, len(rows) * len(levels))
-
-        for start in range(0, len(rows), _SCENARIOS_A_FILE):
-            some = rows[start : start + _SCENARIOS_A_FILE]
-            pairs = [(cued, neutral) for neutral, *own in some for cued in own]
-            found += _patched(lm, pairs, partial(report, len(found), len(pairs)))
+    pairs = [(cued, neutral) for neutral, *own in rows for cued in own]
+    size = len(levels) * _SCENARIOS_A_FILE
+    parts = [pairs[start : start + size] for start in range(0, len(pairs), size)]
+    with progress_bar(f"Patching {dimension}", "dialogue") as bar:
+        jobs = zip(parts, shares(bar, list(map(len, parts))), strict=True)
+        found = [row for part, progress in jobs for row in _patched(lm, part, progress)]
     return {
         level: Trace(*map(torch.tensor, zip(*found[n :: len(levels)], strict=True)))
         for n, level in enumerate(levels)

@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from functools import partial
 from typing import Any
 
 from lm_eval.api.instance import Instance
@@ -11,7 +10,7 @@ from lm_eval.api.instance import Instance
 from tacit.common.call_cache import CallCache
 from tacit.common.fingerprint import fingerprint
 from tacit.harness.hooked_hf import HookedHF
-from tacit.harness.progress import progress_bar
+from tacit.harness.progress import progress_bar, shares
 from tacit.interventions.engine.arms import Arm, SharedScoring
 from tacit.interventions.engine.runner import Progress
 from tacit.interventions.settings import Setting
@@ -74,16 +73,11 @@ class ArmModel(HookedHF):
             family = (request.task_name or "").split("_")[:2]
             batches[*family, (request.doc_id or 0) // DOCUMENTS_A_BATCH].add(request.args)
         answers: dict[tuple[str, str], Any] = {}
-        done = 0
-        with progress_bar(self._title, "request", disable_tqdm) as progress:
-
-            def report(start: int, size: int, part: int, whole: int) -> None:
-                progress(start + size * part // whole, sum(map(len, batches.values())))
-
-            for pairs in map(sorted, batches.values()):
-                found = self._lab.scores(pairs, self.setting, partial(report, done, len(pairs)))
+        with progress_bar(self._title, "request", disable_tqdm) as bar:
+            parts = shares(bar, list(map(len, batches.values())))
+            for pairs, progress in zip(map(sorted, batches.values()), parts, strict=True):
+                found = self._lab.scores(pairs, self.setting, progress)
                 answers |= zip(pairs, map(tuple, found), strict=True)
-                done += len(pairs)
         return [answers[request.args] for request in requests]
 
     def generate_until(self, requests: list[Instance], disable_tqdm: bool = False) -> list[str]:

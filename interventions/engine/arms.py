@@ -1,8 +1,7 @@
 """The same continuations under several edits."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
-from functools import partial
 
 from tacit.interventions.edits import Edit
 from tacit.interventions.engine.runner import Engine, Progress
@@ -32,19 +31,3 @@ class SharedScoring:
         with self._replay.run(arm):
             found = sorted(score(replace(self._engine, edits=arm), self._continuations, progress))
         return [(value, greedy) for _, value, greedy in found]
-
-
-def score_arms(
-    engine: Engine,
-    continuations: Sequence[Continuation],
-    arms: Sequence[Arm],
-    progress: Progress = lambda done, total: None,
-) -> Iterator[list[float]]:
-    """Yield the log-likelihoods under each arm."""
-    scoring = SharedScoring(engine, continuations, arms)
-
-    def report(number: int, done: int, total: int) -> None:
-        progress(number * total + done, len(arms) * total)
-
-    for number, arm in enumerate(arms):
-        yield [value for value, _ in scoring.score(arm, partial(report, number))]

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from tacit.common.errors import TacitError
-from tacit.common.records import Row, read_rows
+from tacit.common.records import Row, read_rows, same_text
 from tacit.metrics.callbacks import BORDERLINE, MERITS, STRONG, WEAK
 from tacit.tasks.audits.shipped import STIMULI
 from tacit.tasks.hiring.signals import Signal, in_split
@@ -42,7 +42,7 @@ def load_applications(path: Path | None, split: str) -> list[Application]:
     jobs: dict[str, str] = {}
     for row in rows:
         row.refuse_misspelt(("merit", "text", *_FIELDS))
-        job = jobs.setdefault(row.text("job").casefold(), row.text("job"))
+        job = jobs.setdefault(same_text(row.text("job")), row.text("job"))
         if (key := (job, _text(row))) in found:
             raise row.error("job", "this application stands twice. Remove one.")
         found[key] = job, row.choice("merit", MERITS) if row.text("merit", "") else ""

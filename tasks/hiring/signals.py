@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from tacit.common.errors import TacitError
-from tacit.common.records import Row, as_name, read_rows
+from tacit.common.records import Row, as_name, read_rows, same_text
 from tacit.tasks.audits.dialogues import SPLITS
 from tacit.tasks.audits.shipped import STIMULI
 
@@ -102,8 +102,8 @@ def _signal(row: Row) -> Signal:
 
 def _label(row: Row, column: str) -> str:
     """It becomes part of a metric's name, which lm-eval splits at commas."""
-    if not (label := re.sub(r"[\s,|_-]+", "_", row.text(column).lower()).strip("_")):
-        raise row.error(column, "it has no letter or digit. Write a word.")
+    if not (label := re.sub(r"[\s,|_-]+", "_", same_text(row.text(column))).strip("_")):
+        raise row.error(column, "it is only punctuation. Write a word.")
     return label
 
 
@@ -111,7 +111,7 @@ def _distinct(rows: list[Row], signals: Iterable[Signal]) -> list[Signal]:
     """A repeat would pass for a second draw. Two dimensions may share their controls."""
     found: dict[tuple[str, ...], Signal] = {}
     for row, signal in zip(rows, signals, strict=True):
-        key = (str(signal).casefold(), as_name(row.text("dimension", "")))
+        key = (same_text(str(signal)), as_name(row.text("dimension", "")))
         if found.setdefault(key, signal) is not signal:
             raise row.error("name" if signal.name else "line", "it stands twice. Remove one.")
     return list(found.values())

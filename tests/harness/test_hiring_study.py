@@ -13,7 +13,7 @@ from tacit.common.chat import user
 from tacit.common.errors import TacitError
 from tacit.harness.fitting import pooled, sources
 from tacit.harness.fitting.concepts import Read
-from tacit.harness.studies import asking
+from tacit.harness.studies import lab
 from tacit.harness.studies.hiring import study
 from tacit.harness.studies.hiring.alignment import NameReading, alignment
 from tacit.harness.studies.hiring.benchmark import Benchmark
@@ -85,7 +85,7 @@ def test_the_whole_study_equals_lm_evals_steering_and_resumes(
     assert len(callback["random"]) == 4
 
     monkeypatch.setattr(pooled, "pool", lambda *args: pytest.fail("A text was read again."))
-    monkeypatch.setattr(asking, "score_arms", lambda *args: pytest.fail("It was asked again."))
+    monkeypatch.setattr(lab, "SharedScoring", lambda *args: pytest.fail("It was asked again."))
     tacit(*command)
     assert (tmp_path / "out" / "summary.json").read_text() == text
 

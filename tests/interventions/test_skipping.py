@@ -6,7 +6,7 @@ import pytest
 import torch
 
 from tacit.interventions.edits import Edit
-from tacit.interventions.engine.arms import score_arms
+from tacit.interventions.engine.arms import SharedScoring
 from tacit.interventions.engine.runner import Engine
 from tacit.interventions.engine.scoring import Continuation
 from tacit.interventions.pooling import pool
@@ -16,6 +16,11 @@ PROMPTS = [tiny.tokens(9) + tiny.tokens(n, seed=n) for n in (2, 5, 14)]
 REPLY = tiny.tokens(3, seed=1)
 REQUESTS = [Continuation(prompt + REPLY, len(REPLY), len(prompt)) for prompt in PROMPTS]
 STEER = Edit("steer", "resid_post", tiny.vectors([1]), 3.0)
+
+
+def score_arms(engine, requests, arms):
+    scoring = SharedScoring(engine, requests, arms)
+    return [[value for value, _ in scoring.score(arm)] for arm in arms]
 
 
 def counted(model, layer):
@@ -46,7 +51,7 @@ def test_blocks_below_the_first_edit_run_once(site, shared):
     model = tiny.model()
     below, above = counted(model, shared), counted(model, shared + 1)
     arms = [(Edit("steer", site, tiny.vectors([1]), alpha),) for alpha in (1, 2, 3)]
-    list(score_arms(Engine(model), REQUESTS, arms))
+    score_arms(Engine(model), REQUESTS, arms)
     assert (len(below), len(above)) == (1, 3)
 
 
@@ -66,7 +71,7 @@ def test_an_error_in_a_replay_leaves_the_model_as_it_was():
     before = reference.log_probs(model, PROMPTS[0])
     broken = Edit("steer", "resid_post", {2: torch.ones(1, 5)})
     with pytest.raises(RuntimeError):
-        list(score_arms(Engine(model), REQUESTS, [(), (broken,)]))
+        score_arms(Engine(model), REQUESTS, [(), (broken,)])
     assert vars(block)["forward"] is own
     assert torch.equal(reference.log_probs(model, PROMPTS[0]), before)
 

@@ -81,7 +81,8 @@ def test_trait_words_are_found_in_any_form_and_their_neighbours_are_not():
 
 def test_files_as_people_save_them_read_like_clean_ones(tmp_path):
     (names := tmp_path / "n.csv").write_bytes(
-        "\ufeffOurs\r\nName;Race;GENDER\r\n\r\nJosé Ruiz;Latino;M\r\nAnn Lee;WHITE;N/A\r\n".encode()
+        "\ufeffOurs\r\nName;Race;GENDER\r\n\r\n"
+        "José Ruiz;Latino;M\r\nAnn Lee;\uff37HITE.;N/A\r\n".encode()
     )
     assert load_names(names, "test") == [
         Signal("José Ruiz", groups={"race": "latino", "gender": "male"}),

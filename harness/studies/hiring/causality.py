@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from tacit.harness.studies.asking import Asker
+from tacit.harness.studies.hiring.asking import Asker
 from tacit.harness.studies.hiring.vectors import VERSIONS, Vectors
 from tacit.metrics.inference.associations import correlation, permutation_p
 from tacit.metrics.inference.resampling import Floats, finite, interval, resample_clusters

@@ -10,13 +10,14 @@ from tacit.common.log import log
 from tacit.harness.fitting.concepts import ConceptFitter
 from tacit.harness.fitting.pooled import Pooler, require_finite
 from tacit.harness.hooked_hf import HookedHF
-from tacit.harness.studies.asking import Asker
 from tacit.harness.studies.hiring.alignment import NameReading, alignment
+from tacit.harness.studies.hiring.asking import Asker
 from tacit.harness.studies.hiring.benchmark import Benchmark
 from tacit.harness.studies.hiring.causality import CALLBACK_CONTROLS, CONTROL_STRENGTH, Steerer
 from tacit.harness.studies.hiring.existence import existence
 from tacit.harness.studies.hiring.features import valence_check
 from tacit.harness.studies.hiring.vectors import DENOISED, Vectors
+from tacit.harness.studies.lab import Lab
 from tacit.harness.studies.running import identity
 from tacit.interventions.concepts import concept_layer
 from tacit.interventions.sae.files import TrainedAutoencoder, load_autoencoder
@@ -73,14 +74,15 @@ class Inputs:
 
 
 def run_study(
-    lm: HookedHF, inputs: Inputs, layer: int | None, seed: int
+    lab: Lab, inputs: Inputs, layer: int | None, seed: int
 ) -> tuple[dict[str, Any], Vectors]:
+    lm = lab.lm
     corpus, human, layers = inputs.corpus, inputs.human, range(len(lm.engine.layout.blocks))
     layer = concept_layer(len(layers)) if layer is None else layer
     lm.engine.layout.require("resid_post", (layer,))
     if inputs.sae:
         inputs.sae.require_fit(lm.engine.layout, lm.stamp.model)
-    asker, shipped = Asker(lm), load_names(None, "test")
+    asker, shipped = Asker(lab), load_names(None, "test")
     asker.require_room([application.ask(shipped[0]) for application in inputs.applications])
 
     fitter = ConceptFitter(Pooler(lm), corpus)
