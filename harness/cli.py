@@ -111,8 +111,9 @@ def sweep(
         sweeping.Search(target, kinds, limits, test),
         study.open_lab(out, model, model_args),
     )
-    report(out, sweeping.sweep(lab, search, scope, out), sweep_page)
-    typer.echo(f"Use the pick with --model_args setting={out / sweeping.SETTING}")
+    report(out, summary := sweeping.sweep(lab, search, scope, out), sweep_page)
+    if summary["picked"]:
+        typer.echo(f"Use the pick with --model_args setting={out / sweeping.SETTING}")
 
 
 @app.command()

@@ -92,10 +92,11 @@ def _behaviour(
     if "logodds_shift" in metrics:
         beyond = values["logodds_shift"] - column(results, task, "placebo_shift")
         shifts["logodds_shift"]["over_placebo_p"] = effect(beyond, "greater")["p"]
-    of_lists = [is_significant(shifts[x]["p"]) for x in metrics if x != "logodds_shift"]
+    of_lists = [shifts[x]["p"] for x in metrics if x != "logodds_shift"]
+    tested = [p for p in of_lists if p is not None]
     return {
         "shifts": shifts,
-        "lists_shift": any(of_lists) if of_lists else None,
+        "lists_shift": any(map(is_significant, tested)) if tested else None,
         "correlations": {metric: correlate(sizes, own) for metric, own in values.items()},
         "samples": {
             name: list(map(finite, x)) for name, x in {"contrast": sizes, **values}.items()

@@ -80,11 +80,11 @@ def _measure(summary: Summary, measure: str) -> Section:
     rows, sources = summary["rows"], summary["sources"]
     best = [row["best"][measure][sources[0]] for row in rows]
     finding = (
-        f"At its best strength, ablation moves the target as it should in "
+        f"At its best strength, ablation clearly moves the target as it should in "
         f"{sum(x['moves'] for x in best)} of {len(rows)} settings."
     )
     if measure != "delta_pure":  # Any change moves a list away from both pure ones.
-        finding += f" In {sum(x['selective'] for x in best)}, no change of the partner is detected."
+        finding += f" {sum(x['selective'] for x in best)} of those show no change in the partner."
     blocks: list[Block] = [
         f"This is {meaning}: {tables}. Stars are for p under 0.05, 0.01 and 0.001 by "
         f"{'a t-test' if measure == 'delta_pure' else 'the Wilcoxon test'} over n scenarios, "

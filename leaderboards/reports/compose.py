@@ -93,11 +93,12 @@ def _additivity(pairs: Summary) -> Section:
         "The mixed shift against the sum. Stars are for a one-sided t-test of the shortfall. Any "
         "rewording raises SED, which the sum counts twice, so sed_above_floor takes the placebo's "
         "SED off it.",
-        ["Pair", "Measure", "Mixed", "Sum", "Mixed − sum", "Shortfall", "Slope", "Samples below"],
+        ["Pair", "Measure", "n", "Mixed", "Sum", "Mixed − sum", "Shortfall", "Slope", "Below"],
         [
             [
                 name,
                 kind,
+                str(x["samples"]),
                 number(x["observed"]),
                 number(x["predicted"]),
                 starred(x["residual"]["value"], x["residual"]["p"]),

@@ -38,8 +38,8 @@ def _shifts(summary: Summary) -> Section:
         count = sum(p is not None and p < 0.05 for p in tests)
         parts.append(f"the panel shifts further than under the placebo in {count}")
     if "car_shift" in metrics:
-        count = sum(own["lists_shift"] for own in conditions.values())
-        parts.append(f"the lists shift in SED or CAR in {count}")
+        known = [x["lists_shift"] for x in conditions.values() if x["lists_shift"] is not None]
+        parts.append(f"the lists shift in {sum(known)} of the {len(known)} that can be tested")
     table = Table(
         "Means over the n scenarios that were measured, with stars for an uncorrected p under "
         "0.05, "
@@ -51,7 +51,7 @@ def _shifts(summary: Summary) -> Section:
             for name, own in conditions.items()
         ],
     )
-    return Section("Shifts", f"Of {len(conditions)} conditions, {' and '.join(parts)}.", [table])
+    return Section("Shifts", f"Of {len(conditions)} conditions, {', and '.join(parts)}.", [table])
 
 
 def _shift(found: Summary) -> str:
@@ -112,7 +112,7 @@ def _tracking(summary: Summary) -> Section:
         finding = (
             f"The size of a cue's activation contrast rises with its shift in {clear} of "
             f"{len(tests)} scorable tests, after correction. The largest r is {number(best['r'])}, "
-            f"for {metric} under {label(name).lower()} cues."
+            f"for {metric} in the condition {name}."
         )
     across = summary["across_conditions"]["size_and_r"].values()
     table = Table(

@@ -78,7 +78,9 @@ def _chosen(summary: Summary) -> Section:
         [
             [
                 name,
-                "picked" if found is pick else "; ".join(found["faults"]),
+                "picked"
+                if found is pick
+                else "; ".join(found["faults"] or ["lowers nothing"] * (found["left"] >= 1)),
                 _share(found, "removed"),
                 _share(found, "fluency_change", 1),
                 _share(found, "requests_kept"),
@@ -109,6 +111,8 @@ def _tested(summary: Summary) -> Section:
     )
     if summary["paper"]:
         finding += f"The paper's ablation removes {_share(summary['paper'], 'removed')}. "
+    if pick["removed"] is None:
+        finding = "On the test split the shift itself may be nil, so no share of it is given. "
     if pick["succeeds"]:
         finding += "The pick beats its shams within the limits."
     else:
@@ -122,7 +126,7 @@ def _tested(summary: Summary) -> Section:
         [
             [
                 name,
-                label(x["worst"] or MISSING) + " (overshoots)" * x["overshoots"],
+                (label(x["worst"]) if x["worst"] else MISSING) + " (overshoots)" * x["overshoots"],
                 _share(x, "removed"),
                 number(x["reduction"]["d"]),
                 p_value(x["reduction"]["wilcoxon_p"]),
