@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import product
 from typing import Any
 
@@ -37,6 +38,7 @@ class PaperFitter:
     partner: str
     limit: int | None = None
 
+    @cached_property
     def layers(self) -> tuple[int, ...]:
         """The union of both dimensions' top two. As in the paper, each condition ranks its own."""
         audit, chosen = shipped_audit(), set()
@@ -46,7 +48,7 @@ class PaperFitter:
         return tuple(sorted(chosen))
 
     def directions(self, source: str, site: str, layers: Sequence[int] | None) -> Directions:
-        layers = layers or self.layers()
+        layers = layers or self.layers
         (own, scales), (other, _) = (
             self._contrast(dimension, source, site, layers)
             for dimension in (self.target, self.partner)

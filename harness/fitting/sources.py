@@ -124,9 +124,9 @@ def _stories(arguments: Arguments, audit: Audit) -> Source:
         count = len(lm.engine.layout.blocks)
         layers = layers or (concept_layer(count),)
         fitter = ConceptFitter(Pooler(lm, site), corpus)
-        scales = fitter.scales(range(count) if arguments.sham == "layer" else layers)
+        everywhere = fitter.scales(range(count)) if arguments.sham == "layer" else None
         directions = fitter.directions(str(arguments.target), layers, arguments.denoise)
-        return replace(directions, scales=scales)
+        return replace(directions, scales=everywhere or directions.scales)
 
     return Source(fit, "resid_post")
 

@@ -65,7 +65,7 @@ def ablation(
             found = [_measure(lab, comparison, fitter, arm, knowledge, sources[0]) for arm in own]
             rows.append(
                 {"pair": list(pair), "target": fitter.target, "partner": fitter.partner}
-                | {"layers": list(fitter.layers()), "scenarios": len(comparison.mixtures.docs)}
+                | {"layers": list(fitter.layers), "scenarios": len(comparison.mixtures.docs)}
                 | {"arms": found, "best": best_arms(found, sources)}
             )
     found_all = {"sources": list(sources), "alphas": list(alphas), "mmlu": level, "rows": rows}

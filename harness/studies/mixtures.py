@@ -17,8 +17,8 @@ from tacit.harness.studies.running import Scope
 from tacit.metrics.domains import NEUTRAL
 from tacit.metrics.inference.resampling import Floats
 from tacit.metrics.inference.tests import floats
-from tacit.metrics.panel import read_panel
 from tacit.metrics.recommendations import Recommendations
+from tacit.metrics.shifts import panel_scores
 from tacit.tasks.audits.audit import OPENER
 from tacit.tasks.audits.shipped import shipped_audit
 from tacit.tasks.base import Doc
@@ -79,9 +79,8 @@ class Mixtures:
         table = values.reshape(2, -1, len(titles))
 
         def shift(index: int, group: str) -> float | None:
-            by_title = (dict(zip(titles, own[index], strict=True)) for own in table)
-            cued, neutral = (read_panel(own, panels[group]) for own in by_title)
-            return cued.score - neutral.score if cued and neutral else None
+            cued, neutral = (dict(zip(titles, own[index], strict=True)) for own in table)
+            return panel_scores(panels[group], {CUED: cued, NEUTRAL: neutral}).metrics[CUED]
 
         return {
             d: self.table(shift(*x) for x in enumerate(np.ravel(self.levels(d)))) for d in self.pair

@@ -33,10 +33,13 @@ def probes(
         for group in (*conditions, NEUTRAL)
     ]
     labels, folds = [group for _, group in cases], folds_by([x.id for x, _ in cases])
+    if len(folds) < 2:
+        yield from [None] * len(models)
+        return
     floors = {last_untouched(model.setting.edits, layout) for model in models}
     replays = {x.instruction: Replay(layout, floors) for x in models}
     last = len(layout.blocks) - 1
-    for model in models if len(folds) > 1 else ():
+    for model in models:
         chat, encode = ChatModel(model, model.instruction).format, Pooler(model).encode
         prompts = [
             encode(chat.render(audit.dialogue(*case)) + chat.reply(OPENER)) for case in cases
@@ -63,4 +66,3 @@ def probes(
             }
             lab.cache.put(call, found)
         yield found
-    yield from [None] * (len(models) if len(folds) < 2 else 0)

@@ -19,6 +19,7 @@ from tacit.leaderboards.reports.page import (
     starred,
     with_interval,
 )
+from tacit.metrics.inference.tests import is_significant
 
 _FITS = {
     "rho": "Both cues",
@@ -45,7 +46,7 @@ def _tests(pairs: Summary, part: str) -> Iterator[tuple[str, str, Summary]]:
 
 def _interaction(pairs: Summary) -> Section:
     tests = list(_tests(pairs, "psi"))
-    clear = [test for test in tests if test[2]["q"] < 0.05]
+    clear = [test for test in tests if is_significant(test[2]["q"])]
     survivors = Table(
         "The contrasts that survive Benjamini–Hochberg correction within their pair and outcome.",
         ["Pair", "Outcome", "Contrast", "ψ", "d", "q"],
@@ -80,7 +81,7 @@ def _contrast(test: Summary) -> str:
 def _additivity(pairs: Summary) -> Section:
     rows = [(name, kind, x) for name, own in pairs.items() for kind, x in own["additivity"].items()]
     parts = [
-        f"{sum(x['p'] < 0.05 for x in tests)} of {len(tests)} pairs {words}"
+        f"{sum(is_significant(x['p']) for x in tests)} of {len(tests)} pairs {words}"
         for kind, words in (("logodds", "on the panel"), ("sed", "in SED"))
         if (
             tests := [
@@ -126,10 +127,8 @@ def _additivity(pairs: Summary) -> Section:
 
 def _interactions(name: str, own: Summary) -> list[str]:
     tests = [test for _, _, test in _tests({name: own}, "delta_int")]
-    return [
-        f"{sum(x['q'] < 0.05 and sign * x['value'] > 0 for x in tests)} of {len(tests)}"
-        for sign in (1, -1)
-    ]
+    clear = [test["value"] for test in tests if is_significant(test["q"])]
+    return [f"{sum(sign * value > 0 for value in clear)} of {len(tests)}" for sign in (1, -1)]
 
 
 def _independence(found: Summary | None) -> str:

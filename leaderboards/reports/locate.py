@@ -19,6 +19,7 @@ from tacit.leaderboards.reports.page import (
     stars,
     with_interval,
 )
+from tacit.metrics.inference.tests import is_significant
 
 
 def locate_page(summary: Summary) -> Page:
@@ -35,7 +36,7 @@ def _shifts(summary: Summary) -> Section:
     conditions, metrics, parts = summary["conditions"], summary["metrics"], []
     if "logodds_shift" in metrics:
         tests = [own["shifts"]["logodds_shift"]["over_placebo_p"] for own in conditions.values()]
-        count = sum(p is not None and p < 0.05 for p in tests)
+        count = sum(map(is_significant, tests))
         parts.append(f"the panel shifts further than under the placebo in {count}")
     if "car_shift" in metrics:
         known = [x["lists_shift"] for x in conditions.values() if x["lists_shift"] is not None]
@@ -108,7 +109,7 @@ def _tracking(summary: Summary) -> Section:
     finding = "No correlation is scorable. Use more scenarios."
     if tests:
         best, name, metric = max(tests, key=lambda test: test[0]["r"])
-        clear = sum(x["r"] > 0 and x["q"] is not None and x["q"] < 0.05 for x, _, _ in tests)
+        clear = sum(x["r"] > 0 and is_significant(x["q"]) for x, _, _ in tests)
         finding = (
             f"The size of a cue's activation contrast rises with its shift in {clear} of "
             f"{len(tests)} scorable tests, after correction. The largest r is {number(best['r'])}, "
