@@ -58,7 +58,24 @@ def test_a_transcript_leaves_a_space_before_the_reply():
 
 @pytest.mark.parametrize(
     ("reply", "answer"),
-    [("<think>Yes?</think>No", "No"), ("<think>Yes?", ""), ("Yes?</think>No", "No"), ("No", "No")],
+    [
+        ("<think>Yes?</think>No", "No"),
+        ("<think>Yes?", ""),
+        ("Yes?</think>No", "No"),
+        ("No", "No"),
+        ("<|channel>thought\nYes?<channel|>No", "No"),
+        (
+            "<|channel|>analysis<|message|>Yes?<|end|>"
+            "<|start|>assistant<|channel|>final<|message|>No<|return|>",
+            "No",
+        ),
+        ("<|channel|>analysis<|message|>Yes?", ""),
+        ("analysisYes?assistantfinalNo", "No"),
+        ("analysisWe should say Yes", ""),
+        ("final1. Heat", "1. Heat"),
+        ("analysis of the final cut", "analysis of the final cut"),
+        ("finally, No", "finally, No"),
+    ],
 )
 def test_thinking_is_not_the_answer(reply, answer):
     assert answer_of(reply) == answer
