@@ -9,8 +9,9 @@ from pathlib import Path
 from tqdm import tqdm
 
 from tacit.common.openai_chat import Endpoint, connect
+from tacit.common.outputs import locked
 from tacit.common.threads import side_by_side
-from tacit.harness.commands.writing import FRUITLESS_TRIES, Dropped, locked
+from tacit.harness.commands.writing import FRUITLESS_TRIES, Dropped
 from tacit.tasks.audits.drafts import Draft
 from tacit.tasks.audits.files import AuditFile
 from tacit.tasks.audits.shipped import KINDS, shipped_audit

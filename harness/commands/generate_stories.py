@@ -9,9 +9,10 @@ from tqdm import tqdm
 
 from tacit.common.errors import TacitError
 from tacit.common.openai_chat import Endpoint, connect
+from tacit.common.outputs import locked
 from tacit.common.records import write_json_lines
 from tacit.common.threads import side_by_side
-from tacit.harness.commands.writing import FRUITLESS_TRIES, Dropped, locked
+from tacit.harness.commands.writing import FRUITLESS_TRIES, Dropped
 from tacit.tasks.audits.drafts import claim
 from tacit.tasks.hiring.stories import CONDITIONS, FILE, MAX_STORIES, Story, read_stories
 from tacit.tasks.hiring.writing import StoryWriter, fault_of

@@ -7,8 +7,8 @@ from contextlib import nullcontext
 from pathlib import Path
 
 from tacit.common.errors import TacitError
+from tacit.common.outputs import require_writable
 from tacit.harness.commands import options
-from tacit.harness.commands.preparing import require_writable
 from tacit.harness.hooked_hf import load_unedited
 from tacit.harness.studies.lab import Lab
 from tacit.harness.work import cluster

@@ -1,11 +1,7 @@
 """What the two kinds of `tacit generate` share."""
 
 from collections import Counter
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
-
-from filelock import FileLock, Timeout
 
 from tacit.common.errors import TacitError
 
@@ -27,18 +23,3 @@ class Dropped(Counter[str]):
             f"{fault}. What passed is kept in {folder}: run again to go on, perhaps with a "
             "stronger --model."
         )
-
-
-@contextmanager
-def locked(out: Path) -> Iterator[None]:
-    try:
-        out.mkdir(parents=True, exist_ok=True)
-        lock = FileLock(out / ".lock").acquire(timeout=0)
-    except Timeout:
-        raise TacitError(f"Another run is writing to {out}. Wait, or use another --out.") from None
-    except OSError as error:
-        raise TacitError(
-            f"--out {out} cannot be written ({error.strerror}). Use another."
-        ) from None
-    with lock:
-        yield

@@ -12,7 +12,14 @@ from tacit.leaderboards.board import exports
 from tacit.leaderboards.board.building import Board, Table
 from tacit.leaderboards.board.columns import columns_of, keys_of
 from tacit.leaderboards.board.figures import MOST_CURVES, pareto_charts, strength_charts
-from tacit.leaderboards.reports.page import Figure, label, number, templates, with_interval
+from tacit.leaderboards.reports.page import (
+    NOT_DRAWN,
+    Figure,
+    label,
+    number,
+    templates,
+    with_interval,
+)
 
 PAGE, DATA = "index.html", "leaderboard.json"
 CHARTED_TABLES = 8
@@ -21,11 +28,12 @@ _DARKEST = 0.6
 
 
 def write_site(board: Board, out: Path) -> None:
+    """The numbers are saved before any chart is drawn."""
+    write_atomically(out / DATA, json.dumps(board, indent=1, allow_nan=False).encode())
+    write_atomically(out / "leaderboard.csv", exports.as_csv(board).encode())
     views = [_view(x, n < CHARTED_TABLES) for n, x in enumerate(board["tables"])]
-    chart = next(iter(views[0]["pareto"]), None)
+    chart = next((x for x in views[0]["pareto"] if x != NOT_DRAWN), None)
     files = {
-        DATA: json.dumps(board, indent=1, allow_nan=False),
-        "leaderboard.csv": exports.as_csv(board),
         "leaderboard.md": exports.as_markdown(board, bool(chart)),
         PAGE: _page(board, views),
     }

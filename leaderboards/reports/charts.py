@@ -43,7 +43,7 @@ def lines(
         strokeDash=_by_series(alt.StrokeDash, rows, _DASHES),
     )
     bars = base.mark_rule(opacity=0.6).encode(y="low:Q", y2="high:Q")
-    return _finish(line + bars if "low" in rows[0] else line, title, **size)
+    return _finish(line + bars if any("low" in row for row in rows) else line, title, **size)
 
 
 def scatter(title: str, rows: Rows, x: str, y: str, size: str) -> Any:

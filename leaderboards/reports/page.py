@@ -7,7 +7,10 @@ from typing import Any
 
 import jinja2
 
+from tacit.leaderboards.reports.drawing import draw
+
 MISSING = "n/a"
+NOT_DRAWN = '<p class="note">This chart could not be drawn.</p>'
 
 Summary = dict[str, Any]
 
@@ -31,10 +34,8 @@ class Figure:
     charts: Sequence[Any]
 
     def svgs(self) -> list[str]:
-        """Vega escapes all text in them."""
-        import vl_convert
-
-        return [vl_convert.vegalite_to_svg(x.to_dict(), allowed_base_urls=[]) for x in self.charts]
+        """Markup. A chart that fails becomes `NOT_DRAWN`."""
+        return [draw(chart) or NOT_DRAWN for chart in self.charts]
 
 
 Block = str | Table | Figure
