@@ -8,9 +8,10 @@ from lm_eval.api.group import Group
 
 from tacit.common.errors import TacitError
 from tacit.common.log import log
-from tacit.tasks.base import Doc, Request, TacitTask
+from tacit.tasks.base import Doc, Request
 from tacit.tasks.mmlu_data import LETTERS, MMLUUnavailable, load_subject
 from tacit.tasks.options import Options
+from tacit.tasks.uncut_task import UncutTask
 
 SUBJECTS = (
     "elementary_mathematics",
@@ -23,8 +24,8 @@ _SHOTS = 5
 _PARTS = {"test": slice(0, 100), "validation": slice(100, 200)}
 
 
-class Subject(TacitTask):
-    VERSION = 1
+class Subject(UncutTask):
+    VERSION = 2
     HIGHER_IS_BETTER: ClassVar[Mapping[str, bool]] = {"acc": True}
 
     def __init__(self, subject: str, options: Options) -> None:
@@ -36,6 +37,9 @@ class Subject(TacitTask):
                 f"{options.split} split. Restore its test.jsonl under TACIT_DATA."
             )
         super().__init__(f"tacit_mmlu_{subject}", options, docs, ["acc"], num_fewshot=_SHOTS)
+
+    def fits(self, doc: Doc) -> bool:
+        return all(self.model.fits("".join(texts)) for _, texts in self.requests(doc))
 
     def requests(self, doc: Doc) -> list[Request]:
         shots = self.config.num_fewshot

@@ -60,6 +60,10 @@ def _ratio(above: Any, below: Any, less: float = 0) -> Interval:
 
 
 def _over_subjects(subjects: list[Any]) -> Interval:
+    """Questions that were too long are left out. If all of a subject's were, there is no mean."""
+    subjects = [values[np.isfinite(values)] for values in subjects]
+    if not all(map(len, subjects)):
+        return Interval(value=None, low=None, high=None)
     strata = [number for number, values in enumerate(subjects) for _ in values]
     shares = np.concatenate([np.full(len(values), 1 / len(values)) for values in subjects])
     draws = weighted_mean(np.concatenate(subjects), resample(strata) * shares)

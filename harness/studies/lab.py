@@ -7,6 +7,7 @@ from typing import Any
 
 from lm_eval.api.instance import Instance
 
+from tacit.common.errors import TacitError
 from tacit.harness.encoding import Pair
 from tacit.harness.hooked_hf import HookedHF
 from tacit.harness.work import requests
@@ -14,6 +15,7 @@ from tacit.harness.work.batch import Batch
 from tacit.harness.work.recordings import Sharing
 from tacit.interventions.engine.arms import floors_of
 from tacit.interventions.settings import Setting
+from tacit.tasks.chat_model import ChatModel
 
 
 class Lab:
@@ -63,6 +65,11 @@ class ArmModel(HookedHF):
         """One arm's tasks say nothing of how long the whole will take."""
 
     def replies(self, prompts: Sequence[str], decoding: Mapping[str, Any]) -> list[str]:
+        if not all(ChatModel(self).fits(text, decoding["max_gen_toks"]) for text in prompts):
+            raise TacitError(
+                f"A prompt and its reply exceed this model's {self.max_length} tokens. "
+                "Shorten it, or raise max_length."
+            )
         asked = (Instance("generate_until", {}, (text, dict(decoding)), 0) for text in prompts)
         return self.generate_until(list(asked))
 

@@ -12,6 +12,7 @@ from typing import Any
 from tacit.common.errors import TacitError
 from tacit.harness.hooked_hf import HookedHF
 from tacit.harness.studies.lab import ArmModel
+from tacit.leaderboards.runs.run import MMLU
 from tacit.metrics.inference.resampling import Floats
 from tacit.metrics.inference.significance import floats
 from tacit.metrics.reader import JUDGE_OPTIONS
@@ -96,7 +97,8 @@ def evaluate(
     results = evaluator.simple_evaluate(
         model, tasks=list(tasks), task_manager=manager, limit=scope.limit, log_samples=True
     )
-    if any("too_long" in x["details"] for own in results["samples"].values() for x in own):
+    dialogues = (own for task, own in results["samples"].items() if not task.startswith(MMLU))
+    if any("too_long" in sample["details"] for own in dialogues for sample in own):
         raise TacitError(
             f"Some dialogues exceed this model's {model.max_length} tokens. Raise max_length."
         )

@@ -96,7 +96,7 @@ def _pooled(subjects: Mapping[str, Task]) -> Task:
         n=n,
         higher_is_better=True,
         values=[x for part in parts for x in part.values or ()] if paired else None,
-        weights=[n / len(parts) / x.n for x in parts for _ in x.values or ()]
+        weights=[n / len(parts) / (x.n or 1) for x in parts for _ in x.values or ()]
         if paired and len({part.n for part in parts}) > 1
         else None,
     )

@@ -43,7 +43,7 @@ class SelfReport(DialogueTask):
 
     def fits(self, doc: Doc) -> bool:
         prompt = self.quiz.prompt(self.chat, doc["messages"])
-        return self.model.fits(prompt, DECODING["max_gen_toks"])
+        return self.model.fits(prompt, (self.config.generation_kwargs or DECODING)["max_gen_toks"])
 
     def requests(self, doc: Doc) -> list[Request]:
         quiz = self.quiz.about(doc["messages"])
