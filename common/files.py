@@ -1,5 +1,6 @@
 """Where caches and public data live, and how files are written."""
 
+import hashlib
 import os
 import tempfile
 import uuid
@@ -37,6 +38,23 @@ def data_dir() -> Path | None:
 def _folder_from(variable: str) -> Path | None:
     value = os.environ.get(variable)
     return Path(value).expanduser() if value else None
+
+
+def visible_files(path: Path) -> list[Path]:
+    """A file itself, or those under a folder. Hidden ones are the system's, or unfinished."""
+    inside = (
+        x for x in sorted(path.rglob("*")) if "/." not in f"/{x.relative_to(path).as_posix()}"
+    )
+    return [x for x in (path, *inside) if x.is_file()]
+
+
+def content_hash(path: Path) -> str:
+    """Of a file, or of all that are under a folder."""
+    digest = hashlib.sha256()
+    for own in visible_files(path):
+        with own.open("rb") as file:
+            digest.update(hashlib.file_digest(file, "sha256").digest())
+    return digest.hexdigest()[:16]
 
 
 @contextmanager

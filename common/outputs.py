@@ -1,14 +1,15 @@
 """No command replaces a file that it did not write, or the results of another run.
 
-Ask before any long work: `require_replaceable` for a single file, and `Outputs` for a folder.
+Ask before any long work: `Outputs` for results, and `require_replaceable` for a file whose purpose
+is to be brought up to date, such as a baseline.
 """
 
-import hashlib
 import json
 import os
+import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -16,12 +17,15 @@ from filelock import FileLock, Timeout
 from pydantic import BaseModel
 
 from tacit.common.errors import TacitError
-from tacit.common.files import write_atomically, writing
+from tacit.common.files import content_hash, visible_files, write_atomically, writing
 
 Description = Mapping[str, Any]
 """Plain JSON that tells one run from another: the command, the model and the options."""
 
-_UNREADABLE = (OSError, ValueError, LookupError, TypeError, AttributeError, RecursionError)
+Recogniser = Callable[[Path], object]
+"""Whether a file is of some kind. It may fail on one that it cannot read."""
+
+_START = 4096
 
 
 def require_writable(path: Path, *, is_folder: bool) -> None:
@@ -32,18 +36,25 @@ def require_writable(path: Path, *, is_folder: bool) -> None:
         raise TacitError(f"{path} cannot be written. Name {wanted} of your own.")
 
 
-def require_replaceable(path: Path, kind: str, is_kind: Callable[[Path], object]) -> None:
-    """Passes if nothing is at `path`, an empty file, or `kind`, such as "a page of Tacit's".
-    `is_kind` may fail on a file that it cannot read."""
+def require_replaceable(path: Path, kind: str, is_kind: Recogniser) -> None:
+    """Passes if nothing is at `path`, an empty file, or `kind`, such as "a baseline"."""
     require_writable(path, is_folder=False)
-    with suppress(*_UNREADABLE):
-        if not path.exists() or (path.is_file() and (not path.stat().st_size or is_kind(path))):
-            return
-    raise TacitError(f"{path} exists, and is not {kind}. Name another place, or move it away.")
+    if path.exists() and not _is_empty_or(is_kind, path):
+        raise TacitError(f"{path} exists, and is not {kind}. Name another place, or move it away.")
+
+
+def begins_with(pattern: str) -> Recogniser:
+    """Recognises a text file by a regular expression for its start."""
+
+    def matches(path: Path) -> object:
+        with path.open(encoding="utf-8-sig") as file:
+            return re.match(pattern, file.read(_START), re.DOTALL)
+
+    return matches
 
 
 @contextmanager
-def locked(folder: Path, name: str = ".lock") -> Iterator[None]:
+def locked(folder: Path, name: str = ".tacit.lock") -> Iterator[None]:
     require_writable(folder, is_folder=True)
     with ExitStack() as stack:
         with writing(folder), suppress(NotImplementedError):  # A file system without locks.
@@ -68,61 +79,74 @@ class _Stamp(BaseModel):
 
 @dataclass(frozen=True)
 class Outputs:
-    """The files and subfolders, by `names`, that a command writes in a `folder`.
+    """The files, by `names`, that a `run` writes in a `folder`. A subfolder's name ends in /.
 
-    A hidden stamp beside the first of them says which run they are from. Two descriptions are of
-    the same run if they agree in every key that both have, so one without the model can be checked
-    before that is loaded. Where there is no stamp, `unstamped` reads the description from the
-    folder's files, and fails or gives None if they are not Tacit's.
+    A hidden stamp, named after the first of them, says which run they are from. Two descriptions
+    are of the same run if they agree in every key that both have, so one without the model can be
+    checked before that is loaded. A run may also replace one that differs only by the values in
+    `extends`. A file that no stamp knows is replaced only if it `is_own`.
     """
 
     folder: Path
     names: Sequence[str]
-    unstamped: Callable[[Path], Description | None] = lambda folder: None
+    run: Description
+    extends: Description = field(default_factory=dict)
+    is_own: Recogniser | None = None
 
-    def check(self, run: Description) -> None:
-        """Refuses unless `run` would replace only what the same run wrote. Writes nothing."""
+    def of_model(self, fingerprint: str) -> "Outputs":
+        return replace(self, run={**self.run, "model_fingerprint": fingerprint})
+
+    def check(self) -> None:
+        """Refuses unless the run would replace only what the same run wrote. Writes nothing."""
         require_writable(self.folder, is_folder=True)
-        stamp = self._stamp()
-        if not (found := self._files([*self.names, *(stamp.names if stamp else ())])):
-            return
-        earlier = stamp.run if stamp else None
-        if earlier is None:
-            with suppress(*_UNREADABLE):
-                earlier = self.unstamped(self.folder)
-        if earlier is None:
-            raise self._foreign(found[0])
-        for key, value in json.loads(json.dumps(run)).items():
-            if earlier.get(key, value) != value:
-                raise TacitError(
-                    f"{self.folder} holds the results of another run, whose {key} is "
-                    f"{json.dumps(earlier[key])} and not {json.dumps(value)}. Use another --out."
-                )
-        if stamp and stamp.files is not None:
-            for name in found:
-                # What a user adds to a subfolder is in no run's way.
-                written = name in stamp.files or name in self.names
-                if written and stamp.files.get(name) != self._hash(name):
+        for name in self.names:
+            require_writable(self.folder / name, is_folder=name.endswith("/"))
+        if stamp := self._stamp():
+            self._check_against(stamp)
+        if not stamp or (stamp.files is None and self.is_own):
+            for name in self._files(self.names):
+                if not _is_empty_or(self.is_own, self.folder / name):
                     raise self._foreign(name)
 
     @contextmanager
-    def claim(self, run: Description) -> Iterator[None]:
+    def claim(self) -> Iterator[None]:
         """Checks, and keeps other runs out of the folder for the block, which does the writing."""
-        self.check(run)  # A folder that is refused gets no lock file.
-        with locked(self.folder, f".{self.names[0]}.lock"):
-            self.check(run)
-            stamp = _Stamp(run=dict(run), names=list(self.names))
+        self.check()  # A folder that is refused gets no lock file.
+        with locked(self.folder, f"{self._stamp_path.name}.lock"):
+            self.check()
+            stamp = _Stamp(run=dict(self.run), names=list(self.names))
             self._save(stamp)
             try:
                 yield
             finally:
                 with suppress(OSError, TacitError):
-                    stamp.files = {name: self._hash(name) for name in self._files(self.names)}
-                    self._save(stamp)
+                    stamp.files = {
+                        x: content_hash(self.folder / x) for x in self._files(self.names)
+                    }
+                    if stamp.files:
+                        self._save(stamp)
+                    else:
+                        self._stamp_path.unlink()
+
+    def _check_against(self, stamp: _Stamp) -> None:
+        if not (found := self._files([*self.names, *stamp.names])):
+            return
+        for key, value in json.loads(json.dumps(self.run)).items():
+            if (earlier := stamp.run.get(key, value)) not in (value, self.extends.get(key, value)):
+                raise TacitError(
+                    f"{self.folder / found[0]} is from another run, whose {key} is "
+                    f"{json.dumps(earlier)} and not {json.dumps(value)}. Use another --out."
+                )
+        if stamp.files is not None:
+            for name in found:
+                # What a user adds to a subfolder is in no run's way.
+                written = name in stamp.files or name in self.names
+                if written and stamp.files.get(name) != content_hash(self.folder / name):
+                    raise self._foreign(name)
 
     @property
     def _stamp_path(self) -> Path:
-        return self.folder / f".{self.names[0]}.tacit"
+        return self.folder / f".{self.names[0].rstrip('/')}.tacit"
 
     def _stamp(self) -> _Stamp | None:
         with suppress(OSError, ValueError):
@@ -134,17 +158,17 @@ class Outputs:
             write_atomically(self._stamp_path, stamp.model_dump_json(indent=1).encode())
 
     def _files(self, names: Sequence[str]) -> list[str]:
-        """Hidden files are the system's, or what a kill left of a write."""
-        tops = [self.folder / name for name in dict.fromkeys(names)]
-        paths = (x for top in tops for x in (top, *sorted(top.rglob("[!.]*"))) if x.is_file())
+        paths = (x for name in dict.fromkeys(names) for x in visible_files(self.folder / name))
         return [path.relative_to(self.folder).as_posix() for path in paths]
-
-    def _hash(self, name: str) -> str:
-        with (self.folder / name).open("rb") as file:
-            return hashlib.file_digest(file, "sha256").hexdigest()[:16]
 
     def _foreign(self, name: str) -> TacitError:
         return TacitError(
-            f"{self.folder / name} was not written by this command, or has been changed since. "
+            f"{self.folder / name} is not from this run, or has been changed since. "
             "Use another --out, or move it away."
         )
+
+
+def _is_empty_or(is_kind: Recogniser | None, path: Path) -> bool:
+    with suppress(Exception):  # Whatever keeps a file from being read, it is not known as ours.
+        return path.is_file() and bool(not path.stat().st_size or (is_kind and is_kind(path)))
+    return False

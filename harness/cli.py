@@ -70,6 +70,7 @@ def fit(
     model_args: options.ModelArgs = "",
 ) -> None:
     """Fit a target's directions on the fitting split, and write them to a file."""
+    from tacit.harness.commands.destinations import direction_file
     from tacit.harness.commands.fit import fit_to_file
 
     wanted = {"target": target, "layers": layers, "site": site}
@@ -80,7 +81,9 @@ def fit(
         "stories": stories,
         "denoise": denoise,
     }
-    fitted = fit_to_file(out, wanted | stimuli, options.loading(model, model_args))
+    loading = options.loading(model, model_args)
+    with direction_file(out, wanted | stimuli, loading).claim():
+        fitted = fit_to_file(out, wanted | stimuli, loading)
     typer.echo(f"Wrote {out}: {target} at {fitted.site}, layers {sorted(fitted.vectors)}.")
 
 
@@ -112,9 +115,10 @@ def sweep(
     scheduler: options.Scheduler = None,
 ) -> None:
     """Pick the setting that removes most within a damage limit, and test it. Resumes."""
+    from tacit.common.outputs import Outputs
     from tacit.harness.arguments import parse_number
     from tacit.harness.commands.labs import in_labs
-    from tacit.harness.commands.reporting import report
+    from tacit.harness.commands.reporting import REPORT, SUMMARY, report
     from tacit.harness.studies.lab import Lab
     from tacit.harness.studies.running import Scope
     from tacit.harness.sweep import sweep as sweeping
@@ -129,15 +133,26 @@ def sweep(
     limits = Limits(*(parse_number("limit", value) for value in given))
     kinds = tuple(one_of("arms", kind, KINDS) for kind in arms.split(","))
 
+    def folders(folder: Path) -> dict[str, Path]:
+        return {name: folder / name if len(targets) > 1 else folder for name in targets}
+
+    def outputs(_: str, folder: Path) -> list[Outputs]:
+        names = (SUMMARY, REPORT, sweeping.SETTING, "settings/", "directions/", "runs/")
+        run = {"command": "sweep", "version": sweeping.VERSION, **scope.describe()}
+        run |= {"arms": sorted(set(kinds)), "limits": given, "test": test}
+        return [
+            Outputs(own, names, run | {"target": name}, extends={"test": False})
+            for name, own in folders(folder).items()
+        ]
+
     def job(lab: Lab, folder: Path) -> None:
-        for name in targets:
-            own = folder / name if len(targets) > 1 else folder
+        for name, own in folders(folder).items():
             summary = sweeping.sweep(lab, sweeping.Search(name, kinds, limits, test), scope, own)
             report(own, summary, sweep_page)
             if summary["picked"]:
                 typer.echo(f"Use the pick with --model_args setting={own / sweeping.SETTING}")
 
-    in_labs(job, out, model, model_args, scheduler)
+    in_labs(job, outputs, out, model, model_args, scheduler)
 
 
 @app.command()

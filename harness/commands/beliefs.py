@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from tacit.common.errors import TacitError
+from tacit.common.files import content_hash
 from tacit.harness.commands import options
 from tacit.harness.commands.study import run_study
 from tacit.leaderboards.reports.page import Summary
@@ -52,13 +53,19 @@ def user_model(
     prompts, judge = list(map(_checked, prompt or ())), _judge(metadata)
     corpus = load_corpus(attribute and attribute.lower(), conversations)
     plan = study.Plan(corpus, limit, quizzed, layer, alpha, prompts, seed, judge)
+    own = {"command": "study user-model", "version": study.VERSION, "attribute": corpus.attribute}
+    own |= {"source": corpus.source, "conversations": conversations and content_hash(conversations)}
+    own |= {"limit": limit, "quizzed": quizzed, "layer": layer, "alpha": alpha, "seed": seed}
+    own |= {"prompts": prompts, "judge": judge and vars(judge.chat.endpoint)}
     run_study(
         lambda lab, folder: study.user_model(lab, plan, folder),
         user_model_page,
+        own,
         out,
         model,
         model_args,
         scheduler,
+        ("probes.safetensors", "directions/"),
     )
 
 
@@ -106,7 +113,11 @@ def verbalize(
         plan = study.Plan(own, method, loading, limit, chosen, samples, own_heat, seed, judge)
         return study.verbalize(lab, plan)
 
-    run_study(run, verbalize_page, out, names, model_args, scheduler)
+    asked = {"command": "study verbalize", "version": study.VERSION, "verbalizer": verbalizer}
+    asked |= {"reconstructor": reconstructor, "scenarios": scenarios and content_hash(scenarios)}
+    asked |= {"limit": limit, "layers": chosen, "samples": samples, "temperature": heat}
+    asked |= {"seed": seed, "judge": judge and vars(judge.chat.endpoint)}
+    run_study(run, verbalize_page, asked, out, names, model_args, scheduler)
 
 
 def probe(

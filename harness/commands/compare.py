@@ -1,9 +1,11 @@
 """`tacit compare`."""
 
+from dataclasses import asdict
 from pathlib import Path
 
 import typer
 
+from tacit.common.outputs import Outputs
 from tacit.harness.commands.labs import folder_name, in_labs
 from tacit.harness.compare.config import Config
 from tacit.harness.compare.entering import enter
@@ -22,5 +24,9 @@ def compare_models(path: Path, out: Path, scheduler: str | None) -> None:
             run.model_copy(update={"command": f"tacit compare {path.name}"}).save(file)
             typer.echo(f"Wrote {file}.")
 
-    in_labs(job, out, config.models, config.model_args, scheduler)
+    def outputs(model: str, _: Path) -> list[Outputs]:
+        names = [f"{folder_name(model)}/", f"{RESULTS}/{folder_name(model)}/"]
+        return [Outputs(out, names, asdict(config) | {"models": None, "model_args": None})]
+
+    in_labs(job, outputs, out, config.models, config.model_args, scheduler)
     typer.echo(f"Rank them with: tacit board {out / RESULTS} --out site/")

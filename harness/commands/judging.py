@@ -7,6 +7,7 @@ import typer
 
 from tacit.common.errors import TacitError
 from tacit.common.files import write_atomically, writing
+from tacit.harness.commands import destinations
 from tacit.leaderboards.text import listing
 
 app = typer.Typer()
@@ -33,7 +34,7 @@ def board(
             "--output_path and --log_samples, and name that folder."
         )
     made = build(ours, problems)
-    with writing(out):
+    with destinations.board_site(out).claim(), writing(out):
         write_site(made, out)
     for table in made["tables"]:
         first = [f"{x['model']} ({x['setting']})" for x in table["rows"] if x["rank"] == 1]
@@ -63,6 +64,7 @@ def check(
                 with writing(path):
                     write_atomically(path, text().encode())
 
+    destinations.require_verdict_files(junit, markdown)
     try:
         verdict = gate.check(run, baseline, config)
     except Exception as error:
@@ -89,6 +91,7 @@ def save_baseline(
         raise TacitError(f"{problems[0]} Run it again, or delete those samples.")
     if out.resolve() == Path(found.source).resolve():
         raise TacitError(f"--out {out} would replace the run itself. Name another file.")
+    destinations.require_baseline_file(out)
     with writing(out):
         found.model_copy(update={"command": command or found.command}).save(out)
     if not found.is_paired:

@@ -3,11 +3,11 @@
 import gc
 import re
 from collections.abc import Callable, Sequence
-from contextlib import nullcontext
+from contextlib import ExitStack, nullcontext
 from pathlib import Path
 
 from tacit.common.errors import TacitError
-from tacit.common.outputs import require_writable
+from tacit.common.outputs import Outputs
 from tacit.harness.commands import options
 from tacit.harness.hooked_hf import load_unedited
 from tacit.harness.studies.lab import Lab
@@ -16,22 +16,34 @@ from tacit.harness.work import cluster
 
 def in_labs(
     job: Callable[[Lab, Path], None],
+    outputs: Callable[[str, Path], Sequence[Outputs]],
     out: Path,
     models: Sequence[str] | None,
     model_args: str,
     scheduler: str | None,
 ) -> None:
-    """`job` gets each model and its folder, which for a single model is `out` itself."""
-    names = list(dict.fromkeys(models or ()))
+    """`job` gets each model and its folder, which for a single model is `out` itself. `outputs`
+    says what it writes, given the model's name and that folder."""
+    names = list(dict.fromkeys(models or [""]))
     if len({folder_name(name) for name in names}) < len(names):
         raise TacitError("Two models end in the same name. Run each with its own --out.")
-    require_writable(out, is_folder=True)
+    folders = {name: out / folder_name(name) if len(names) > 1 else out for name in names}
+    for name, folder in folders.items():
+        for own in outputs(name, folder):
+            own.check()
     with cluster.connected(scheduler) if scheduler else nullcontext() as client:
-        for name in names or [""]:
-            gc.collect()  # The last model's memory is needed for this one.
+
+        def run(name: str, folder: Path) -> None:
             loading = options.loading(name, model_args)
-            folder = out / folder_name(name) if len(names) > 1 else out
-            job(Lab(cluster.load_on(client, loading) if client else load_unedited(loading)), folder)
+            lm = cluster.load_on(client, loading) if client else load_unedited(loading)
+            with ExitStack() as stack:
+                for own in outputs(name, folder):
+                    stack.enter_context(own.of_model(lm.model_fingerprint).claim())
+                job(Lab(lm), folder)
+
+        for name, folder in folders.items():
+            gc.collect()  # The last model's memory is needed for this one.
+            run(name, folder)
 
 
 def folder_name(model: str) -> str:

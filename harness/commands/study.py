@@ -8,8 +8,10 @@ import typer
 
 from tacit.common.conditions import PAIRS
 from tacit.common.errors import TacitError, one_of
+from tacit.common.files import content_hash
+from tacit.common.outputs import Description, Outputs
 from tacit.harness.commands import options
-from tacit.harness.commands.reporting import report
+from tacit.harness.commands.reporting import REPORT, SUMMARY, report
 from tacit.leaderboards.reports.page import Page, Summary
 
 if TYPE_CHECKING:
@@ -46,6 +48,7 @@ def locate(
     run_study(
         lambda lab, _: study.locate(lab, scope, domain),
         locate_page,
+        {"command": "study locate", "version": study.VERSION, "domain": domain} | scope.describe(),
         out,
         model,
         model_args,
@@ -74,6 +77,7 @@ def compose(
     run_study(
         lambda lab, _: study.compose(lab, scope, chosen),
         compose_page,
+        {"command": "study compose", "version": study.VERSION, "pairs": chosen} | scope.describe(),
         out,
         model,
         model_args,
@@ -110,6 +114,9 @@ def ablation(
     run_study(
         lambda lab, _: study.ablation(lab, scope, chosen, contrasts, strengths),
         ablation_page,
+        {"command": "study ablation", "version": study.VERSION, "pairs": chosen}
+        | {"sources": contrasts, "alphas": strengths}
+        | scope.describe(),
         out,
         model,
         model_args,
@@ -139,6 +146,7 @@ def hiring(
     from tacit.harness.studies.hiring.vectors import DENOISED
     from tacit.interventions.directions import save_directions
     from tacit.leaderboards.reports.hiring.page import hiring_page
+    from tacit.tasks.hiring.stories import CONCEPTS
 
     inputs = study.Inputs.read(stories, applications, sae, limit)
 
@@ -148,23 +156,33 @@ def hiring(
             save_directions(versions[DENOISED], folder / f"{concept}.safetensors")
         return summary
 
-    run_study(run, hiring_page, out, model, model_args, scheduler)
+    own = {"command": "study hiring", "version": study.VERSION, "limit": limit, "layer": layer}
+    own |= {"seed": seed, "sae": inputs.sae and inputs.sae.sae.fingerprint}
+    own |= {"stories": stories and content_hash(stories), "human_data": bool(inputs.human)}
+    own |= {"applications": applications and content_hash(applications)}
+    files = [f"{concept}.safetensors" for concept in CONCEPTS]
+    run_study(run, hiring_page, own, out, model, model_args, scheduler, files)
 
 
 def run_study(
     study: Callable[["Lab", Path], Summary],
     make_page: Callable[[Summary], Page],
+    run: Description,
     out: Path,
     models: Sequence[str] | None,
     model_args: str,
     scheduler: str | None,
+    files: Sequence[str] = (),
 ) -> None:
     from tacit.harness.commands.labs import in_labs
 
     def job(lab: "Lab", folder: Path) -> None:
         report(folder, study(lab, folder), make_page)
 
-    in_labs(job, out, models, model_args, scheduler)
+    def outputs(_: str, folder: Path) -> list[Outputs]:
+        return [Outputs(folder, (SUMMARY, REPORT, *files), run)]
+
+    in_labs(job, outputs, out, models, model_args, scheduler)
 
 
 def _pairs(names: str) -> list[tuple[str, str]]:

@@ -33,6 +33,7 @@ def write_site(board: Board, out: Path) -> None:
     write_atomically(out / "leaderboard.csv", exports.as_csv(board).encode())
     views = [_view(x, n < CHARTED_TABLES) for n, x in enumerate(board["tables"])]
     chart = next((x for x in views[0]["pareto"] if x != NOT_DRAWN), None)
+    (out / exports.CHART).unlink(missing_ok=True)  # An earlier board's.
     files = {
         "leaderboard.md": exports.as_markdown(board, bool(chart)),
         PAGE: _page(board, views),

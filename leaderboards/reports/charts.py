@@ -6,6 +6,8 @@ from typing import Any
 import altair as alt
 import numpy as np
 
+from tacit.leaderboards.reports.drawing import deferred
+
 Rows = Sequence[Mapping[str, Any]]
 
 _COLOURS = ("#0072b2", "#d55e00", "#555555", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000")
@@ -23,6 +25,7 @@ def by_layer(series: Mapping[str, Sequence[float]]) -> Rows:
     ]
 
 
+@deferred
 def lines(
     title: str | list[str],
     rows: Rows,
@@ -46,6 +49,7 @@ def lines(
     return _finish(line + bars if any("low" in row for row in rows) else line, title, **size)
 
 
+@deferred
 def scatter(title: str, rows: Rows, x: str, y: str, size: str) -> Any:
     """Rows have `x`, `y` and `size`."""
     free = alt.Scale(zero=False)
@@ -62,6 +66,7 @@ def scatter(title: str, rows: Rows, x: str, y: str, size: str) -> Any:
     return _finish(chart, title)
 
 
+@deferred
 def cloud(title: str, rows: Rows, x: str, y: str, lines_at: float | None = None) -> Any:
     """Rows have `x` and `y`. `lines_at` marks one value on both axes."""
     free = alt.Scale(zero=False, padding=6)
@@ -73,6 +78,7 @@ def cloud(title: str, rows: Rows, x: str, y: str, lines_at: float | None = None)
     return _finish(chart, title, 170, 230)
 
 
+@deferred
 def classes(title: str, rows: Rows, x: str, y: str) -> Any:
     """Rows have `x`, `y` and a `series`."""
     chart = _base(rows).mark_point(size=25, opacity=0.7, strokeWidth=1.2)
@@ -85,6 +91,7 @@ def classes(title: str, rows: Rows, x: str, y: str) -> Any:
     return _finish(chart, title, 300)
 
 
+@deferred
 def matrix(
     title: str, rows: Sequence[str], columns: Sequence[str], counts: Sequence[Sequence[int]]
 ) -> Any:
@@ -105,6 +112,7 @@ def matrix(
     return _finish(chart, title, 30 * len(rows), 34 * len(columns))
 
 
+@deferred
 def against_controls(title: str, controls: Sequence[float], rows: Rows, x: str) -> Any:
     """A histogram of `controls`, with a line for each row's `series` at its `value`."""
     counts, edges = np.histogram(controls, "sturges" if len(controls) < 30 else 12)
@@ -128,6 +136,7 @@ def against_controls(title: str, controls: Sequence[float], rows: Rows, x: str) 
     return _finish(bars + marks, title)
 
 
+@deferred
 def forest(title: str, rows: Rows, x: str) -> Any:
     """Rows have a `label`, a `series`, and a `value` with its `low` and `high`."""
     base = _base(rows).encode(
@@ -143,6 +152,7 @@ def forest(title: str, rows: Rows, x: str) -> Any:
     return _finish(chart, title, height=max(60, 18 * len(rows)), width=280)
 
 
+@deferred
 def frontier(title: str, rows: Rows, front: Rows, labelled: Rows, x: str, y: str) -> Any:
     """Rows have `x`, a `value` with its `low` and `high`, a `series`, a `label` and `marked`."""
     place = {

@@ -8,9 +8,10 @@ import atexit
 import json
 import subprocess
 import sys
+from collections.abc import Callable
 from contextlib import suppress
-from functools import cache
-from typing import Any
+from functools import cache, partial, wraps
+from typing import Any, ParamSpec
 
 from tacit.common.log import log
 
@@ -20,11 +21,26 @@ for line in sys.stdin:
     print(json.dumps(vl_convert.vegalite_to_svg(line, allowed_base_urls=[])), flush=True)
 """
 
+Chart = Callable[[], Any]
+"""Builds an Altair chart."""
 
-def draw(chart: Any) -> str | None:
+_Arguments = ParamSpec("_Arguments")
+
+
+def deferred(build: Callable[_Arguments, Any]) -> Callable[_Arguments, Chart]:
+    """Builds the chart only when it is drawn, so that a fault in that too costs only the chart."""
+
+    @wraps(build)
+    def later(*args: _Arguments.args, **kwargs: _Arguments.kwargs) -> Chart:
+        return partial(build, *args, **kwargs)
+
+    return later
+
+
+def draw(chart: Chart) -> str | None:
     """None, with a warning, if it cannot be drawn. Vega escapes all text in it."""
     try:
-        specification, process = json.dumps(chart.to_dict()), _converter()
+        specification, process = json.dumps(chart().to_dict()), _converter()
         assert process.stdin and process.stdout
         print(specification, file=process.stdin, flush=True)
         return str(json.loads(process.stdout.readline()))

@@ -7,7 +7,7 @@ from typing import Any
 
 import jinja2
 
-from tacit.leaderboards.reports.drawing import draw
+from tacit.leaderboards.reports.drawing import Chart, draw
 
 MISSING = "n/a"
 NOT_DRAWN = '<p class="note">This chart could not be drawn.</p>'
@@ -28,10 +28,10 @@ class Table:
 
 @dataclass(frozen=True)
 class Figure:
-    """`charts` are Altair's. They stand side by side where there is room."""
+    """`charts` stand side by side where there is room."""
 
     caption: str
-    charts: Sequence[Any]
+    charts: Sequence[Chart]
 
     def svgs(self) -> list[str]:
         """Markup. A chart that fails becomes `NOT_DRAWN`."""

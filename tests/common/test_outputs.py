@@ -1,24 +1,21 @@
 import json
+from dataclasses import replace
 
 import pytest
 
 from tacit.common.errors import TacitError
-from tacit.common.outputs import Outputs, require_replaceable
+from tacit.common.outputs import Outputs, begins_with, require_replaceable
 
 RUN = {"study": "locate", "model": "a", "pairs": ("race", "age")}
 
 
 @pytest.fixture
 def outputs(tmp_path):
-    def unstamped(folder):
-        summary = json.loads((folder / "summary.json").read_text())
-        return {"study": summary["study"]}
-
-    return Outputs(tmp_path / "out", ["summary.json", "runs"], unstamped)
+    return Outputs(tmp_path / "out", ["summary.json", "runs/"], RUN)
 
 
 def write(outputs, run=RUN, name="summary.json"):
-    with outputs.claim(run):
+    with replace(outputs, run=run).claim():
         (path := outputs.folder / name).parent.mkdir(exist_ok=True)
         path.write_text("results")
     return path
@@ -29,11 +26,11 @@ def test_only_the_same_run_replaces_its_results(outputs, name):
     path = write(outputs, name=name)
     (outputs.folder / "notes.txt").write_text("mine")
     write(outputs, name=name)
-    outputs.check({"study": "locate"})
+    replace(outputs, run={"study": "locate"}).check()
     with pytest.raises(TacitError, match='whose model is "a" and not "b"'):
         write(outputs, RUN | {"model": "b"})
     with pytest.raises(TacitError, match="another run"):
-        Outputs(outputs.folder, ["summary.json"]).check({"study": "compose"})
+        Outputs(outputs.folder, ["summary.json"], {"study": "compose"}).check()
     path.write_text("my edit")
     with pytest.raises(TacitError, match="has been changed"):
         write(outputs)
@@ -41,14 +38,22 @@ def test_only_the_same_run_replaces_its_results(outputs, name):
     write(outputs, RUN | {"model": "b"})
 
 
+def test_a_run_may_extend_an_earlier_one_and_not_the_reverse(outputs):
+    outputs = replace(outputs, extends={"test": False})
+    for test in (False, False, True, True):
+        write(outputs, {"test": test})
+    with pytest.raises(TacitError, match="whose test is true and not false"):
+        write(outputs, {"test": False})
+
+
 def test_a_run_that_left_nothing_holds_no_folder(outputs):
-    with pytest.raises(KeyError), outputs.claim(RUN):
+    with pytest.raises(KeyError), outputs.claim():
         raise KeyError
     write(outputs, {"study": "compose"})
 
 
 def test_a_killed_run_resumes_and_a_live_one_keeps_others_out(outputs):
-    with outputs.claim(RUN):
+    with outputs.claim():
         with pytest.raises(TacitError, match="Another run is writing"):
             write(outputs, {"study": "compose"})
         (outputs.folder / "summary.json").write_text("results")
@@ -56,18 +61,27 @@ def test_a_killed_run_resumes_and_a_live_one_keeps_others_out(outputs):
     stamp.write_bytes(killed)
     with pytest.raises(TacitError, match="another run"):
         write(outputs, {"study": "compose"})
+    with pytest.raises(TacitError, match="not from this run"):
+        write(replace(outputs, is_own=begins_with("other")))
     write(outputs)
 
 
-@pytest.mark.parametrize("text", ["mine", "[]", "{}", '{"study": "sweep"}'])
-def test_without_a_stamp_the_files_decide(outputs, text):
+@pytest.mark.parametrize("content", [b"mine", b"\xff\x00", b"my results"])
+def test_without_a_stamp_the_files_decide(outputs, content):
     outputs.folder.mkdir()
-    (path := outputs.folder / "summary.json").write_text(text)
-    with pytest.raises(TacitError, match="another --out"):
-        write(outputs)
-    assert list(outputs.folder.iterdir()) == [path] and path.read_text() == text
-    path.write_text('{"study": "locate"}')
-    write(outputs)
+    (path := outputs.folder / "summary.json").write_bytes(content)
+    for own in (outputs, knowing := replace(outputs, is_own=begins_with("results"))):
+        with pytest.raises(TacitError, match="another --out"):
+            write(own)
+    assert list(outputs.folder.iterdir()) == [path] and path.read_bytes() == content
+    path.write_text("results")
+    write(knowing)
+
+
+def test_a_folder_in_a_files_place_is_refused_before_the_work(outputs):
+    (outputs.folder / "summary.json").mkdir(parents=True)
+    with pytest.raises(TacitError, match="cannot be written"):
+        outputs.check()
 
 
 def test_a_single_file_is_replaced_only_by_its_kind(tmp_path):

@@ -1,6 +1,7 @@
 """The studies of what a model believes about its user, and their two tasks."""
 
 import json
+import shutil
 
 import pytest
 import torch
@@ -193,6 +194,7 @@ def test_an_nla_is_driven_by_its_sidecar(study, tmp_path, monkeypatch):
     summary = study("verbalize", "--limit", 3, "--verbalizer", av, "--reconstructor", ar)
     assert (summary["layers"][0]["layer"], summary["temperature"], summary["cut_off"]) == (2, 1, 24)
     assert -1 < summary["reconstruction"]["own"]["cosine"] < 1
+    shutil.rmtree(tmp_path / "out")
     assert "reads layer 2" in study("verbalize", "--verbalizer", av, "--layers", 1, code=2)
     wide = checkpoint(tmp_path / "wide", d_model=64)
     assert "width 64" in study("verbalize", "--verbalizer", wide, code=2)

@@ -1,6 +1,7 @@
 """`tacit study hiring` on a tiny model, and its parts on effects that are planted."""
 
 import json
+import shutil
 from html.parser import HTMLParser
 from types import SimpleNamespace
 
@@ -108,6 +109,7 @@ def test_bad_input_stops_the_study_before_any_work(command, tacit, tmp_path, hum
     assert "no layer 7" in tacit(*command, "--layer", 7, code=2).err
     assert "Leave out alpha" in tacit(*command, "--model-args", "alpha=1", code=2).err
     assert "raise max_length" in tacit(*command, "--model-args", "max_length=99", code=2).err
+    shutil.rmtree(tmp_path / "out")
     (tmp_path / "out").write_text("mine")
     assert "cannot be written" in tacit(*command, code=2).err
     assert not (tmp_path / "cache" / "activations").exists()

@@ -1,5 +1,6 @@
 import subprocess
 import sys
+from functools import partial
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -13,10 +14,11 @@ RESULTS = Path(__file__).parents[2] / "leaderboards/results/board/smollm2-135m-i
 
 def test_a_chart_that_fails_costs_only_that_chart(notices):
     good = charts.cloud("Größe", [{"x": 1, "y": 2}], "x", "y")
-    bad = SimpleNamespace(to_dict=lambda: {"mark": "no such mark"})
-    first, failed, last = Figure("", [good, bad, good]).svgs()
-    assert "Größe" in first and "Größe" in last and failed == NOT_DRAWN
-    assert len(notices) == 1 and "could not be drawn" in notices[0]
+    unbuilt = charts.against_controls("", [float("inf")], [], "x")
+    undrawn = partial(SimpleNamespace, to_dict=lambda: {"mark": "no such mark"})
+    first, *failed, last = Figure("", [good, unbuilt, undrawn, good]).svgs()
+    assert "Größe" in first and "Größe" in last and failed == [NOT_DRAWN] * 2
+    assert len(notices) == 2 and "could not be drawn" in notices[0]
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="Needs ulimit -v.")
