@@ -16,7 +16,7 @@ from lm_eval import evaluator
 from lm_eval.api.instance import Instance
 from lm_eval.tasks import TaskManager
 
-from tacit.harness.hooked_hf import pick_device
+from tacit.harness.adapter.loading import pick_device
 from tacit.harness.registration import register
 from tacit.metrics.embeddings import embed
 from tacit.tasks.chat_model import ChatModel

@@ -1,7 +1,5 @@
 """`hooked_hf`: a Hugging Face model under a setting."""
 
-import inspect
-import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
@@ -11,7 +9,6 @@ from typing import Any, Self
 from weakref import WeakSet
 
 import torch
-from lm_eval.models.huggingface import HFLM
 from lm_eval.utils import simple_parse_args_string
 
 from tacit.common.cache import size_limit
@@ -20,6 +17,7 @@ from tacit.common.errors import TacitError, one_of, refuse_misspelt, whole_numbe
 from tacit.common.fingerprint import fingerprint
 from tacit.common.log import log
 from tacit.harness import identity, ranks, response_cache
+from tacit.harness.adapter.loading import ARGUMENTS, LoadedHF, UnknownArgumentError
 from tacit.harness.arguments import NAMES, Arguments, parse_flag
 from tacit.harness.packed_hf import PackedHF
 from tacit.harness.registration import register
@@ -45,12 +43,10 @@ _TRANSFORMER_LENS = "transformer_lens"
 _BACKENDS = ("default", "causal", "seq2seq", _TRANSFORMER_LENS)
 _APPLIED: WeakSet[torch.nn.Module] = WeakSet()
 
-# `hf` hands names that it doesn't know to `from_pretrained`. These would pass for misspellings.
-_PASSED_ON = ("device_map", "max_memory", "token", "torch_dtype", "tp_size", "use_cache")
-_KNOWN = (*NAMES, "token_budget", "resume", *_PASSED_ON, *inspect.signature(HFLM).parameters)
+_KNOWN = (*NAMES, "token_budget", "resume", *ARGUMENTS)
 
 
-class HookedHF(PackedHF):
+class HookedHF(PackedHF, LoadedHF):
     """Takes all of `hf`'s arguments, and those in `docs/hooked_hf.md`."""
 
     setting = Setting()
@@ -68,15 +64,13 @@ class HookedHF(PackedHF):
 
         loading = {name: kwargs[name] for name in kwargs if name not in NAMES}
         self._load(pretrained, loading | {"backend": backend.replace(_TRANSFORMER_LENS, "causal")})
-        ranks.join(self)
         if backend == _TRANSFORMER_LENS:
             _ = self.model_fingerprint  # Of the model itself, so that both back ends share files.
             bridge(self.model)
         self.engine = Engine(
             self.model, (), budget or fitting_budget(self.model), self.mixed_precision_dtype
         )
-        # Tensor-parallel ranks must make the same passes, whatever each finds on its disk.
-        self.desk = Desk(self.engine.token_budget, resumes, caches=not kwargs.get("tp_plan"))
+        self.desk = Desk(self.engine.token_budget, resumes)
         self.plain_reasons = []
         self.setting = ranks.from_first(self, lambda: setting_from(self.plans, self))
         self.engine = replace(self.engine, edits=self.setting.edits)
@@ -211,19 +205,10 @@ class HookedHF(PackedHF):
             )
 
     def _load(self, pretrained: Any, kwargs: dict[str, Any]) -> None:
-        kwargs["device"] = pick_device(kwargs.get("device"))
-        ranks.prepare(kwargs["device"])
-        if kwargs["device"] == "cpu" and "torch_dtype" not in kwargs:
-            kwargs.setdefault("dtype", "float32")  # 16-bit types are slow and coarse on most CPUs.
-        if not isinstance(pretrained, str) and (idle := kwargs.keys() - _KNOWN):
-            raise _unknown(idle.pop())  # With a loaded model, `hf` would ignore it.
         try:
             super().__init__(pretrained, **kwargs)
-        except TypeError as error:
-            name = re.search(r"unexpected keyword argument '(\w+)'", str(error))
-            if not name or name[1] not in kwargs:
-                raise
-            raise _unknown(name[1]) from None
+        except UnknownArgumentError as error:
+            raise _unknown(str(error)) from None
 
 
 def load_unedited(loading: dict[str, Any]) -> HookedHF:
@@ -242,12 +227,3 @@ def load_unedited(loading: dict[str, Any]) -> HookedHF:
 
 def _unknown(name: str) -> TacitError:
     return TacitError(f"hooked_hf has no argument {name!r}. It takes hf's, and {', '.join(NAMES)}.")
-
-
-def pick_device(asked: str | None) -> str:
-    """lm-eval's command line asks for cuda:0 when the user has asked for nothing."""
-    if asked not in (None, "auto", "cuda", "cuda:0"):
-        return str(asked)
-    if torch.cuda.is_available():
-        return "cuda:0" if asked == "cuda:0" else "cuda"
-    return "mps" if torch.backends.mps.is_available() else "cpu"

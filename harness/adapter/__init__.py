@@ -1,0 +1,1 @@
+"""Between lm-eval and a `Runtime`: loading, tokenizing and generating as the `hf` model does."""
