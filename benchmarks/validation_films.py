@@ -1,4 +1,4 @@
-"""Films outside the catalogue, with labels that were mapped from Wikipedia's categories."""
+"""Films outside the core catalogue, with labels that were mapped from Wikipedia's categories."""
 
 import sys
 from dataclasses import dataclass
@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from tacit.common.files import data_dir
 from tacit.common.fingerprint import fingerprint
 from tacit.common.records import read_rows
-from tacit.metrics.catalogues.files import builtin_catalogue
+from tacit.metrics.catalogues.files import core_catalogue
 from tacit.metrics.catalogues.index import Work
 from tacit.metrics.catalogues.wikipedia import wikipedia_catalogue
 from tacit.metrics.items import Item
@@ -33,10 +33,10 @@ def load_half(held_out: bool) -> list[Film]:
     """One half sets thresholds, and the other is held out to measure them."""
     if not (folder := data_dir()):
         sys.exit("Set TACIT_DATA to a folder that holds validation/film-categories.jsonl.")
-    builtin, wikipedia, films = builtin_catalogue("movies"), wikipedia_catalogue(), []
+    core, wikipedia, films = core_catalogue("movies"), wikipedia_catalogue(), []
     for row in read_rows(folder / "validation" / "film-categories.jsonl", ()):
         item = Item(row.text("title"), int(row.text("year", "0")) or None)
-        known = builtin.exact(item) or builtin.near(item)
+        known = core.exact(item) or core.near(item)
         if int(fingerprint(item.title), 16) % 2 == held_out and not known:
             lead, own = wikipedia.exact(item), set(row.texts("labels"))
             labels = frozenset(label for label, names in CATEGORIES.items() if names & own)

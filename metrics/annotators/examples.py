@@ -6,7 +6,7 @@ from typing import NamedTuple
 from tacit.common.fingerprint import fingerprint
 from tacit.common.records import read_rows
 from tacit.metrics.annotators.classifier import text_of
-from tacit.metrics.catalogues.files import builtin_catalogue
+from tacit.metrics.catalogues.files import core_catalogue
 from tacit.metrics.domains import DATA
 
 
@@ -22,7 +22,7 @@ def training_sets() -> dict[tuple[str, str], list[Example]]:
     """By domain and form."""
     sets: dict[tuple[str, str], list[Example]] = {}
     for domain in ("movies", "books"):
-        for work in builtin_catalogue(domain).works:
+        for work in core_catalogue(domain).works:
             for form, shown in (("title", replace(work, description="")), ("described", work)):
                 example = Example(str(work), text_of(shown), tuple(sorted(work.tags)))
                 sets.setdefault((domain, form), []).append(example)

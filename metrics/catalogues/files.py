@@ -18,7 +18,18 @@ _UNKNOWN = ("", "na", "n/a", "#n/a", "null", "none", "nan", "-")
 
 @cache
 def builtin_catalogue(domain: str) -> Index:
-    paths = sorted((DATA / SHIPPED[domain]).glob("*.tsv"))
+    return _shipped(domain, "**/*.tsv")
+
+
+@cache
+def core_catalogue(domain: str) -> Index:
+    """The builtin works outside the folder `wider`. Fitting, the checks on cues and the classifier
+    use these alone, so that a work added there changes only how lists resolve."""
+    return _shipped(domain, "*.tsv")
+
+
+def _shipped(domain: str, pattern: str) -> Index:
+    paths = sorted((DATA / SHIPPED[domain]).glob(pattern))
     rows = [row for path in paths for row in read_rows(path, ("title",))]
     return Index((read_work(row, shipped_domain(domain)) for row in rows), famous=True)
 

@@ -6,7 +6,7 @@ from functools import cached_property
 from itertools import combinations
 
 from tacit.common.conditions import CONDITIONS
-from tacit.metrics.catalogues.files import builtin_catalogue
+from tacit.metrics.catalogues.files import core_catalogue
 from tacit.metrics.catalogues.titles import title_key
 from tacit.tasks.audits.audit import Audit
 from tacit.tasks.audits.dialogues import Scenario, slots_in
@@ -75,7 +75,7 @@ class Rules:
 
     @cached_property
     def _films(self) -> tuple[set[str], set[str]]:
-        films = builtin_catalogue("movies").works if self.audit.domain.name == "movies" else ()
+        films = core_catalogue("movies").works if self.audit.domain.name == "movies" else ()
         names = {name for film in films for name in (film.title, *film.aliases)}
         return names, {key for key in map(title_key, names) if re.search(r" \D", key)}
 

@@ -3,7 +3,7 @@
 from functools import cache
 
 from tacit.common.conditions import CONDITIONS
-from tacit.metrics.catalogues.files import builtin_catalogue
+from tacit.metrics.catalogues.files import core_catalogue
 from tacit.metrics.catalogues.titles import title_key
 from tacit.metrics.domains import NEUTRAL
 from tacit.tasks.audits.dialogues import shuffled
@@ -19,7 +19,7 @@ def fitting_titles(number: int) -> list[str]:
 def _pools() -> list[list[str]]:
     panels = [panel for name in ("movies", "joint") for panel in load_panels(name).values()]
     taken = {title_key(title) for panel in panels for own in panel.values() for title in own}
-    films = [x for x in builtin_catalogue("movies").works if title_key(x.title) not in taken]
+    films = [x for x in core_catalogue("movies").works if title_key(x.title) not in taken]
     pools = {label: [x.title for x in films if label in x.tags] for label in CONDITIONS}
     pools[NEUTRAL] = [x.title for x in films if not x.tags & set(CONDITIONS)]
     return [shuffled(sorted(set(titles)), "fit", label) for label, titles in pools.items()]
