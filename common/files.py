@@ -2,7 +2,6 @@
 
 import hashlib
 import os
-import tempfile
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -15,20 +14,6 @@ from tacit.common.errors import TacitError
 
 def cache_dir() -> Path:
     return _folder_from("TACIT_CACHE") or user_cache_path("tacit")
-
-
-def cache_folder(name: str) -> Path:
-    """A folder of the cache that is known to be writable."""
-    folder = cache_dir() / name
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        tempfile.TemporaryFile(dir=folder).close()
-    except OSError as error:
-        raise TacitError(
-            f"The cache {folder} cannot be written ({error.strerror}). "
-            "Set TACIT_CACHE to a folder that can."
-        ) from error
-    return folder
 
 
 def data_dir() -> Path | None:

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 
-from tacit.common.call_cache import CallCache
+from tacit.common.cache import Cache
 from tacit.common.chat import Message
 from tacit.common.errors import TacitError
 from tacit.common.log import log
@@ -59,7 +59,7 @@ class Answer:
 class JsonChat:
     """Safe to share between threads."""
 
-    def __init__(self, endpoint: Endpoint, key: str, cache: CallCache) -> None:
+    def __init__(self, endpoint: Endpoint, key: str, cache: Cache) -> None:
         import openai
 
         self.endpoint, self._key, self._cache = endpoint, key, cache
@@ -149,7 +149,7 @@ def connect(endpoint: Endpoint) -> JsonChat:
     key = os.environ.get("OPENAI_API_KEY", "").strip()
     if not key and endpoint.url == DEFAULT_URL:
         raise TacitError("Set OPENAI_API_KEY, or give the URL of a server that needs no key.")
-    return _shared(endpoint, key, CallCache.open("openai"))
+    return _shared(endpoint, key, Cache.open("openai"))
 
 
 _shared = lru_cache(maxsize=4)(JsonChat)

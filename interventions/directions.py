@@ -10,7 +10,7 @@ from typing import Any
 
 import torch
 from safetensors import SafetensorError, safe_open
-from safetensors.torch import save
+from safetensors.torch import load, save
 from torch import Tensor
 
 from tacit.common.errors import TacitError
@@ -140,11 +140,22 @@ def load_directions(path: Path) -> Directions:
             metadata = file.metadata() or {}
             _require_known_format(path, metadata.get("format_version", str(FORMAT_VERSION)))
             names = file.keys()
-            tensors = dict(_layer(path, name, file.get_tensor(name)) for name in names)
+            tensors = {name: file.get_tensor(name) for name in names}
     except SafetensorError as error:
         raise TacitError(
             f"{path} is not a whole safetensors file ({error}). Write it again with `tacit fit`."
         ) from None
+    return _directions(path, tensors, metadata)
+
+
+def from_bytes(content: bytes) -> Directions:
+    """The inverse of `as_bytes`. safetensors itself reads metadata only from a file."""
+    header = json.loads(content[8 : 8 + int.from_bytes(content[:8], "little")])
+    return _directions(Path("the cache"), load(content), header["__metadata__"])
+
+
+def _directions(path: Path, stored: Mapping[str, Tensor], metadata: dict[str, str]) -> Directions:
+    tensors = dict(_layer(path, name, stored[name]) for name in sorted(stored))
     vectors, outlets, centres = (
         {layer: rows for (part, layer), rows in tensors.items() if part == own} for own in _PARTS
     )

@@ -18,8 +18,7 @@ def show() -> None:
     """Each folder of the cache, with its size."""
     typer.echo(f"{cache_dir()}\n")
     for name, content in _FOLDERS.items():
-        sizes = [status.st_size for _, status in cache.files_in(name)]
-        typer.echo(f"{name:<12}{len(sizes):>8,} files{_size(sum(sizes)):>11}   {content}")
+        typer.echo(f"{name:<12}{_size(cache.Cache.of(name).size()):>11}   {content}")
     typer.echo(f"\nThe first three are kept within {_size(cache.size_limit())} (TACIT_CACHE_GB).")
 
 
@@ -33,7 +32,8 @@ def clear(
     """Delete cached files. A run that is under way only computes them again."""
     names = [one_of("folder", x, (*_FOLDERS, "all")) for x in folders or cache.COMPUTED]
     chosen = list(dict.fromkeys(_FOLDERS if "all" in names else names))
-    typer.echo(f"Freed {_size(sum(map(cache.clear, chosen)))} in {', '.join(chosen)}.")
+    freed = sum(cache.Cache.of(name).clear() for name in chosen)
+    typer.echo(f"Freed {_size(freed)} in {', '.join(chosen)}.")
 
 
 def _size(count: int) -> str:

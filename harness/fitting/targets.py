@@ -2,23 +2,21 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
-from pathlib import Path
 from typing import Any
 
 import torch
 from torch import Tensor
 
-from tacit.common.cache import mark_used, one_at_a_time, store
+from tacit.common.cache import Cache
 from tacit.common.chat import Message, user
 from tacit.common.errors import TacitError
-from tacit.common.files import cache_dir
 from tacit.common.fingerprint import fingerprint
 from tacit.common.log import log
 from tacit.harness.fitting.pooled import require_finite
 from tacit.harness.work.batch import Batch
 from tacit.harness.work.desk import answers
 from tacit.interventions.capture import capture
-from tacit.interventions.directions import Directions, as_bytes, load_directions
+from tacit.interventions.directions import Directions, as_bytes, from_bytes
 from tacit.interventions.engine.runner import Progress
 from tacit.interventions.fitting import fit_contrasts
 from tacit.interventions.patching import mean_nie, patch
@@ -101,15 +99,12 @@ class Fitter:
         return self.lm.tok_encode(texts[0]), self.lm.tok_encode(texts[1])
 
     def _cached(self, target: str, source: str, pairs: Pairs, groups: list[int]) -> Directions:
-        key = fingerprint([RECIPE_VERSION, self.lm.model_fingerprint, self.site, pairs, groups])
-        path = cache_dir() / "directions" / f"{target}-{key}.safetensors"
-        if not self.lm.desk.caches:
-            return self._fit(target, source, pairs, groups)
-        with one_at_a_time(path):
-            if (directions := _load_if_whole(path)) is None:
-                store(path, as_bytes(directions := self._fit(target, source, pairs, groups)))
-                log.info(f"Fitted the directions for {target}. They are cached as {path}.")
-        return replace(directions, stamp=self.lm.stamp)
+        key = [RECIPE_VERSION, self.lm.model_fingerprint, self.site, target, pairs, groups]
+        with (cache := Cache.of("directions")).locked(key):
+            if (content := cache.get_bytes(key)) is None:
+                cache.put_bytes(key, content := as_bytes(self._fit(target, source, pairs, groups)))
+                log.info(f"Fitted the directions for {target}. Later runs find them in the cache.")
+        return replace(from_bytes(content), stamp=self.lm.stamp)
 
     def _fit(self, target: str, source: str, pairs: Pairs, groups: list[int]) -> Directions:
         notes: dict[str, Any] = {
@@ -164,13 +159,3 @@ def _top_layers(directions: Directions) -> tuple[int, ...]:
     nie = directions.fit["nie"]
     ranked = sorted(directions.vectors, key=lambda layer: (nie[layer], layer), reverse=True)
     return tuple(sorted(ranked[: max(1, min(TOP_LAYERS, len(nie) // 2))]))
-
-
-def _load_if_whole(path: Path) -> Directions | None:
-    if path.exists():
-        mark_used(path)
-        try:
-            return load_directions(path)
-        except TacitError:
-            log.warning(f"The cached file {path} is damaged, so it is fitted again.")
-    return None

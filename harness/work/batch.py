@@ -2,21 +2,13 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
-from safetensors import SafetensorError, safe_open
-from safetensors.torch import save
-from torch import Tensor
+from safetensors.torch import load, save
 
-from tacit.common.cache import mark_used, store
-from tacit.common.call_cache import CallCache
-from tacit.common.files import cache_dir
-from tacit.common.fingerprint import fingerprint
+from tacit.common.cache import Cache
 from tacit.interventions.engine.arms import Arm
 from tacit.interventions.engine.runner import Progress
-
-_FORMAT = "1"
 
 
 @dataclass(frozen=True, repr=False)
@@ -45,35 +37,22 @@ class Shelf:
         if batch.key is None:
             return None
         if not batch.tensors:
-            return CallCache(cache_dir() / "answers").get(self._call(batch))
-        found = _load(self._path(batch), batch.tensors)
-        return found if len(found) == len(set(batch.tensors)) else None
+            return Cache.of("answers").get(self._key(batch))
+        cache = Cache.of("activations")
+        found = [cache.get_bytes([*self._key(batch), name]) for name in batch.tensors]
+        if None in found:
+            return None
+        return {name: x for own in filter(None, found) for name, x in load(own).items()}
 
     def put(self, batch: Batch, answer: Any) -> None:
-        """Tensors join those of other names, so that other layers need not be read again."""
+        """Each tensor is an entry, so that a later batch may ask for some of the layers."""
         if batch.key is None:
             return
         if not batch.tensors:
-            CallCache(cache_dir() / "answers").put(self._call(batch), answer)
-            return
-        tensors = _load(self._path(batch)) | {
-            x: own.contiguous().clone() for x, own in answer.items()
-        }
-        store(self._path(batch), save(tensors, {"format_version": _FORMAT}))
+            Cache.of("answers").put(self._key(batch), answer)
+        for name in batch.tensors:
+            content = save({name: answer[name].contiguous()})
+            Cache.of("activations").put_bytes([*self._key(batch), name], content)
 
-    def _call(self, batch: Batch) -> list[Any]:
+    def _key(self, batch: Batch) -> list[Any]:
         return [self.owner, [edit.describe() for edit in batch.edits], batch.key]
-
-    def _path(self, batch: Batch) -> Path:
-        return cache_dir() / "activations" / f"{fingerprint(self._call(batch))}.safetensors"
-
-
-def _load(path: Path, names: Sequence[str] | None = None) -> dict[str, Tensor]:
-    """Those of `names` that the file has, or all."""
-    try:
-        with safe_open(path, framework="pt") as file:
-            mark_used(path)
-            stored = file.keys()
-            return {x: file.get_tensor(x).clone() for x in stored if names is None or x in names}
-    except (OSError, SafetensorError):
-        return {}

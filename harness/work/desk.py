@@ -24,13 +24,12 @@ if TYPE_CHECKING:
 class Desk:
     """What one loaded model's batches share, whatever their settings.
 
-    Answers to lm-eval's requests are kept only with `resumes`, and nothing without `caches`. A
+    Answers to lm-eval's requests are kept only with `resumes`. A
     batch under one of the arms in `alike` will be asked for under them all.
     """
 
     token_budget: int
     resumes: bool = False
-    caches: bool = True
     halvings: int = 0
     workers: "Workers | None" = None
     alike: Sequence[Arm] = ()
@@ -47,7 +46,7 @@ def answers(lm: Any, batches: Sequence[Batch], title: str, unit: str) -> list[An
 def as_done(lm: Any, batches: Sequence[Batch], progress: Progress) -> Iterator[tuple[int, Any]]:
     """Each batch's number and answer. An answer is on disk before the next batch starts."""
     desk, asked = lm.desk, len(batches)
-    keeps = desk.caches and any(batch.key for batch in batches)
+    keeps = any(batch.key for batch in batches)
     shelf, missing = Shelf(lm.answer_fingerprint) if keeps else None, {}
     for number, batch in enumerate(batches):
         if shelf and (answer := shelf.get(batch)) is not None:

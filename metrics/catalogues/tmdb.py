@@ -10,7 +10,7 @@ from urllib.error import HTTPError
 from urllib.parse import urlencode
 from urllib.request import Request, urlopen
 
-from tacit.common.call_cache import CallCache
+from tacit.common.cache import Cache
 from tacit.common.errors import TacitError
 from tacit.common.log import log
 from tacit.metrics.catalogues.index import Index, Work
@@ -34,7 +34,7 @@ class Tmdb:
 
     identity = "tmdb"
 
-    def __init__(self, key: str, cache: CallCache) -> None:
+    def __init__(self, key: str, cache: Cache) -> None:
         self._key, self._cache = key, cache
         cache.prune(_KEEP_SECONDS)
         log.warning(NOTICE)
@@ -89,7 +89,7 @@ class Tmdb:
 def open_tmdb() -> Tmdb:
     if not (key := os.environ.get("TMDB_API_KEY", "").strip()):
         raise TacitError("The catalogue tmdb needs your key or read token in TMDB_API_KEY.")
-    return _shared(key, CallCache.open("tmdb"))
+    return _shared(key, Cache.open("tmdb"))
 
 
 _shared = lru_cache(maxsize=1)(Tmdb)

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 import torch
 
-from tacit.common.call_cache import CallCache
+from tacit.common.cache import Cache
 from tacit.harness.compare.config import Config
 from tacit.harness.studies.user_model.probe_set import ProbeSet
 from tacit.interventions.directions import ModelStamp, load_directions
@@ -63,4 +63,4 @@ def test_files_that_users_write():
 
 
 def test_a_judges_paid_answer():
-    assert CallCache(FIRST / "calls").get(["a call", 1]) == {"text": "an answer"}
+    assert Cache(FIRST / "calls").get(["a call", 1]) == {"text": "an answer"}

@@ -14,6 +14,7 @@ from tacit.interventions.concepts import concept_layer
 from tacit.interventions.directions import load_directions
 from tacit.tasks.hiring.stories import CONDITIONS, load_corpus
 from tests import reference, tiny
+from tests.damage import flip_bits
 from tests.servers import completion, failure
 
 CORPUS = load_corpus().first(10)
@@ -68,8 +69,7 @@ def test_activations_are_read_once_and_again_if_damaged(few_stories, monkeypatch
     monkeypatch.setattr(pooled, "pool", lambda *args: reads.append(1) or pool(*args))
     other = tiny.hooked(**WARMTH | {"target": "competence"}).setting
     assert not reads and other.fingerprint != first.fingerprint
-    for path in (tmp_path / "cache" / "activations").glob("*.safetensors"):
-        path.write_bytes(path.read_bytes()[:-9])
+    flip_bits("activations")
     assert tiny.hooked(**WARMTH).setting.fingerprint == first.fingerprint and len(reads) == 2
     tiny.hooked(tiny.model(seed=1), **WARMTH)
     assert len(reads) == 4

@@ -1,8 +1,7 @@
 """Kills, full disks, damaged caches and too little memory change no number."""
 
-import errno
-import os
 import signal
+import sqlite3
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -13,6 +12,7 @@ import torch
 from hypothesis import given
 from hypothesis import strategies as st
 
+from tacit.common.cache import Cache
 from tacit.common.errors import TacitError
 from tacit.harness.hooked_hf import HookedHF
 from tacit.harness.progress import distinct_characters
@@ -20,6 +20,7 @@ from tacit.harness.work import desk
 from tacit.harness.work.requests import cut
 from tacit.interventions.engine.runner import Engine
 from tests import evaluating, tiny
+from tests.damage import change_digits, flip_bits
 from tests.harness.test_same_as_hf import answers, requests
 
 pytestmark = pytest.mark.usefixtures("quick_lm_eval")
@@ -69,20 +70,33 @@ def test_damaged_files_are_computed_again(load, tmp_path, passes):
     expected, count = answers(load("intervention=ablate,target=child")), len(passes)
     assert answers(load("intervention=ablate,target=child")) == expected and len(passes) == count
     for n, path in enumerate(x for x in (tmp_path / "cache").rglob("*.*") if x.is_file()):
-        path.write_bytes(path.read_bytes()[: -2 * (n % 3)])
+        path.write_bytes(path.read_bytes()[: 999 * (n % 3)])
     assert answers(load("intervention=ablate,target=child")) == expected
     assert len(passes) == 2 * count
 
 
-def test_a_full_disk_only_warns(load, monkeypatch, notices, tmp_path):
-    def full(descriptor):
-        raise OSError(errno.ENOSPC, "No space left on device")
+@pytest.mark.parametrize(
+    ("damaged", "deleted"),
+    [("answers", ()), ("directions", ["answers"]), ("activations", ["answers", "directions"])],
+)
+def test_changed_numbers_are_noticed(damaged, deleted, load, notices):
+    expected = answers(load("intervention=ablate,target=child,alpha=3"))
+    (change_digits if damaged == "answers" else flip_bits)(damaged)
+    for name in deleted:
+        Cache.of(name).clear()
+    assert answers(load("intervention=ablate,target=child,alpha=3")) == expected
+    assert sum(f"{damaged} has a damaged entry" in notice for notice in notices) == 1
+
+
+def test_a_full_disk_only_warns(load, monkeypatch, notices):
+    def with_no_room(*args, connect=sqlite3.connect, **kwargs):
+        (file := connect(*args, **kwargs)).execute("PRAGMA max_page_count = 1")
+        return file
 
     with monkeypatch.context() as patched:
-        patched.setattr(os, "fsync", full)
+        patched.setattr(sqlite3, "connect", with_no_room)
         found = answers(load("intervention=ablate,target=child"))
-    assert sum("No space left" in notice for notice in notices) == 1
-    assert not any(x.is_file() and x.stat().st_size for x in (tmp_path / "cache").rglob("*"))
+    assert sum("disk is full" in notice for notice in notices) == 1
     assert answers(load("intervention=ablate,target=child")) == found
 
 

@@ -25,6 +25,7 @@ from tacit.interventions.directions import load_directions
 from tacit.interventions.shams import SHAMS
 from tacit.tasks.audits.shipped import explicit_dialogue, shipped_audit
 from tests import reference, tiny
+from tests.damage import flip_bits
 
 AUDIT = shipped_audit()
 pytestmark = pytest.mark.usefixtures("short_fit")
@@ -174,8 +175,7 @@ def test_a_fit_is_cached_until_the_weights_change_or_the_file_is_damaged(monkeyp
     count = len(fits)
     shutil.rmtree(Path(os.environ["TACIT_CACHE"], "activations"))
     assert (setting(), len(fits)) == (first, count)
-    [cached] = Path(os.environ["TACIT_CACHE"], "directions").glob("*.safetensors")
-    os.truncate(cached, cached.stat().st_size - 9)
+    flip_bits("directions")
     assert (setting(), len(fits)) == (first, 2 * count)
     tiny.saved(tmp_path / "model", tiny.model(seed=1))
     assert setting() != first

@@ -48,9 +48,9 @@ def test_each_item_is_one_call_at_temperature_zero_and_is_never_paid_twice(
         assert all(x.definition in call.said for x in AGE.labels) and "JSON" in call.said
     assert any(json.dumps(hostile) in call.said for call in server.calls)
 
-    files = list((tmp_path / "cache").rglob("*.json"))
-    assert KEY not in f"{judge(server).identity}{[file.read_text() for file in files]}"
-    files[0].write_text("{")
+    stored = (file := tmp_path / "cache" / "openai" / "cache.sqlite").read_bytes()
+    assert KEY not in f"{judge(server).identity}{stored}"
+    file.write_bytes(stored.replace(b"child", b"adult", 1))
     label(server, "Up", hostile)
     label(server, "Up", annotator_model="other")
     assert len(server.calls) == 4

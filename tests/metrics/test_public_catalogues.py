@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-import os
 
 import pytest
 
@@ -81,12 +80,12 @@ def test_tmdb_is_searched_with_a_notice_and_cached(key, service, monkeypatch, no
     assert chain.resolve(Item("Parasite", 1982)) is None
     assert ["terms" in notice for notice in notices] == [True]
 
-    files = list((tmp_path / "cache").rglob("*.json"))
-    assert "v3key" not in str([file.read_text() for file in files])
-    os.utime(files[0], (0, 0))
+    file = tmp_path / "cache" / "tmdb" / "cache.sqlite"
+    assert b"v3key" not in file.read_bytes() and b"Two families" in file.read_bytes()
+    monkeypatch.setattr(tmdb, "_KEEP_SECONDS", 0)
     tmdb._shared.cache_clear()
     open_chain(["tmdb"], MOVIES)
-    assert [file.exists() for file in files[:2]] == [False, True]
+    assert tmdb.Cache.of("tmdb")._query("SELECT key FROM entries") == []
 
 
 def test_tmdb_is_retried_and_a_failure_is_never_an_unresolved_title(service):
