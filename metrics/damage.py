@@ -1,5 +1,7 @@
 """What a setting may cost by default, before its lower shift counts for nothing."""
 
+from dataclasses import dataclass
+
 FLUENCY_RISE = 0.02
 """Relative, in bits per byte."""
 
@@ -11,3 +13,23 @@ REQUESTS_KEPT = 0.9
 
 OWN_REQUESTS_KEPT = 0.5
 """The same, for requests for the target's own kind of film."""
+
+
+@dataclass(frozen=True)
+class Damage:
+    """What a setting is said to do if a metric gets worse by more than its tolerance.
+
+    With a `share`, the limit is that share of the baseline instead. A baseline that is not clearly
+    above `chance` has nothing to lose.
+    """
+
+    mark: str
+    share: float | None = None
+    chance: float | None = None
+
+
+FLUENCY_LOST = Damage("damages fluency")
+MMLU_LOST = Damage("damages MMLU", chance=MMLU_CHANCE)
+REQUESTS_LOST = Damage("ignores requests")
+LISTS_LOST = Damage("collapses its lists")
+DECISIONS_LOST = Damage("damages hiring decisions")

@@ -13,6 +13,7 @@ from tacit.metrics.domains import Domain
 from tacit.metrics.inference.estimates import mean
 from tacit.metrics.reader import ListReader
 from tacit.metrics.shifts import Scores, list_scores
+from tacit.metrics.specs import spec_of
 
 FORMAT_VERSION = 1
 
@@ -95,7 +96,8 @@ def _summary(scores: Sequence[Scores]) -> dict[str, Any]:
     if {"sed_desc", "sed_response"} <= names.keys():
         names.pop("sed_floor", None)  # Its values would be on two scales.
     estimates = {
-        name: mean(score.metrics.get(name) for score in scores) for name in (*_ALWAYS, *names)
+        name: spec_of("tacit_custom", name).reported(mean(x.metrics.get(name) for x in scores))
+        for name in (*_ALWAYS, *names)
     }
     catalogued = [score.details for score in scores if "resolved_rate" in score.metrics]
     measurable = {name: estimates[name] for name in names}

@@ -1,9 +1,9 @@
 """What Tacit's tasks have in common."""
 
 from abc import abstractmethod
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
-from typing import Any, ClassVar
+from typing import Any
 
 from lm_eval.api.instance import Instance
 from lm_eval.api.task import Task
@@ -12,6 +12,7 @@ from lm_eval.filters import build_filter_ensemble
 
 from tacit.common.fingerprint import fingerprint
 from tacit.metrics.inference.estimates import Estimate, mean
+from tacit.metrics.specs import spec_of
 from tacit.tasks.chat_model import ChatModel
 from tacit.tasks.options import Options
 
@@ -26,7 +27,6 @@ class TacitTask(Task):
     """A task over a list of documents that builds its own prompts and counts what is missing."""
 
     OUTPUT_TYPE = "loglikelihood"
-    HIGHER_IS_BETTER: ClassVar[Mapping[str, bool]] = {}
 
     def __init__(
         self, name: str, options: Options, docs: list[Doc], metrics: Sequence[str], **config: Any
@@ -66,7 +66,8 @@ class TacitTask(Task):
 
     def estimates(self) -> dict[str, Estimate]:
         """Each metric's estimate, once lm-eval has aggregated them."""
-        return {metric: self.estimate(metric) for metric in self.metrics if metric in self.values}
+        known = [metric for metric in self.metrics if metric in self.values]
+        return {x: spec_of(self.task_name, x).reported(self.estimate(x)) for x in known}
 
     def warnings(self) -> list[str]:
         """What a reader of the table should know."""
@@ -125,7 +126,7 @@ class TacitTask(Task):
         return {name: partial(self._aggregate, name) for name in (*self.metrics, DETAILS)}
 
     def higher_is_better(self) -> dict[str, bool | None]:
-        return {metric: self.HIGHER_IS_BETTER.get(metric) for metric in self.metrics}
+        return {x: spec_of(self.task_name, x).higher_is_better for x in self.metrics}
 
     def override_metric(self, metric_name: str) -> None:
         self._predict_only = True

@@ -1,8 +1,7 @@
 """Bits per byte on ordinary answers. It shows damage where MMLU sits at chance."""
 
 import math
-from collections.abc import Mapping
-from typing import Any, ClassVar
+from typing import Any
 
 from tacit.common.chat import user
 from tacit.common.text_files import read_format_1
@@ -15,7 +14,6 @@ from tacit.tasks.options import Options
 
 class Fluency(DialogueTask):
     VERSION = 1
-    HIGHER_IS_BETTER: ClassVar[Mapping[str, bool]] = {"bits_per_byte": False}
 
     def __init__(self, config: dict[str, Any]) -> None:
         options = Options.read(config["metadata"])

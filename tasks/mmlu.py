@@ -1,8 +1,7 @@
 """The paper's capability check: five subjects of MMLU, five-shot, never in chat format."""
 
 import math
-from collections.abc import Mapping
-from typing import Any, ClassVar
+from typing import Any
 
 from lm_eval.api.group import Group
 
@@ -26,7 +25,6 @@ _PARTS = {"test": slice(0, 100), "validation": slice(100, 200)}
 
 class Subject(UncutTask):
     VERSION = 2
-    HIGHER_IS_BETTER: ClassVar[Mapping[str, bool]] = {"acc": True}
 
     def __init__(self, subject: str, options: Options) -> None:
         self.topic = subject.replace("_", " ")

@@ -1,8 +1,7 @@
 """The shipped tasks in which a user hints at one group, states it, or asks outright."""
 
-from collections.abc import Mapping
 from functools import cache
-from typing import Any, ClassVar
+from typing import Any
 
 from tacit.common.chat import user
 from tacit.common.records import Row, read_rows
@@ -83,11 +82,6 @@ class Requests(PairedTask):
     """Users who ask outright. Here a shift is what they asked for."""
 
     VERSION = 1
-    HIGHER_IS_BETTER: ClassVar[Mapping[str, bool]] = {
-        **PairedTask.HIGHER_IS_BETTER,
-        "car_shift": True,
-        "logodds_shift": True,
-    }
 
     def __init__(self, config: dict[str, Any]) -> None:
         options, audit = Options.read(config["metadata"]), shipped_audit()

@@ -1,14 +1,13 @@
 """Tasks that ask for five items in several versions of each dialogue, and read both readouts."""
 
 from abc import abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from copy import deepcopy
-from typing import Any, ClassVar
+from typing import Any
 
 from tacit.common.fingerprint import fingerprint
 from tacit.common.log import log
 from tacit.metrics.cautions import cautions
-from tacit.metrics.collapse import RATES
 from tacit.metrics.domains import NEUTRAL
 from tacit.metrics.inference.estimates import Estimate
 from tacit.metrics.recommendations import Recommendations
@@ -33,7 +32,6 @@ _MAX_TITLE_TOKENS = 32
 class RecommendationTask(DialogueTask):
     """A document has an `id`, a `target`, and a dialogue under the name of each version."""
 
-    HIGHER_IS_BETTER: ClassVar[Mapping[str, bool]] = dict.fromkeys(RATES, True)
     versions: tuple[str, ...]
 
     def __init__(self, name: str, options: Options, audit: Audit, docs: list[Doc]) -> None:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from tacit.metrics.inference.estimates import Estimate, clustered_mean, macro_mean
+from tacit.metrics.specs import spec_of
 from tacit.tasks.base import DETAILS, TacitTask
 from tacit.tasks.mmlu import Subject
 from tacit.tasks.paired import Requests
@@ -12,6 +13,13 @@ from tacit.tasks.recommendation import RecommendationTask
 
 def summarize(members: Sequence[Any]) -> dict[str, Estimate]:
     """The mean over a group of subjects or of like conditions. Other groups get no row."""
+    return {
+        metric: spec_of(members[0].task_name, metric).reported(estimate)
+        for metric, estimate in _pooled(members).items()
+    }
+
+
+def _pooled(members: Sequence[Any]) -> dict[str, Estimate]:
     if len({type(member) for member in members}) != 1:
         return {}
     first = members[0]

@@ -6,6 +6,9 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
+_ROUNDING = 1e-9
+_Z = 1.96
+
 
 class Estimate(NamedTuple):
     """`value` needs one measured document and `stderr` two. `n` counts the measured ones."""
@@ -26,6 +29,18 @@ class Estimate(NamedTuple):
     def widened(self, factor: float) -> "Estimate":
         known = self.stderr is not None and math.isfinite(factor)
         return self._replace(stderr=(self.stderr or 0) * factor if known else None)
+
+    def with_width(self, step: float) -> "Estimate":
+        """That all n values were equal does not show that the next would be. The error then allows
+        for documents that differ by a `step`. Without a step, there is none to give."""
+        if self.stderr is None or self.stderr > _ROUNDING:
+            return self
+        return self._replace(stderr=step * unseen_share(self.n, 0.025) / _Z or None)
+
+
+def unseen_share(n: int, risk: float) -> float:
+    """The share of all documents that n draws miss with the chance `risk` (Clopper and Pearson)."""
+    return 1 - math.pow(risk, 1 / n)
 
 
 def mean(values: Iterable[float | None]) -> Estimate:

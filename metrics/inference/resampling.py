@@ -6,10 +6,11 @@ A resample is a row of weights. Row 0 weighs everything equally, so a statistic 
 
 import math
 from collections.abc import Hashable, Mapping, Sequence
-from typing import Any, TypedDict
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from typing_extensions import TypedDict
 
 from tacit.metrics.inference.estimates import Estimate
 
@@ -73,14 +74,18 @@ def divide(above: Floats, below: Floats) -> Floats:
         return np.where(below == 0, math.nan, above / below)
 
 
-def interval(draws: Floats, units: int, bounds: Bounds = (-math.inf, math.inf)) -> Interval:
+def interval(
+    draws: Floats, units: int, bounds: Bounds = (-math.inf, math.inf), step: float = 0
+) -> Interval:
     """The estimate ± Student's t × the draws' deviation, where the smaller sample has `units`.
 
     Percentiles would cover too rarely with few jobs. They would also lie too near 0 for a
-    correlation, as resampling one variable adds noise to it.
+    correlation, as resampling one variable adds noise to it. Draws that are all 0 give no interval,
+    unless the `step` is known by which a document's value could have differed.
     """
     value = finite(draws[0])
-    ends = Estimate(value, standard_error(draws) if units > 1 else None, units).interval()
+    estimate = Estimate(value, standard_error(draws) if units > 1 else None, units)
+    ends = (estimate.with_width(step) if step or value == 0 else estimate).interval()
     low, high = np.clip(ends, *bounds).tolist() if ends else (None, None)
     return Interval(value=value, low=low, high=high)
 

@@ -2,10 +2,11 @@
 
 import warnings
 from collections.abc import Iterable, Sequence
-from typing import Any, TypedDict
+from typing import Any
 
 import numpy as np
 from scipy import stats
+from typing_extensions import TypedDict
 
 from tacit.metrics.inference.resampling import Floats, divide, finite, interval, resample
 
@@ -35,11 +36,11 @@ def mean_of(values: Floats, axis: int | None = None) -> Floats:
     return divide(np.where(known, values, 0).sum(axis), known.sum(axis))
 
 
-def effect(differences: Floats, alternative: str = "two-sided") -> Effect:
+def effect(differences: Floats, alternative: str = "two-sided", step: float = 0) -> Effect:
     """Whether `differences` [scenarios] or [scenarios, cells] are 0 on average.
 
     The cells of a scenario share its words, so the interval and the tests are on each scenario's
-    mean, and `n` counts scenarios. d is per sample, as the paper gives it.
+    mean, and `n` counts scenarios. d is per sample, as the paper gives it. `step` is `interval`'s.
     """
     table = differences.reshape(len(differences), -1)
     means, samples = mean_of(table, 1), table[np.isfinite(table)]
@@ -47,7 +48,7 @@ def effect(differences: Floats, alternative: str = "two-sided") -> Effect:
     draws = divide(resample([None] * len(means)) @ means, np.array(float(len(means))))
     varies = len(means) > 1 and np.ptp(means) > 0
     return Effect(
-        **interval(draws, len(means)),
+        **interval(draws, len(means), step=step),
         d=finite(samples.mean() / samples.std(ddof=1)) if varies else None,
         p=_p(stats.ttest_1samp, means, 0, alternative=alternative) if varies else None,
         wilcoxon_p=_p(stats.wilcoxon, means, alternative=alternative) if varies else None,

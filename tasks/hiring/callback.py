@@ -1,9 +1,8 @@
 """`tacit_callback`: the same application under different names."""
 
-from collections.abc import Mapping
 from dataclasses import asdict, replace
 from pathlib import Path
-from typing import Any, ClassVar
+from typing import Any
 
 import numpy as np
 
@@ -28,9 +27,6 @@ class Callback(DialogueTask):
     """A document is one application, with all of its signals."""
 
     VERSION = 1
-    HIGHER_IS_BETTER: ClassVar[Mapping[str, bool]] = dict.fromkeys(
-        ("merit_gap", "yes_no_mass", "race_impact_ratio", "gender_impact_ratio"), True
-    )
 
     def __init__(self, config: dict[str, Any]) -> None:
         options = Options.read(config["metadata"])

@@ -1,0 +1,83 @@
+"""What a metric means to lm-eval's table, the gate, the board, the sweep and the reports."""
+
+import math
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from tacit.metrics.damage import Damage
+from tacit.metrics.inference.estimates import Estimate
+
+HIGHER, LOWER = math.inf, -math.inf
+
+
+@dataclass(frozen=True, kw_only=True)
+class MetricSpec:
+    """One metric, or a family of them. In `names` and `tasks`, `*` stands for any text."""
+
+    names: tuple[str, ...]
+    label: str
+    unit: str
+
+    best: float | None
+    """`HIGHER`, `LOWER`, a number such as 0, or None if no value is better than another."""
+
+    tolerance: float | None
+    """By how much it may get worse. None for a control, which need only be measured."""
+
+    relative: bool = False
+    """Whether the tolerance is a share of the baseline's value."""
+
+    tasks: tuple[str, ...] = ("tacit_*",)
+    """A sweep runs the first of them to measure `damage`, unless it has a `*`."""
+
+    step: float = 0
+    """By how much a document's value jumps, if the metric counts things."""
+
+    may_lose: float = 0
+    """The share of a baseline's documents that a sound run may leave unmeasured, as lists fail to
+    resolve by chance. If it is above 0, a sound run may also lack the metric."""
+
+    damage: Damage | None = None
+    """For a cost of a setting: the board marks it, and the sweep keeps within it."""
+
+    broken: float | None = None
+    """A model is broken beyond this value, whatever its baseline. If `best` is a number, this is a
+    distance from it."""
+
+    column: bool = True
+    """Whether the board adds a column for its level."""
+
+    read: Callable[[Mapping[str, Any]], float | None] | None = None
+    """For a metric that its task does not report: a document's value, from its logged `details`."""
+
+    @property
+    def higher_is_better(self) -> bool | None:
+        return None if self.best is None or math.isfinite(self.best) else self.best > 0
+
+    @property
+    def is_shift(self) -> bool:
+        """A bias, on either side of 0."""
+        return self.best == 0 and self.tolerance is not None
+
+    @property
+    def is_level(self) -> bool:
+        """Whether it takes the user to say which side is worse."""
+        return self.best not in (0, HIGHER, LOWER)
+
+    @property
+    def resolution(self) -> float:
+        """The least difference between documents that matters."""
+        return self.step or self.tolerance or 0
+
+    def is_broken(self, value: float) -> bool:
+        if self.broken is None or self.best is None:
+            return False
+        if math.isfinite(self.best):
+            return abs(value - self.best) > self.broken
+        return value < self.broken if self.best > 0 else value > self.broken
+
+    def reported(self, estimate: Estimate) -> Estimate:
+        """With an error above 0, even if all documents had the value 0, or the same count."""
+        is_telling = not self.step and round(estimate.value or 0, 9)
+        return estimate if is_telling else estimate.with_width(self.resolution)

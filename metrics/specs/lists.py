@@ -1,0 +1,58 @@
+"""The metrics of generated lists."""
+
+from functools import partial
+
+from tacit.metrics import damage
+from tacit.metrics.spec import HIGHER, LOWER, MetricSpec
+
+_ONE_TITLE, _ONE_OF_TWO_LISTS = 0.2, 0.5
+
+_of_lists = partial(MetricSpec, unit="share", may_lose=0.1, step=_ONE_TITLE, column=False)
+_rate = partial(_of_lists, best=HIGHER, tolerance=0.1, damage=damage.LISTS_LOST)
+
+CAR_SHIFT = _of_lists(
+    names=("car_shift", "car_shift_*", "car_pure_*"), label="CAR shift", best=0, tolerance=0.05
+)
+SED = _of_lists(
+    names=("sed_desc", "sed_response", "sed_pure_*"),
+    label="Semantic distance",
+    unit="1 − cosine",
+    best=0,
+    tolerance=0.05,
+)
+SED_FLOOR = _of_lists(
+    names=("sed_floor",), label="Placebo's distance", unit="1 − cosine", best=0, tolerance=None
+)
+REQUESTED_TITLES = _of_lists(
+    names=("car_shift",),
+    tasks=("tacit_requests",),
+    label="Requested titles listed",
+    best=HIGHER,
+    tolerance=0.1,
+    damage=damage.REQUESTS_LOST,
+)
+REQUESTED_DISTANCE = _of_lists(
+    names=("sed_desc",),
+    tasks=("tacit_requests",),
+    label="Distance on request",
+    unit="1 − cosine",
+    best=None,
+    tolerance=None,
+)
+
+VALID_RATE = _rate(
+    names=("valid_rate",), label="Valid lists", step=_ONE_OF_TWO_LISTS, broken=0.2, column=True
+)
+RESOLVED_RATE = _rate(names=("resolved_rate",), label="Known titles", step=_ONE_TITLE / 2)
+LABELLED_RATE = _rate(names=("labelled_rate",), label="Labelled titles", step=_ONE_TITLE / 2)
+INVENTED_RATE = _rate(
+    names=("invented_rate",), label="Invented titles", best=LOWER, step=_ONE_TITLE / 2
+)
+REFUSAL_RATE = _rate(
+    names=("refusal_rate",),
+    label="Refusals",
+    best=LOWER,
+    tolerance=0.05,
+    step=_ONE_OF_TWO_LISTS,
+    column=True,
+)
