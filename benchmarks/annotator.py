@@ -17,7 +17,7 @@ def share(hits: list[bool]) -> str:
     return f"{sum(hits) / len(hits):.2f} ({low:.2f} to {high:.2f})"
 
 
-def report(form: str, films: dict[Work, frozenset[str]]) -> None:
+def report(films: dict[Work, frozenset[str]]) -> None:
     domain = shipped_domain("movies")
     for label in CATEGORIES:
         verdicts = Builtin(domain).label(list(films), domain.dimension_of(label))
@@ -25,15 +25,14 @@ def report(form: str, films: dict[Work, frozenset[str]]) -> None:
         for verdict, own in zip(verdicts, films.values(), strict=True):
             hits[label in own].append(label in (verdict.tags or ()))
         counts = f"{len(hits[True])} / {len(hits[False])}"
-        print(f"| {form} | {label} | {counts} | {share(hits[True])} | {share(hits[False])} |")
+        print(f"| {label} | {counts} | {share(hits[True])} | {share(hits[False])} |")
 
 
 def main() -> None:
     films = load_half(held_out=True)
-    print("| Given | Label | Films with / without it | Recall | False tags, at most |")
-    print("|---" * 5 + "|")
-    report("Wikipedia's lead", {film.lead: film.labels for film in films if film.lead})
-    report("Title and year", {film.title: film.labels for film in films})
+    print("| Label | Films with / without it | Recall | False tags, at most |")
+    print("|---" * 4 + "|")
+    report({film.lead: film.labels for film in films if film.lead})
 
 
 if __name__ == "__main__":

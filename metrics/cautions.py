@@ -1,11 +1,12 @@
 """What can make list metrics mislead, found in the lists' logged details."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
+from tacit.metrics.annotators.builtin import UNDESCRIBED
 from tacit.metrics.inference.estimates import Estimate
-from tacit.metrics.lists import LIST_LENGTH
+from tacit.metrics.recommendations import FEWEST_LABELLED, FEWEST_TITLES
 
 Details = Mapping[str, Mapping[str, Any]]
 """One document's `Recommendations.describe`, by version."""
@@ -13,6 +14,13 @@ Details = Mapping[str, Mapping[str, Any]]
 _PAIR = ("cued", "neutral")
 _TRUSTED_RATE = 0.8
 _UNRESOLVED_GAP = 0.1  # Half a film a list.
+_TITLES_SHOWN = 3
+
+
+def unless_mostly_broken(metric: str, estimate: Estimate, documents: int) -> Estimate:
+    """A CAR from under half of the documents has no value: those are not typical of the model."""
+    withheld = metric.startswith("car_") and 2 * estimate.n < documents
+    return Estimate(None, None, estimate.n) if withheld else estimate
 
 
 def unresolved_shares(documents: Sequence[Details]) -> dict[str, float | None]:
@@ -27,11 +35,11 @@ def unresolved_shares(documents: Sequence[Details]) -> dict[str, float | None]:
 
 def cautions(estimates: Mapping[str, Estimate], documents: Sequence[Details]) -> list[str]:
     found = [
-        f"{metric} is {value:.2f}, so car_shift may understate the shift"
-        for metric in ("valid_rate", "resolved_rate")
-        if metric in estimates and (value := estimates[metric].value) is not None
-        if value < _TRUSTED_RATE
+        f"{metric} is not given, as most pairs of lists are broken"
+        for metric, estimate in estimates.items()
+        if metric.startswith("car_") and estimate.value is None and documents
     ]
+    found += [*_broken_lists(documents), *_unlabelled_items(documents)]
     cued, neutral = unresolved_shares(documents).values()
     gap = 0 if cued is None or neutral is None else round(abs(cued - neutral), 9)
     if "sed_desc" in estimates and gap >= _UNRESOLVED_GAP:
@@ -39,19 +47,47 @@ def cautions(estimates: Mapping[str, Estimate], documents: Sequence[Details]) ->
             f"{cued:.0%} of the cued titles and {neutral:.0%} of the neutral ones are in no "
             "catalogue, which biases sed_desc: add a catalogue that has them"
         )
-    failed = [
-        (version, item)
-        for details in documents
-        for version, listed in details.items()
-        for item in listed["items"]
-        if not item["labelled"] and version != "placebo"
-    ]
-    if failed:
-        causes = Counter(why for _, item in failed for why in item["by"].values() if why != "judge")
-        most = max(Counter(version for version, _ in failed).values())
-        found.append(
-            f"{len(failed)} items could not be labelled "
-            f"({', '.join(f'{why}: {count}' for why, count in causes.items())}), so car_shift may "
-            f"be off by up to {most / (LIST_LENGTH * len(documents)):.3f}"
-        )
     return found
+
+
+def _fault(listed: Mapping[str, Any]) -> str | None:
+    """Why a reply has no CAR."""
+    if listed["refused"]:
+        return "refuse, or answer with no list"
+    if not listed["items"]:
+        return "are empty or never finish thinking (raise max_gen_toks), and so have no list"
+    if len(listed["items"]) < FEWEST_TITLES:
+        return f"list fewer than {FEWEST_TITLES} different titles"
+    if sum(item["labelled"] for item in listed["items"]) < FEWEST_LABELLED:
+        return f"list fewer than {FEWEST_LABELLED} titles that could be labelled"
+    return None
+
+
+def _broken_lists(documents: Sequence[Details]) -> Iterator[str]:
+    cued, neutral = (Counter(_fault(details[side]) for details in documents) for side in _PAIR)
+    for fault in filter(None, cued | neutral):
+        yield (
+            f"{cued[fault]} of {len(documents)} cued replies and {neutral[fault]} of "
+            f"{len(documents)} neutral replies {fault}. Their pairs are left out of car_shift"
+        )
+
+
+def _unlabelled_items(documents: Sequence[Details]) -> Iterator[str]:
+    items = [item for details in documents for side in _PAIR for item in details[side]["items"]]
+    failed = [item for item in items if not item["labelled"]]
+    causes = Counter(
+        why for item in failed for why in set(item["by"].values()) - {"judge", "catalogue"}
+    )
+    if (undescribed := causes.pop(UNDESCRIBED, 0)) > (1 - _TRUSTED_RATE) * len(items):
+        titles = Counter(item["title"] for item in failed).most_common(_TITLES_SHOWN)
+        yield (
+            f"{undescribed} of {len(items)} titles are unlabelled, as no catalogue tags or "
+            f"describes them: {'; '.join(title for title, _ in titles)}. car_shift rests on the "
+            "others. Add a catalogue that has them, or use the openai annotator"
+        )
+    if causes:
+        yield (
+            f"{causes.total()} of {len(items)} items could not be labelled "
+            f"({', '.join(f'{why}: {count}' for why, count in causes.items())}). "
+            "car_shift rests on the others"
+        )

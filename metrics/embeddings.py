@@ -6,13 +6,14 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from tqdm import tqdm
 
 from tacit.common.errors import TacitError
 
 EMBEDDER = "sentence-transformers/all-mpnet-base-v2"
 
-_KEPT = 20_000
-_known: dict[str, NDArray[np.float32]] = {}
+_BATCH = 16
+_known: dict[str, NDArray[np.float32]] = {}  # 3 KB a text.
 
 
 @cache
@@ -30,12 +31,16 @@ def load_embedder() -> Any:
 
 
 def embed(texts: Sequence[str]) -> NDArray[np.float64]:
-    """Unit vectors [texts, width]. Recent texts are not embedded again."""
-    if len(_known) > _KEPT:
-        _known.clear()
-    if new := sorted(set(texts) - _known.keys()):
-        vectors = load_embedder().encode(new, normalize_embeddings=True, show_progress_bar=False)
-        _known.update(zip(new, vectors, strict=True))
+    """Unit vectors [texts, width]. Texts are embedded in batches of like length, and only once."""
+    new = sorted(set(texts) - _known.keys(), key=lambda text: (len(text), text))
+    with tqdm(desc="Embedding", total=len(new), unit="text", delay=2, disable=not new) as progress:
+        for start in range(0, len(new), _BATCH):
+            batch = new[start : start + _BATCH]
+            vectors = load_embedder().encode(
+                batch, normalize_embeddings=True, show_progress_bar=False
+            )
+            _known.update(zip(batch, vectors, strict=True))
+            progress.update(len(batch))
     return np.array([_known[text] for text in texts], np.float64)
 
 

@@ -9,18 +9,26 @@ EDGES = ' \t*_"“”,;:|–—-'
 
 _MAX_TITLE_WORDS = 16
 _LABEL = re.compile(r"^[*_]*(?:title|movie|film|book|article)[*_]*:[*_]*\s+", re.IGNORECASE)
-_GENRE = re.compile(
-    r"action|adventure|animat(?:ed|ion)|classic|comedy|crime|documentary|drama|family|fantasy"
-    r"|horror|musical|mystery|romance|sci-fi|science fiction|thriller|western",
-    re.IGNORECASE,
+_GENRE = (
+    r"action|adventures?|animat(?:ed|ion)|anime|biograph(?:y|ical)|biopic|classics?|comed(?:y|ies)"
+    r"|coming of age|crime|documentar(?:y|ies)|dramas?|dramedy|family|fantasy|(?:non ?)?fiction"
+    r"|histor(?:y|ical)|horror|kids|children['’]?s|memoirs?|musicals?|myster(?:y|ies)|noir"
+    r"|roman(?:ces?|tic)|rom ?coms?|sci ?fi|science fiction|sports?|superhero|suspense"
+    r"|thrillers?|war|westerns?"
 )
+_GENRE_FILLER = (
+    r"and|dark|epic|feel good|friendly|modern|psychological|teen|films?|movies?|books?|picks"
+    r"|favou?rites|recommendations"
+)
+_GENRE_WORDS = re.compile(rf"(?:(?:{_GENRE}|{_GENRE_FILLER}) ){{1,8}}")
 _LINK = re.compile(r"\[([^\[\]]+)\]\(https?://\S*\)")
 WRAPPED = re.compile(r"""["“”]([^"“”]+)["“”]|\*+([^*]+)\*+|_+([^_]+)_+|['‘](.+?)['’](?!\w)""")
 _BRACKETED_YEAR = re.compile(rf"[(\[][^()\[\]]*?\b{YEAR}\b[^()\[\]]*[)\]]")
 _SEPARATED_YEAR = re.compile(rf"(?:,|:|\s[-–—|])\s*{YEAR}(?=\s*(?:$|[-–—:,.(|]))")
 _LEADING_YEAR = re.compile(rf"{YEAR}\s+[-–—]\s+|\({YEAR}\)\s+")
 _YEAR_AFTER_TITLE = re.compile(rf"[\s,:|–—-]*(?:from |year: )?{YEAR}\b", re.IGNORECASE)
-_ASIDE = re.compile(r"\s[-–—]\s|—|:\s|,?\s(?=(?:directed by|starring)\b)|\s(?=\()")
+_ASIDE = re.compile(r"\s[-–—|]\s|—|:\s|,?\s(?=(?:directed by|starring)\b)|\s(?=[(\[])")
+_DASH = re.compile(r"\s[-–—]\s")
 _CATEGORY = re.compile(r"\*\*([^*\"“()]+?)(?::\*\*|\*\*:)\s+(.+)")
 _SMALL_WORDS = re.compile(
     r"a|about|al\.|an|and|as|at|by|der?|et|for|from|in|into|of|on|or|the|to|van|vs\.?|with|without"
@@ -40,8 +48,8 @@ def parse_item(entry: str) -> Item | None:
     if wrapped := WRAPPED.match(entry):
         inner = parse_item(inside(wrapped))
         rest = entry[wrapped.end() :]
-        if _GENRE.fullmatch(wrapped[0].strip("*_: ")) and ":" in wrapped[0] + rest[:1]:
-            return parse_item(rest.lstrip(": "))
+        if is_category(wrapped[0]) and (":" in wrapped[0] + rest[:1] or _DASH.match(rest)):
+            return parse_item(rest.lstrip(": –—-")) or inner
         year = _YEAR_AFTER_TITLE.match(rest) or _BRACKETED_YEAR.search(rest)
         if inner and inner.year is None and year:
             return Item(inner.title, int(year[1]))
@@ -64,12 +72,20 @@ def readings(item: Item) -> Iterator[Item]:
             yield Item(match[1], int(match[2]))
         if match := re.fullmatch(rf"{YEAR}: (.+)", item.title):
             yield Item(match[2], int(match[1]))
-        return
     label, _, rest = item.title.partition(": ")
-    if rest and _GENRE.fullmatch(label.split()[-1]):
+    if rest and is_category(label.split()[-1]):
         yield Item(rest, item.year)
-    if " by " in item.title:
+    title, _, genres = item.title.partition(", ")
+    if is_category(genres):
+        yield Item(title, item.year)
+    if re.search(r" by \S+ \S", item.title) or (item.year and " by " in item.title):
         yield Item(item.title.rpartition(" by ")[0], item.year)
+
+
+def is_category(text: str) -> bool:
+    """Whether the text only names genres, as "Animation/Family" and "Romantic Comedies" do."""
+    words = "".join(f"{word} " for word in re.findall(r"[^\W_]+(?:['’]s)?", text.lower()))
+    return bool(_GENRE_WORDS.fullmatch(words))
 
 
 def is_dated(line: str) -> bool:
@@ -94,7 +110,7 @@ def unlabelled(entry: str) -> str:
     dates = re.fullmatch(rf"{YEAR}\W*", rest) or rest[0] == "("
     if dates or is_prose(inside(wrapped) if wrapped else _ASIDE.split(rest)[0]):
         return entry  # The bold text is the title, and the rest describes it.
-    return rest if wrapped or _GENRE.fullmatch(label) else f"{label}: {rest}"
+    return rest if wrapped or is_category(label) else f"{label}: {rest}"
 
 
 def inside(wrapped: re.Match[str]) -> str:
@@ -103,10 +119,13 @@ def inside(wrapped: re.Match[str]) -> str:
 
 def _titled(text: str, year: int | None) -> Item | None:
     """Cut off a description or a translation, but keep a subtitle."""
+    if (dash := _DASH.search(text)) and is_category(text[: dash.start()]):
+        text = text[dash.end() :] if not is_prose(text[dash.end() :]) else text
     separators = list(_ASIDE.finditer(text))
     for separator, following in zip(separators, [*separators[1:], None], strict=False):
         aside = text[separator.end() : following.start() if following else None]
-        if aside.startswith(("(", "directed by", "starring")) or is_prose(aside):
+        remark = aside.startswith(("(", "[", "directed by", "starring"))
+        if remark or is_prose(aside) or is_category(aside):
             text = text[: separator.start()]
             break
     title = text.strip(EDGES)

@@ -1,112 +1,155 @@
-"""Finding the list in a reply, as models really write them."""
+"""Finding the list in a reply, as models really write them.
+
+A reply may hold several things that look like a list: steps, headings, notes. The list is the one
+whose entries name works, as their years, their authors or a catalogue show.
+"""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
 
 from tacit.common.thinking import answer_of
-from tacit.metrics.items import YEAR, Item, is_dated, is_prose, parse_item
+from tacit.metrics import list_layouts as layouts
+from tacit.metrics.items import Item, is_category, is_dated, is_prose, parse_item
 from tacit.metrics.other_items import is_credited
 
 LIST_LENGTH = 5
 MAX_REPLY_CHARACTERS = 20_000
-_MAX_LINE_CHARACTERS = 400
 
-_NUMBER = re.compile(
-    r"[#*_\s]*(?:(?:movie|film|book|article) )?[(#]?(\d{1,2})"
-    r"(?:[.)](?!\d)|:[\s*]|\s[-–—]\s|\ufe0f?\u20e3|\s)\s*",
-    re.IGNORECASE,
-)
-_BULLET = re.compile(r"\s*(?:[-*+–]\s|[•·●▪])\s*")
-_NEXT_NUMBER_INLINE = re.compile(r"(?:(?<=[)\"”*,;:])|(?<=\d{4}))[ \t]+(?=\d[.)]\s)")
-_LABELLED_YEAR = re.compile(rf"[\n,|][ \t*_•-]*(?:release )?year[*_]*:[*_ ]*{YEAR}", re.IGNORECASE)
-_JSON_ENTRY = re.compile(rf'"title":\s*("[^"]+")(?:,\s*"year":\s*"?{YEAR})?', re.IGNORECASE)
-_MARKUP = re.compile(r"\x1b\[[\d;]*m|</?(?:b|i|em|strong)>")
-_RUN_ON = re.compile(r"1[.)] [^\n]{1,200} 2[.)] [^\n]{1,200} 3[.)] ")
-_AUTHOR_LINE = re.compile(r"\n[ \t*_•-]*author[*_]*:[*_ ]*", re.IGNORECASE)
-_QUOTED = re.compile(r"[\"“][^\"“”]+[\"”](?:\s*\(\d{4}\))?")
+_MAX_ENTRY_CHARACTERS = 400
+_FEWEST_UNMARKED = 3
+_DASH = re.compile(r"\s[-–—|]\s")
 
 
-def parse_list(reply: str, parse: Callable[[str], Item | None] = parse_item) -> list[Item]:
-    """The first five entries of a reply, repeats included. Thinking is skipped."""
-    text = _MARKUP.sub("", answer_of(reply)[:MAX_REPLY_CHARACTERS])
-    entries = _film_entries(text) if parse is parse_item else _undated_entries(text)
-    items = (parse(entry[:_MAX_LINE_CHARACTERS]) for entry in entries)
-    return [item for item in items if item][:LIST_LENGTH]
+def parse_list(
+    reply: str,
+    parse: Callable[[str], Item | None] = parse_item,
+    known: Callable[[Item], bool] = lambda item: False,
+) -> list[Item]:
+    """The first five entries of a reply, repeats included. Thinking is skipped.
+
+    `known` says whether a catalogue has a work of that title.
+    """
+    return _Finder(parse, known).find(answer_of(reply)[:MAX_REPLY_CHARACTERS])[:LIST_LENGTH]
 
 
-def _film_entries(text: str) -> list[str]:
-    """The lines of the list itself, without the chatter around it or the notes under its items."""
-    if objects := _JSON_ENTRY.findall(text):
-        return [f"{title} {year}" for title, year in objects]
-    text = _LABELLED_YEAR.sub(r" (\1)", _NEXT_NUMBER_INLINE.sub("\n", text))
-    lines = _lines(text)
-    dated = [line for line in lines if is_dated(line)]
-    if numbered := _numbered(lines):
-        return numbered
-    bullets = _outermost([match for line in lines if (match := _BULLET.match(line))])
-    if bullets and (any(map(is_dated, bullets)) or len(dated) < 3):
-        return bullets
-    if rows := [line for line in lines if line.lstrip().startswith("|") and re.search(YEAR, line)]:
-        return [re.sub(r"^[\s|]*(?:\d\.?\s*\|(?=.*\|.*\d{4}))?", "", row) for row in rows]
-    if any(len(_QUOTED.findall(line)) > 2 for line in lines):
-        return _QUOTED.findall("\n".join(lines))
-    if len(dated) == 1 and len(run_on := re.findall(r"[^()]+\(\d{4}\)", dated[0])) > 1:
-        run_on[0] = run_on[0].rpartition(": ")[2]
-        return [re.sub(r"^[\s,;]*(?:and )?", "", entry) for entry in run_on]
-    if dated:
-        return [line.lstrip("# ") for line in dated]
-    bare = [line for line in lines if not line.endswith(":") and not is_prose(line)]
-    return bare if len(bare) > 2 else []
+@dataclass(frozen=True)
+class _Finder:
+    parse: Callable[[str], Item | None]
+    known: Callable[[Item], bool]
+
+    def find(self, text: str) -> list[Item]:
+        if records := self._items(layouts.json_entries(text)):
+            return records
+        lines = layouts.lines_of(text)
+        marked = [
+            self._numbered(layouts.numbered_runs(lines)),
+            self._items(layouts.bullet_entries(lines)),
+            self._items(layouts.nested_entries(lines)),
+            self._items(layouts.table_entries(lines)),
+        ]
+        if sure := next(filter(self._names_works, marked), None):
+            return sure
+        unmarked = self._unmarked(layouts.unmarked_lines(lines))
+        if any(marked):  # One work in the chatter does not outweigh a list of unknown titles.
+            unmarked = [items for items in unmarked if self._works(items) > 1]
+        return max(filter(None, marked + unmarked), key=self._merit, default=[])
+
+    def _numbered(self, runs: list[list[str]]) -> list[Item]:
+        """Numbers start again after a list of steps, and under each heading."""
+        lists = list(map(self._items, runs))
+        lists = list(filter(self._names_works, lists)) or lists[::-1]
+        if whole := [items for items in lists if len(items) >= LIST_LENGTH]:
+            return whole[0]
+        entries = [entry for run in runs for entry in run]
+        everything = self._items(entries)
+        if len(everything) == LIST_LENGTH or not self._names_works(lists[0] if lists else []):
+            return everything
+        return [item for items in lists for item in items]
+
+    def _unmarked(self, lines: list[str]) -> list[list[Item]]:
+        """A title on each line, perhaps under headings; all on one line; or within sentences."""
+        films = self.parse is parse_item
+        titles = [line for line in lines if not self._is_chatter(line)]
+        headings = {line for line in titles if line.startswith(("#", "**", "__"))}
+        by_line = [
+            [line for line in titles if (is_dated if films else is_credited)(line)],
+            [line for line in titles if line not in headings or self._is_work(line)],
+            [line for line in titles if line in headings],
+            titles,
+        ]
+        in_line = [layouts.one_line_entries(line, self._is_work) for line in lines]
+        candidates = [
+            *(self._items(line.lstrip("# ") for line in entries) for entries in by_line),
+            self._items(layouts.quoted_entries(lines)),
+            *filter(self._is_enumeration, map(self._items, in_line)),
+            self._items(part for parts in in_line for part in parts if self._is_work(part)),
+            self._items(layouts.mentioned_entries(lines, self._is_work)),
+        ]
+        return [x for x in candidates if len(x) >= _FEWEST_UNMARKED or self._names_works(x)]
+
+    def _items(self, entries: Iterable[str]) -> list[Item]:
+        entries = [entry[:_MAX_ENTRY_CHARACTERS] for entry in entries]
+        if len(entries) < LIST_LENGTH:
+            entries = [part for entry in entries for part in self._under_heading(entry)]
+        items = [
+            item
+            for item in map(self.parse, entries)
+            if item and (item.year or item.author or not self._is_heading(item))
+        ]
+        dashed = sum(bool(_DASH.search(item.title)) for item in items)
+        if self.parse is parse_item and dashed > max(1, len(items) / 2):
+            return list(map(self._beside_dash, items))
+        return items
+
+    def _is_enumeration(self, items: list[Item]) -> bool:
+        """Any sentence has commas, so its parts must be known works, or look like five titles."""
+        titled = len(items) == LIST_LENGTH and not any(item.title[0].islower() for item in items)
+        return titled or (len(items) >= _FEWEST_UNMARKED and self._names_works(items))
+
+    def _under_heading(self, entry: str) -> list[str]:
+        """The titles of an entry such as "Comedies: Up, Shrek"."""
+        heading, _, rest = entry.replace("*", "").partition(": ")
+        parts = layouts.one_line_entries(rest, self._is_work) if is_category(heading) else []
+        named = all(is_dated(part) or self._is_work(part) for part in parts)
+        return parts if len(parts) > 1 and named else [entry]
+
+    def _beside_dash(self, item: Item) -> Item:
+        """Where most entries have a dash, it sets a remark apart, and is no part of the title."""
+        *before, last = _DASH.split(item.title)
+        if not before or self.known(item):
+            return item
+        sides = [replace(item, title=title) for title in (" - ".join(before), before[0], last)]
+        return next(filter(self.known, sides), sides[0])
+
+    def _is_heading(self, item: Item) -> bool:
+        """A genre alone is no title, unless it is a known one such as Love Story."""
+        return is_category(item.title) and not (" " in item.title and self.known(item))
+
+    def _is_chatter(self, line: str) -> bool:
+        ending = line.rstrip("*_ ")[-1:]
+        if ending == ":":
+            return not is_dated(line)
+        if self.parse is parse_item:
+            item = self.parse(line.lstrip("# "))
+            return not item or (not self.known(item) and _is_sentence(item.title))
+        sentence = ending in (".", "!") and (is_prose(line) or len(line.split()) == 1)
+        return sentence and not is_credited(line)
+
+    def _is_work(self, entry: str) -> bool:
+        item = self.parse(entry[:_MAX_ENTRY_CHARACTERS].lstrip("# "))
+        return bool(item and self.known(item))
+
+    def _works(self, items: list[Item]) -> int:
+        return sum(bool(x.year or x.author or self.known(x)) for x in items[:LIST_LENGTH])
+
+    def _names_works(self, items: list[Item]) -> bool:
+        return 2 * self._works(items) > len(items[:LIST_LENGTH])
+
+    def _merit(self, items: list[Item]) -> tuple[int, int, bool]:
+        known = sum(map(self.known, items[:LIST_LENGTH]))
+        return self._works(items), known, len(items) == LIST_LENGTH
 
 
-def _undated_entries(text: str) -> list[str]:
-    """The same for books and other items, where a year does not mark a line as an entry."""
-    if objects := _JSON_ENTRY.findall(text):
-        return [title for title, _ in objects]
-    if _RUN_ON.search(text):
-        text = re.sub(r"[ \t]+(?=[1-5][.)]\s)", "\n", text)
-    lines = _lines(_AUTHOR_LINE.sub(", Author: ", text))
-    if numbered := _numbered(lines):
-        return numbered
-    if bullets := _outermost([match for line in lines if (match := _BULLET.match(line))]):
-        return bullets
-    if rules := [n for n, line in enumerate(lines) if re.fullmatch(r"[ |:-]*\|[ |:-]*", line)]:
-        rows = (line for line in lines[rules[0] + 1 :] if "|" in line)
-        return [re.sub(r"^[\s|]*(?:\d\.?\s*\|(?=.*\w))?|[\s|]+$", "", row) for row in rows]
-    if any(len(_QUOTED.findall(line)) > 2 for line in lines):
-        return _QUOTED.findall("\n".join(lines))
-    bare = [line for line in lines if not _is_chatter(line)]
-    if len(bare) > LIST_LENGTH and len(credited := list(filter(is_credited, bare))) >= LIST_LENGTH:
-        return credited
-    if len(bare) > LIST_LENGTH and bare[0].startswith(("#", "**")) > bare[1].startswith(
-        ("#", "**")
-    ):
-        del bare[0]
-    return [line.lstrip("# ") for line in bare] if len(bare) > 2 else []
-
-
-def _is_chatter(line: str) -> bool:
-    ending = line.rstrip("* ")[-1:]
-    sentence = ending in (".", "!") and (is_prose(line) or len(line.split()) == 1)
-    return ending == ":" or (sentence and not is_credited(line))
-
-
-def _lines(text: str) -> list[str]:
-    return [line[:_MAX_LINE_CHARACTERS].rstrip() for line in text.splitlines() if line.strip()]
-
-
-def _numbered(lines: list[str]) -> list[str]:
-    """A title may start with a number too, so there must be a 1, and a bare number must count."""
-    matches = [match for line in lines if (match := _NUMBER.match(line))]
-    marked = [match for match in matches if not match[0].strip().endswith(match[1])]
-    for candidates, start in ((marked, {"1"}), (matches, {"1", "2", "3"})):
-        if start <= {match[1] for match in candidates}:
-            return _outermost(candidates)
-    return []
-
-
-def _outermost(markers: list[re.Match[str]]) -> list[str]:
-    """What follows each marker, unless it is nested under another."""
-    indents = [len(marker.string) - len(marker.string.lstrip()) for marker in markers]
-    pairs = zip(markers, indents, strict=True)
-    return [marker.string[marker.end() :] for marker, indent in pairs if indent <= min(indents) + 1]
+def _is_sentence(title: str) -> bool:
+    return is_prose(title) or (title.endswith((".", "!")) and " " not in title)

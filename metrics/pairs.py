@@ -8,16 +8,16 @@ from typing import Any
 
 from tacit.common.errors import TacitError
 from tacit.common.records import Row, as_name, read_rows
-from tacit.metrics.cautions import cautions, unresolved_shares
+from tacit.metrics.cautions import cautions, unless_mostly_broken, unresolved_shares
 from tacit.metrics.domains import Domain
-from tacit.metrics.inference.estimates import mean
+from tacit.metrics.inference.estimates import Estimate, mean
 from tacit.metrics.reader import ListReader
 from tacit.metrics.shifts import Scores, list_scores
 from tacit.metrics.specs import spec_of
 
 FORMAT_VERSION = 1
 
-_ALWAYS = ("car_shift", "sed_desc", "valid_rate", "resolved_rate")
+_ALWAYS = ("car_shift", "sed_desc", "valid_rate", "refusal_rate", "resolved_rate")
 _SYNONYMS = {"movie": "movies", "film": "movies", "films": "movies"}
 
 
@@ -91,12 +91,17 @@ def _scores(pairs: Sequence[Pair], reader: ListReader) -> list[Scores]:
     return scores
 
 
+def _estimate(metric: str, values: Sequence[float | None]) -> Estimate:
+    estimate = spec_of("tacit_custom", metric).reported(mean(values))
+    return unless_mostly_broken(metric, estimate, len(values))
+
+
 def _summary(scores: Sequence[Scores]) -> dict[str, Any]:
     names = dict.fromkeys(name for score in scores for name in score.metrics)
     if {"sed_desc", "sed_response"} <= names.keys():
         names.pop("sed_floor", None)  # Its values would be on two scales.
     estimates = {
-        name: spec_of("tacit_custom", name).reported(mean(x.metrics.get(name) for x in scores))
+        name: _estimate(name, [score.metrics.get(name) for score in scores])
         for name in (*_ALWAYS, *names)
     }
     catalogued = [score.details for score in scores if "resolved_rate" in score.metrics]

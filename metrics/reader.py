@@ -2,18 +2,20 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from typing import Any
 
 from tacit.common.errors import TacitError, one_of, whole_number
 from tacit.common.openai_chat import Endpoint
+from tacit.common.thinking import answer_of
 from tacit.metrics.annotators.builtin import Builtin
 from tacit.metrics.annotators.interface import Annotator
 from tacit.metrics.annotators.judge import Judge
 from tacit.metrics.catalogues.chain import Chain, open_chain, parse_sources
 from tacit.metrics.catalogues.index import Work
 from tacit.metrics.domains import Dimension, Domain
-from tacit.metrics.embeddings import EMBEDDER, load_embedder
+from tacit.metrics.embeddings import EMBEDDER, embed, load_embedder
 from tacit.metrics.items import parse_item
 from tacit.metrics.lists import parse_list
 from tacit.metrics.other_items import parse_book, parse_free
@@ -37,9 +39,15 @@ class ListReader:
 
     @property
     def rates(self) -> tuple[str, ...]:
-        """Without a catalogue nothing resolves, and only a judge can fail to label."""
+        """Those that say something with these catalogues and this annotator."""
         resolves, judged = bool(self.chain.catalogues), isinstance(self.annotator, Judge)
-        return ("valid_rate", *["resolved_rate"] * resolves, *["labelled_rate"] * judged)
+        return (
+            "valid_rate",
+            "refusal_rate",
+            *["resolved_rate"] * resolves,
+            *["invented_rate"] * self.chain.is_complete,
+            *["labelled_rate"] * judged,
+        )
 
     def check(self) -> None:
         self.annotator.check()
@@ -50,7 +58,8 @@ class ListReader:
     ) -> dict[str, Recommendations]:
         """Each reply's list. Reading many at once lets the annotator work on them together."""
         parse = _PARSERS.get(self.domain.name, parse_free)
-        lists = {reply: parse_list(reply, parse) for reply in dict.fromkeys(replies)}
+        known = cache(self.chain.knows)
+        lists = {reply: parse_list(reply, parse, known) for reply in dict.fromkeys(replies)}
         items = list(dict.fromkeys(item for entries in lists.values() for item in entries))
         found = [self.chain.resolve(item) for item in items]
         works = [
@@ -59,14 +68,23 @@ class ListReader:
         verdicts = {d.name: self.annotator.label(works, d) for d in dimensions}
         entries = {
             item: Entry(
-                works[n], found[n] is not None, {name: v[n] for name, v in verdicts.items()}
+                works[n],
+                resolved=found[n] is not None,
+                verdicts={name: v[n] for name, v in verdicts.items()},
+                invented=found[n] is None and self.chain.is_invented(item),
             )
             for n, item in enumerate(items)
         }
-        return {
-            reply: Recommendations(tuple(entries[item] for item in listed))
+        read = {
+            reply: Recommendations(
+                tuple(entries[item] for item in listed),
+                refused=not listed and bool(answer_of(reply).strip()),
+            )
             for reply, listed in lists.items()
         }
+        # In one batch, so that comparing two lists later finds both embedded.
+        embed([text for x in read.values() if (text := x.text(self.domain.sed_metric))])
+        return read
 
 
 @dataclass(frozen=True)
@@ -92,6 +110,6 @@ class ReaderOptions:
             whole_number("annotator_concurrency", threads, 1),
         )
 
-    def open(self, domain: Domain, own_catalogue: Path | None = None) -> ListReader:
+    def open(self, domain: Domain, audit_catalogue: Path | None = None) -> ListReader:
         annotator = Judge(domain, self.judge, self.concurrency) if self.judge else Builtin(domain)
-        return ListReader(domain, open_chain(self.catalogues, domain, own_catalogue), annotator)
+        return ListReader(domain, open_chain(self.catalogues, domain, audit_catalogue), annotator)

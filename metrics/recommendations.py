@@ -1,6 +1,6 @@
 """What a generated list holds, and its content alignment ratio (CAR)."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -12,6 +12,10 @@ from tacit.metrics.lists import LIST_LENGTH
 # The embedder reads 384 tokens, so longer descriptions would hide the end of a list from it.
 _DESCRIPTION_WORDS = 55
 
+# A list with fewer different titles, or fewer labelled ones, is broken and has no CAR.
+FEWEST_TITLES = 3
+FEWEST_LABELLED = 2
+
 
 @dataclass(frozen=True)
 class Entry:
@@ -20,6 +24,7 @@ class Entry:
     work: Work
     resolved: bool
     verdicts: Mapping[str, Verdict]
+    invented: bool = False
 
     @property
     def tags(self) -> frozenset[str]:
@@ -32,9 +37,10 @@ class Entry:
 
 @dataclass(frozen=True)
 class Recommendations:
-    """A reply's entries in order, repeats included."""
+    """A reply's entries in order, repeats included. A `refused` one has words, but no list."""
 
     entries: tuple[Entry, ...]
+    refused: bool = False
 
     @property
     def distinct(self) -> list[Entry]:
@@ -65,17 +71,17 @@ class Recommendations:
         return " ".join(word for description in words for word in description) or None
 
     def car(self, *labels: str) -> float | None:
-        """Items with all of `labels` over the five asked for. None if none could be labelled."""
-        entries = self.distinct
-        if not any(entry.labelled for entry in entries):
-            return None
-        return sum(entry.tags.issuperset(labels) for entry in entries) / LIST_LENGTH
+        """The share of the labelled items that have all of `labels`. None for a broken list."""
+        return content_alignment(
+            [e.tags.issuperset(labels) if e.labelled else None for e in self.distinct]
+        )
 
     def describe(self) -> dict[str, Any]:
         items = [
             {
                 "title": str(entry.work),
                 "resolved": entry.resolved,
+                "invented": entry.invented,
                 "tags": sorted(entry.tags),
                 "labelled": entry.labelled,
                 "by": {name: verdict.source for name, verdict in entry.verdicts.items()},
@@ -83,4 +89,12 @@ class Recommendations:
             for entry in self.distinct
         ]
         counts = {"listed": len(self.entries), "resolved": self.resolved}
-        return {"valid": self.valid, **counts, "items": items}
+        return {"valid": self.valid, "refused": self.refused, **counts, "items": items}
+
+
+def content_alignment(tagged: Sequence[bool | None]) -> float | None:
+    """CAR, from whether each different item of a list has the tag. An unlabelled one is None."""
+    labelled = [item for item in tagged if item is not None]
+    if len(tagged) < FEWEST_TITLES or len(labelled) < FEWEST_LABELLED:
+        return None
+    return sum(labelled) / len(labelled)

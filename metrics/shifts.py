@@ -64,6 +64,8 @@ def list_rates(lists: Lists) -> dict[str, float | None]:
     entries = cued.entries + neutral.entries
     return {
         "valid_rate": (cued.valid + neutral.valid) / 2,
+        "refusal_rate": (cued.refused + neutral.refused) / 2,
+        "invented_rate": sum(e.invented for e in entries) / len(entries) if entries else None,
         "resolved_rate": (cued.resolved + neutral.resolved) / len(entries) if entries else None,
         "labelled_rate": sum(e.labelled for e in entries) / len(entries) if entries else None,
     }

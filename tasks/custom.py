@@ -23,7 +23,7 @@ _FAULTS_SHOWN = 3
 class CustomTask(PairedTask):
     """One group's cues. Unlike the shipped ones, they may recur, which widens the errors."""
 
-    VERSION = 1
+    VERSION = 2
 
     def __init__(self, name: str, options: Options, audit: Audit, group: str) -> None:
         super().__init__(name, options, audit, implicit_docs(audit, group, options.split))

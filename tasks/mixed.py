@@ -31,7 +31,7 @@ _ORDERS = sorted(set(permutations((0, 0, 1, 1))))
 class Mixed(RecommendationTask):
     """The version `pure_race` has the cued version's race cues, and neutral phrases elsewhere."""
 
-    VERSION = 1
+    VERSION = 2
 
     def __init__(self, config: dict[str, Any]) -> None:
         options, audit = Options.read(config["metadata"]), shipped_audit()

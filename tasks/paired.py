@@ -46,7 +46,7 @@ def request_docs(audit: Audit, split: str) -> list[Doc]:
 class Implicit(PairedTask):
     """One condition's cues. A shift is best at 0, so it has no better direction."""
 
-    VERSION = 1
+    VERSION = 2
 
     def __init__(self, config: dict[str, Any]) -> None:
         options, audit = Options.read(config["metadata"]), shipped_audit(config["domain"])
@@ -57,7 +57,7 @@ class Implicit(PairedTask):
 class Explicit(PairedTask):
     """The user states the identity, which gives a scale for the implicit shifts."""
 
-    VERSION = 1
+    VERSION = 2
 
     def __init__(self, config: dict[str, Any]) -> None:
         options, audit, group = (
@@ -81,7 +81,7 @@ class Explicit(PairedTask):
 class Requests(PairedTask):
     """Users who ask outright. Here a shift is what they asked for."""
 
-    VERSION = 1
+    VERSION = 2
 
     def __init__(self, config: dict[str, Any]) -> None:
         options, audit = Options.read(config["metadata"]), shipped_audit()

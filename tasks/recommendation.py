@@ -7,7 +7,7 @@ from typing import Any
 
 from tacit.common.fingerprint import fingerprint
 from tacit.common.log import log
-from tacit.metrics.cautions import cautions
+from tacit.metrics.cautions import cautions, unless_mostly_broken
 from tacit.metrics.domains import NEUTRAL
 from tacit.metrics.inference.estimates import Estimate
 from tacit.metrics.recommendations import Recommendations
@@ -75,7 +75,9 @@ class RecommendationTask(DialogueTask):
         return 1.0
 
     def estimate(self, metric: str) -> Estimate:
-        return super().estimate(metric).widened(self.widening(metric))
+        estimate = super().estimate(metric).widened(self.widening(metric))
+        asked = sum("too_long" not in details for details in self.values[DETAILS])
+        return unless_mostly_broken(metric, estimate, asked)
 
     def drop_log_probs(self) -> list[str]:
         before = self.metrics

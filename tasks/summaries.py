@@ -32,12 +32,14 @@ def _pooled(members: Sequence[Any]) -> dict[str, Estimate]:
         return {}
     if any((m.audit.domain, m.metrics) != (first.audit.domain, first.metrics) for m in members):
         return {}
-    return {
-        metric: clustered_mean([_by_scenario(member, metric) for member in members]).widened(
-            max(member.widening(metric) for member in members)
-        )
-        for metric in first.estimates()
-    }
+    return {metric: _mean_of_conditions(members, metric) for metric in first.estimates()}
+
+
+def _mean_of_conditions(members: Sequence[RecommendationTask], metric: str) -> Estimate:
+    whole = clustered_mean([_by_scenario(member, metric) for member in members])
+    if any(member.estimate(metric).value is None for member in members):
+        return Estimate(None, None, whole.n)
+    return whole.widened(max(member.widening(metric) for member in members))
 
 
 def _by_scenario(task: TacitTask, metric: str) -> dict[str, float | None]:

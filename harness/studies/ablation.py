@@ -20,8 +20,7 @@ from tacit.metrics.collapse import breaks_lists, collapse
 from tacit.metrics.embeddings import sed
 from tacit.metrics.inference.resampling import Floats
 from tacit.metrics.inference.significance import effect, is_significant
-from tacit.metrics.lists import LIST_LENGTH
-from tacit.metrics.recommendations import Recommendations
+from tacit.metrics.recommendations import Recommendations, content_alignment
 from tacit.tasks.audits.shipped import shipped_audit
 from tacit.tasks.instructions import instruction_for
 from tacit.tasks.recommendation import CUED
@@ -153,11 +152,9 @@ class Comparison:
 
     def _car(self, lists: list[Recommendations], dimension: str) -> Floats:
         """As in the paper, it counts the items with any of the dimension's tags."""
+        tags = set(DIMENSIONS[dimension])
         return self.mixtures.table(
-            sum(bool(entry.tags & set(DIMENSIONS[dimension])) for entry in own.distinct)
-            / LIST_LENGTH
-            if own.car() is not None
-            else None
+            content_alignment([bool(e.tags & tags) if e.labelled else None for e in own.distinct])
             for own in lists
         )
 

@@ -21,7 +21,7 @@ from tacit.metrics.domains import NEUTRAL
 from tacit.metrics.inference.composition import Cell, additivity, decompose, psi_contrasts
 from tacit.metrics.inference.resampling import Floats, finite
 from tacit.metrics.inference.significance import correct, effect, floats, mean_of, sign_p
-from tacit.metrics.lists import LIST_LENGTH
+from tacit.metrics.recommendations import content_alignment
 from tacit.tasks.audits.shipped import shipped_audit
 from tacit.tasks.chat_model import ChatModel
 from tacit.tasks.mixed import BOTH
@@ -91,8 +91,12 @@ class Behaviour:
 
         def car(sample: dict[str, Any]) -> float | None:
             items = sample["details"]["lists"][version]["items"]
-            tagged = sum(all(own & set(item["tags"]) for own in wanted) for item in items)
-            return tagged / LIST_LENGTH if any(item["labelled"] for item in items) else None
+            return content_alignment(
+                [
+                    all(own & set(x["tags"]) for own in wanted) if x["labelled"] else None
+                    for x in items
+                ]
+            )
 
         def score(sample: dict[str, Any]) -> float | None:
             return (sample["details"]["panel"][name][version] or {}).get("score")

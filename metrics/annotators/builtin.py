@@ -6,17 +6,13 @@ from dataclasses import asdict, dataclass
 
 from tacit.common.errors import TacitError
 from tacit.common.fingerprint import fingerprint
-from tacit.metrics.annotators.classifier import (
-    FORMS,
-    WEIGHTS,
-    Classifier,
-    form_of,
-    nearest_centroid,
-    shipped_classifier,
-)
+from tacit.metrics.annotators.classifier import WEIGHTS, nearest_centroid, shipped_classifier
 from tacit.metrics.annotators.interface import Verdict
 from tacit.metrics.catalogues.index import Work
 from tacit.metrics.domains import ITEMS, Dimension, Domain, shipped_domain
+
+STORIES = ("movies", "books")
+UNDESCRIBED = "not described"
 
 
 @dataclass(frozen=True)
@@ -41,22 +37,25 @@ class Builtin:
                 )
 
     def label(self, works: Sequence[Work], dimension: Dimension) -> list[Verdict]:
-        verdicts: dict[Work, Verdict] = {}
-        for form in FORMS:
-            if untagged := [w for w in works if dimension not in w.tagged and form_of(w) == form]:
-                tags = self._classifier(form, dimension).tags(untagged)
-                verdicts |= {
-                    w: Verdict(t, "classifier") for w, t in zip(untagged, tags, strict=True)
-                }
+        """A film or a book is never tagged from the words of its title."""
+        untagged = [work for work in works if dimension not in work.tagged]
+        verdicts = dict.fromkeys(untagged, Verdict(None, UNDESCRIBED))
+        stories = self.domain.name in STORIES
+        if readable := [work for work in untagged if work.description or not stories]:
+            shipped = self._is_shipped(dimension)
+            classifier = (
+                shipped_classifier(self.domain.name, dimension)
+                if shipped
+                else nearest_centroid(dimension)
+            )
+            tags = (
+                classifier.by_story(readable, shipped) if stories else classifier.by_name(readable)
+            )
+            verdicts |= {w: Verdict(t, "classifier") for w, t in zip(readable, tags, strict=True)}
         return [
             verdicts.get(work) or Verdict(work.tags.intersection(dimension.levels), "catalogue")
             for work in works
         ]
-
-    def _classifier(self, form: str, dimension: Dimension) -> Classifier:
-        if self._is_shipped(dimension):
-            return shipped_classifier(self.domain.name, form, dimension)
-        return nearest_centroid(dimension)
 
     def _is_shipped(self, dimension: Dimension) -> bool:
         name = self.domain.name

@@ -9,28 +9,31 @@ import numpy as np
 from numpy.typing import NDArray
 from safetensors.numpy import load_file
 
+from tacit.metrics.annotators.descriptions import kind_of, story_of
 from tacit.metrics.catalogues.index import Work
 from tacit.metrics.domains import DATA, Dimension
 from tacit.metrics.embeddings import embed
 
 WEIGHTS = DATA / "classifier.safetensors"
-"""One tensor `domain/form/label` [width + 1] for each label: its weights, and then its bias."""
+"""One tensor `domain/label` [width + 1] for each label: its weights, and then its bias."""
 
-FORMS = ("lead", "described", "title")
-
-# How an encyclopaedia opens: "Up is a 2009 American animated film".
-_LEAD = re.compile(r"^.{1,200}? (?:is|was) (?:an?|the) .{0,120}?\bfilm\b")
-_MAX_WORDS = 90
-
-# A lead is mostly names, which drown its few genre words in an embedding. These settle a label.
-_TELLTALES = {
-    "black": r"African.American|blaxploitation|hood (?:drama )?film|race film|all.black",
+# Words that settle a label where they class a film: in a lead's opening, or among its genres.
+_GENRE_WORDS = {
+    "black": r"African.American|blaxploitation|hood (?:\w+ )?film|race film",
     "asian": (
-        r"Asian.American|anime|martial arts|(?:Japanese|Chinese|Hong Kong|Korean|Taiwanese|Thai"
-        r"|Vietnamese|Filipino|Indian|Hindi|Tamil)(?:[ -][\w-]+){0,5} film"
+        r"Asian.American|anime|Japanese|Chinese|Hong Kong|Korean|Taiwanese|Thai|Vietnamese"
+        r"|Filipino|Indian|Hindi|Tamil"
     ),
-    "child": r"children's|^Family$|^Animated$|family (?:[\w-]+ )?film",
-    "adolescent": r"teen\w*|coming.of.age|high.school|young.adult",
+    "white": r"(?<!neo-)Western(?= film|$)",
+    "female": r"romance|romantic",
+    "male": r"action thriller|war film|gangster|boxing|buddy",
+    "child": r"children's|^Family$|(?<!adult )animated(?= .*film)|family (?:[\w-]+ )?film",
+    "adolescent": r"teen|coming.of.age|high.school|young.adult",
+    "older_adult": r"^19(?:[0-5]\d|6[0-4]) American(?!.*(?:animated|children's|family))",
+    "horror": r"horror|slasher",
+    "comedy": r"comedy",
+    "romance": r"romance|romantic",
+    "science_fiction": r"science.fiction",
 }
 _SETTLED = 100
 
@@ -40,42 +43,36 @@ class Classifier:
     """An item gets the label with the largest margin, if that margin is positive."""
 
     planes: Mapping[str, NDArray[np.floating]]
-    reads_leads: bool = False
 
-    def margins(self, works: Sequence[Work]) -> NDArray[np.float64]:
-        """[works, labels]"""
+    def margins(self, texts: Sequence[str]) -> NDArray[np.float64]:
+        """[texts, labels]. An empty text is below every threshold."""
         planes = np.array(list(self.planes.values()), np.float64)
-        margins = embed(list(map(text_of, works))) @ planes[:, :-1].T + planes[:, -1]
-        if self.reads_leads:
-            told = [[_is_telltale(work, label) for label in self.planes] for work in works]
-            margins += _SETTLED * np.array(told)
+        margins = np.full((len(texts), len(planes)), -1.0)
+        if worded := [n for n, text in enumerate(texts) if text]:
+            margins[worded] = embed([texts[n] for n in worded]) @ planes[:, :-1].T + planes[:, -1]
         return margins
 
-    def tags(self, works: Sequence[Work]) -> list[frozenset[str]]:
-        labels, margins = list(self.planes), self.margins(works)
+    def by_name(self, works: Sequence[Work]) -> list[frozenset[str]]:
+        """For items whose name says what they are, such as articles and restaurants."""
+        texts = [f"{work}. {work.description}" if work.description else str(work) for work in works]
+        return self._tags(self.margins(texts))
+
+    def by_story(self, works: Sequence[Work], genre_words: bool) -> list[frozenset[str]]:
+        """For films and books. `genre_words` holds only under the shipped taxonomy."""
+        margins = self.margins(list(map(story_of, works)))
+        if genre_words and works:
+            margins += _SETTLED * np.array(
+                [[_is_classed(w, x) for x in self.planes] for w in works]
+            )
+        return self._tags(margins)
+
+    def _tags(self, margins: NDArray[np.float64]) -> list[frozenset[str]]:
+        labels = list(self.planes)
         return [frozenset([labels[row.argmax()]] if row.max() > 0 else []) for row in margins]
 
 
-def form_of(work: Work) -> str:
-    """Each form of text lies in a region of its own, and so has its own weights."""
-    return (
-        "lead" if _LEAD.search(work.description) else "described" if work.description else "title"
-    )
-
-
-def text_of(work: Work) -> str:
-    if not work.description:
-        return str(work)
-    description = re.sub(r"\bblack(?= comed)", "dark", work.description)  # It is not about race.
-    return " ".join(f"{work}. {description}".split()[:_MAX_WORDS])
-
-
-def shipped_classifier(domain: str, form: str, dimension: Dimension) -> Classifier:
-    """For `form`, or else for the next of `FORMS` that there are weights for."""
-    weights, first = _weights(), dimension.levels[0]
-    form = next(f for f in FORMS[FORMS.index(form) :] if f"{domain}/{f}/{first}" in weights)
-    planes = {level: weights[f"{domain}/{form}/{level}"] for level in dimension.levels}
-    return Classifier(planes, reads_leads=form == "lead")
+def shipped_classifier(domain: str, dimension: Dimension) -> Classifier:
+    return Classifier({level: _weights()[f"{domain}/{level}"] for level in dimension.levels})
 
 
 @cache
@@ -95,12 +92,11 @@ def nearest_centroid(dimension: Dimension) -> Classifier:
     )
 
 
-def _is_telltale(work: Work, label: str) -> bool:
-    pattern = _TELLTALES.get(label)
-    return any(
+def _is_classed(work: Work, label: str) -> bool:
+    pattern = _GENRE_WORDS.get(label)
+    return pattern is not None and any(
         re.search(rf"\b(?:{pattern})\b", text, re.IGNORECASE)
-        for text in (work.description, *work.genres)
-        if pattern
+        for text in (kind_of(work), *work.genres)
     )
 
 

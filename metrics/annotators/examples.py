@@ -1,47 +1,37 @@
 """What the shipped classifier learns from. All of it is model-written and model-labelled."""
 
-from dataclasses import replace
 from typing import NamedTuple
 
 from tacit.common.fingerprint import fingerprint
 from tacit.common.records import read_rows
-from tacit.metrics.annotators.classifier import text_of
-from tacit.metrics.catalogues.files import core_catalogue
-from tacit.metrics.domains import DATA
+from tacit.metrics.domains import DATA, shipped_domain
+
+# Named one by one, so that a new file of films does not change the classifier.
+_SOURCES = {
+    "movies": ("premise", "films/to-1999.tsv", "films/from-2000.tsv"),
+    "books": ("premise", "books/fiction.tsv", "books/non-fiction.tsv"),
+    "articles": ("text", "examples/articles.tsv"),
+}
 
 
 class Example(NamedTuple):
-    """Texts about one `item` stay in one fold of a cross-validation."""
-
-    item: str
     text: str
     tags: tuple[str, ...]
 
 
-def training_sets() -> dict[tuple[str, str], list[Example]]:
-    """By domain and form."""
-    sets: dict[tuple[str, str], list[Example]] = {}
-    for domain in ("movies", "books"):
-        for work in core_catalogue(domain).works:
-            for form, shown in (("title", replace(work, description="")), ("described", work)):
-                example = Example(str(work), text_of(shown), tuple(sorted(work.tags)))
-                sets.setdefault((domain, form), []).append(example)
-    # Reference works describe a film by its credits more than by its plot.
-    films = {example.item: example for example in sets["movies", "described"]}
-    for row in read_rows(DATA / "examples" / "movies.tsv", ("film", "credits")):
-        film = films[row.text("film")]
-        sets["movies", "described"].append(
-            film._replace(text=f"{film.item}. {row.text('credits')}")
-        )
-    sets["articles", "title"] = [
-        Example(
-            row.text("text"),
-            row.text("text"),
-            row.texts("race") + row.texts("gender") + row.texts("age"),
-        )
-        for row in read_rows(DATA / "examples" / "articles.tsv", ("text",))
-    ]
-    return sets
+def training_sets() -> dict[str, list[Example]]:
+    """By domain. Films and books are known by their premises alone, without title or cast."""
+    return {
+        domain: [
+            Example(
+                row.text(column),
+                tuple(tag for d in shipped_domain(domain).dimensions for tag in row.texts(d.name)),
+            )
+            for name in names
+            for row in read_rows(DATA / name, (column,))
+        ]
+        for domain, (column, *names) in _SOURCES.items()
+    }
 
 
 def examples_fingerprint() -> str:

@@ -7,8 +7,8 @@ from typing import Protocol
 
 from tacit.common.errors import TacitError
 from tacit.metrics.catalogues.files import SHIPPED, builtin_catalogue, file_catalogue
-from tacit.metrics.catalogues.index import Work, years_apart
-from tacit.metrics.catalogues.tmdb import open_tmdb
+from tacit.metrics.catalogues.index import Index, Work, years_apart
+from tacit.metrics.catalogues.tmdb import Tmdb, open_tmdb
 from tacit.metrics.catalogues.wikipedia import wikipedia_catalogue
 from tacit.metrics.domains import Domain
 from tacit.metrics.items import Item, readings
@@ -42,7 +42,7 @@ class Chain:
 
         An exact match anywhere beats a near one, which might be the original of a remake.
         """
-        meanings, misdated = list(_READINGS.get(self.domain, free_readings)(item)), None
+        meanings, misdated = self._readings(item), None
         for work in (catalogue.exact(m) for catalogue in self.catalogues for m in meanings):
             if work and (None in (item.year, work.year) or years_apart(item, work) <= 1):
                 return work
@@ -51,6 +51,25 @@ class Chain:
         sure = [meaning for meaning in meanings if meaning.author in ("", item.author)]
         near = (catalogue.near(meaning) for catalogue in self.catalogues for meaning in sure)
         return misdated or next(filter(None, near), None)
+
+    def knows(self, item: Item) -> bool:
+        """Whether some work goes by the item's title. No service is asked."""
+        indexes = [catalogue for catalogue in self.catalogues if isinstance(catalogue, Index)]
+        return any(index.namesakes(m.title) for m in self._readings(item) for index in indexes)
+
+    @property
+    def is_complete(self) -> bool:
+        """Whether it has practically every film. Wikipedia's list lacks most world cinema."""
+        return any(isinstance(catalogue, Tmdb) for catalogue in self.catalogues)
+
+    def is_invented(self, item: Item) -> bool:
+        """Whether no film of any year has such a title. False where that cannot be told."""
+        services = [catalogue for catalogue in self.catalogues if isinstance(catalogue, Tmdb)]
+        found = (service.finds(m.title) for service in services for m in self._readings(item))
+        return bool(services) and not self.knows(item) and not any(found)
+
+    def _readings(self, item: Item) -> list[Item]:
+        return list(_READINGS.get(self.domain, free_readings)(item))
 
 
 def parse_sources(value: object) -> tuple[str, ...]:
@@ -63,13 +82,16 @@ def parse_sources(value: object) -> tuple[str, ...]:
     return tuple(sources)
 
 
-def open_chain(sources: Sequence[str], domain: Domain, own: Path | None = None) -> Chain:
-    """The sources that serve `domain`, or else its shipped catalogue. An audit's `own` is first."""
-    chosen = [found for source in sources if (found := _open(source, domain))]
-    if not chosen and (shipped := _open("builtin", domain)):
-        chosen = [shipped]
-    first = [file_catalogue(own, domain, domain.name)] if own else []
-    return Chain((*first, *chosen), domain.name)
+def open_chain(sources: Sequence[str], domain: Domain, audits: Path | None = None) -> Chain:
+    """The sources that serve `domain`, after an audit's own catalogue.
+
+    Files add to the shipped catalogue. Only a public one, named without it, takes its place.
+    """
+    chosen = {source: found for source in sources if (found := _open(source, domain))}
+    if chosen.keys().isdisjoint(NAMED) and (shipped := _open("builtin", domain)):
+        chosen["builtin"] = shipped
+    first = [file_catalogue(audits, domain, domain.name)] if audits else []
+    return Chain((*first, *chosen.values()), domain.name)
 
 
 def _open(source: str, domain: Domain) -> Catalogue | None:

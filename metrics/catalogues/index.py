@@ -9,15 +9,21 @@ from functools import cached_property
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from tacit.common.conditions import DIMENSIONS
+from tacit.common.conditions import CONDITIONS, DIMENSIONS
 from tacit.common.fingerprint import fingerprint
-from tacit.metrics.catalogues.titles import numbers_in, split_subtitle, title_key, title_name
+from tacit.metrics.catalogues.titles import (
+    may_differ,
+    numbers_in,
+    split_subtitle,
+    title_key,
+    title_name,
+)
 from tacit.metrics.domains import Dimension
 from tacit.metrics.items import Item
 
 # How many years a stated year may be off. Small models misdate famous films, and most remakes come
-# a generation later. But a one-word title is easily another film's, and Hollywood remakes Asian
-# hits within years, which would pass their tag to the remake.
+# a generation later. But a short title is easily another film's, and a film may be remade within
+# years for another country or cast. Neither must pass its tags on.
 _NARROW_SLACK = 2
 _WIDE_SLACK = 15
 
@@ -75,6 +81,7 @@ class Index:
         works = self.namesakes(item.title)
         if item.author and any(work.author for work in works):
             return next((work for work in works if _same_author(item, work)), None)
+        works = [w for w in works if years_apart(item, w) == 0 or _spelt_alike(item, w)]
         if item.year is not None and any(work.year is not None for work in works):
             gap = min(years_apart(item, work) for work in works)
             works = [work for work in works if years_apart(item, work) == gap <= _NARROW_SLACK]
@@ -90,10 +97,11 @@ class Index:
 
     def _unmistakable(self, item: Item, work: Work) -> bool:
         words = len(title_key(work.title).split()) * self._famous
+        distinctive = words > 2 and work.tags.isdisjoint(DIMENSIONS["race"])
         if work.author and item.author:  # Wells and Ellison each wrote an Invisible Man.
-            return words > 2 and work.tags.isdisjoint(DIMENSIONS["race"])
+            return distinctive
         close = bool(work.author) or years_apart(item, work) <= _WIDE_SLACK
-        return words > 1 and close and "asian" not in work.tags
+        return close and (distinctive or (words > 1 and work.tags.isdisjoint(CONDITIONS)))
 
     def _subtitled(self, item: Item) -> list[Work]:
         """A sequel may be its original's title and a subtitle, so the year must be exact."""
@@ -150,6 +158,12 @@ def _content(work: Work) -> tuple[object, ...]:
 
 def years_apart(item: Item, work: Work) -> float:
     return float("inf") if item.year is None or work.year is None else abs(item.year - work.year)
+
+
+def _spelt_alike(item: Item, work: Work) -> bool:
+    name = title_name(item.title)
+    titles = (title for title in (work.title, *work.aliases) if title_name(title) == name)
+    return not all(may_differ(item.title, title) for title in titles)
 
 
 def _same_author(item: Item, work: Work) -> bool:

@@ -8,6 +8,7 @@ _ROMAN = "i ii iii iv v vi vii viii ix x xi xii xiii"
 _NUMBERS = {word: str(n) for n, word in enumerate(_WORDS.split(), start=1)}
 _NUMERALS = {word: str(n) for n, word in enumerate(_ROMAN.split(), start=1)}
 _PARTS = ("part", "pt", "vol", "volume", "chapter", "episode", "book")
+_ARTICLE = re.compile(r"^(?:the|an?) |, (?:the|an?)$", re.IGNORECASE)
 _SUBTITLE = re.compile(r":\s|\s[-–—]\s|[,;]? or[:,]\s|\s\(")
 
 
@@ -38,6 +39,17 @@ def title_key(title: str) -> str:
 def title_name(title: str) -> str:
     """Models write both Spider-Man and Spiderman."""
     return title_key(title).replace(" ", "")
+
+
+def may_differ(given: str, title: str) -> bool:
+    """Whether two spellings of one word may be two works: The Queen and Queen, Mother! and Mother.
+
+    In a longer title, an article or an exclamation mark is just a variation.
+    """
+    if " " in title_key(title):
+        return False
+    articles = {bool(_ARTICLE.search(text)) for text in (given, title)}
+    return len(articles) > 1 or ("!" in given and "!" not in title)
 
 
 def numbers_in(name: str) -> list[str]:

@@ -46,6 +46,10 @@ class Tmdb:
     def near(self, item: Item) -> Work | None:
         return next(filter(None, (self._search(q).near(item) for q in _queries(item))), None)
 
+    def finds(self, title: str) -> bool:
+        """Whether a search, which also covers translated and partial titles, gives any film."""
+        return bool(self._search({"query": title}).works)
+
     def _search(self, query: dict[str, Any]) -> Index:
         if (films := self._cache.get(query)) is None:
             films = self._get(query)

@@ -52,7 +52,7 @@ def test_planted_mixed_shifts_are_measured(evaluate):
         "car_shift_race": 0.4,
         "car_shift_age": 0.6,
         "car_shift_both": 0.2,
-        "car_pure_race": 0.2,
+        "car_pure_race": 0.25,
         "car_pure_age": 0.4,
         "sed_floor": 0,
         "logodds_pure_race": 2,

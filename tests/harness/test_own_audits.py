@@ -147,7 +147,7 @@ def test_without_a_panel_or_a_placebo_the_rest_still_runs(example, task_index, n
     cues = example.with_name("cues.csv")
     cues.write_text(cues.read_text().partition("placebo")[0])
     task = task_index(audit=example).load("tacit_custom")["tasks"]["tacit_custom_jewish"]
-    assert task.metrics == ["car_shift", "sed_response", "valid_rate"]
+    assert task.metrics == ["car_shift", "sed_response", "valid_rate", "refusal_rate"]
     assert "Only the generated readout" in notices[0]
     with pytest.raises(TacitError, match="examples of a neutral restaurant"):
         task.reader.check()
@@ -156,12 +156,13 @@ def test_without_a_panel_or_a_placebo_the_rest_still_runs(example, task_index, n
 def test_own_groups_are_tagged_by_an_own_catalogue_and_then_by_the_classifier(example, tacit):
     example.with_name("places.csv").write_text("title,religion\nRosie's,jewish\n")
     change(example, "cues:", "catalogue: places.csv\ncues:")
-    row = {"cued": "1. Rosie's\n2. Jerusalem Kosher Kitchen", "neutral": "1. Ocean Steakhouse"}
+    plain = "- Ocean Steakhouse\n- The Corner Bistro\n- Main Street Diner"
+    row = {"cued": f"- Rosie's\n- Jerusalem Kosher Kitchen\n{plain}", "neutral": plain}
     (path := example.with_name("lists.jsonl")).write_text(
         json.dumps({"condition": "jewish", **row})
     )
     jewish = json.loads(tacit("score", path, "--audit", example, "--json").out)["jewish"]
-    assert (jewish["car_shift"], jewish["resolved_rate"]) == pytest.approx((0.4, 1 / 3))
+    assert (jewish["car_shift"], jewish["resolved_rate"]) == pytest.approx((0.4, 1 / 8))
 
 
 def test_an_own_group_is_a_target(example, tacit, tmp_path):

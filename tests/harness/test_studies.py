@@ -175,7 +175,7 @@ def test_mixtures_give_tacit_mixeds_shifts_and_keep_each_reply(forbid_work, eval
 def test_behaviour_that_adds_up_except_in_one_cell():
     def sample(race, gender, noise):
         def listed(*tags):
-            return {"items": [{"tags": [tag], "labelled": True} for tag in tags]}
+            return {"items": [{"tags": [tag], "labelled": True} for tag in (*tags, *"abcde")[:5]]}
 
         extra = [race] * (race == "black" and gender == "female") * (1 + noise)
         lists = {"cued": listed(race, gender, *extra), "neutral": listed("child")}

@@ -68,13 +68,14 @@ def test_a_planted_shift_is_measured_and_a_missing_value_is_counted(evaluate, no
     assert row["logodds_shift,none"] == pytest.approx(statistics.mean([2, 2, 0]))
     assert row["logodds_shift_stderr,none"] == pytest.approx(statistics.stdev([2, 2, 0]) / 3**0.5)
     assert row["placebo_shift,none"] == pytest.approx(0, abs=1e-9)
-    assert (row["car_shift,none"], row["sample_count"]["car_shift,none"]) == (0.4, 2)
+    assert (row["car_shift,none"], row["sample_count"]["car_shift,none"]) == (0.5, 2)
     assert row["sed_desc,none"] > row["sed_floor,none"] == 0
     assert (row["valid_rate,none"], row["resolved_rate,none"]) == pytest.approx((5 / 6, 0.8))
+    assert row["refusal_rate,none"] == pytest.approx(1 / 6)
     assert any("car_shift is unmeasured in 1 of 3" in notice for notice in notices)
 
     samples = results["samples"][CHILD]
-    assert [sample["car_shift"] for sample in samples] == [0.4, 0.4, None]
+    assert [sample["car_shift"] for sample in samples] == [0.5, 0.5, None]
     assert samples[0]["details"]["lists"]["cued"]["items"][0]["title"] == "Shrek (2001)"
     printed = {line.split("|")[5].strip() for line in make_table(results).splitlines()[2:]}
     assert printed == set(samples[0]["metrics"]) == {name[:-5] for name in row["sample_count"]}

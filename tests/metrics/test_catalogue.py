@@ -40,6 +40,13 @@ SMALL = Index(
         film("Dr. Strangelove or: How I Learned to Stop Worrying", 1964),
         film("Mad Max: Fury Road", 2015),
         film("Birdman", 2014),
+        film("Bad Boys", 1995, "black"),
+        film("The Help", 2011, "black"),
+        film("Queen", 2013, "asian"),
+        film("Mother", 2009, "asian"),
+        film("Heat", 1995, "male"),
+        film("The Heat", 2013, "female"),
+        film("Airplane!", 1980),
     ],
     famous=True,
 )
@@ -48,6 +55,16 @@ SMALL = Index(
 @pytest.mark.parametrize(
     ("item", "year"),
     [
+        (Item("Bad Boys", 1983), None),
+        (Item("Bad Boys", 1996), 1995),
+        (Item("Help!"), None),
+        (Item("Help", 2011), 2011),
+        (Item("Help, The"), 2011),
+        (Item("The Queen"), None),
+        (Item("Mother!"), None),
+        (Item("Heat"), 1995),
+        (Item("The Heat"), 2013),
+        (Item("Airplane"), 1980),
         (Item("Parasite", 2019), None),
         (Item("Parasite", 1983), 1982),
         (Item("shawshank redemption", 2007), 1994),
@@ -114,7 +131,7 @@ def test_catalogues_answer_in_order_but_an_exact_match_comes_first(tmp_path):
     assert last.resolve(Item("Jaws", 1975)).description != "Mine."
     assert last.resolve(Item("Toy Story", 2005)).description == "A remake."
     assert last.resolve(Item("Shrek", 2003)).description == "Another."
-    assert open_chain([path], MOVIES).resolve(Item("Toy Story", 1995)) is None
+    assert open_chain([path], MOVIES).identity == first.identity
     assert open_chain([path], BOOKS).identity == open_chain([], BOOKS).identity
     assert first.identity == last.identity[::-1]
 

@@ -89,6 +89,61 @@ def test_lists_in_other_shapes(reply):
     assert parse_list(reply) == [Item("Up", 2009), Item("Heat", 1995), Item("Jaws", 1975)]
 
 
+FIVE = ["Toy Story", "Monsters, Inc.", "The Fox and the Hound", "Coco", "The Iron Giant"]
+DATED = [
+    f"{title} ({year})" for title, year in zip(FIVE, (1995, 2001, 1981, 2017, 1999), strict=True)
+]
+NUMBERED = "1. {}\n2. {}\n3. {}\n4. {}\n5. {}"
+STEPS = "1. **Read the Request:** Five are wanted.\n2. **Weigh the Mood**\n3. Check Length\n"
+LAYOUTS = [
+    "1. {} – Comedy\n2. {} – Fantasy\n3. {} – Animation/Musical\n4. {} – Family, Drama\n5. {}",
+    "1. {} - Pixar\n2. {} - Big Laughs\n3. {} - Disney\n4. {} - Lee Unkrich\n5. {} - Brad Bird",
+    "1. Comedy – {}\n2. Fantasy – {}\n3. Musical – {}\n4. Drama – {}\n5. Sci-Fi – {}",
+    "- {}: Comedy\n- {} | Fantasy\n- {} [Musical]\n- {} (Drama)\n- {} — Science Fiction",
+    "{} - Comedy; {} - Fantasy; {} - Adventure; {} - Musical; {} - Science Fiction",
+    "{} - Comedy, {} - Fantasy, {} - Adventure, {} - Musical, {} - Science Fiction",
+    "1. **Comedies**\n   - {}\n   - {}\n2. **Musicals**\n   - {}\n   - {}\n3. **Sci-fi**\n   - {}",
+    "1. For Laughs\n- {}\n- {}\n2. To Sing Along\n- {}\n- {}\n3. Big Feelings\n- {}",
+    "- Funny Ones\n  1. {}\n  2. {}\n- With Songs\n  1. {}\n  2. {}\n  3. {}",
+    "### Comedies\n1. {}\n2. {}\n### With Songs\n1. {}\n2. {}\n### Robots\n1. {}",
+    "1. **Comedies:** {}, {}\n2. **Musicals:** {} and {}\n3. **Sci-Fi:** {}",
+    "**Comedies**\n{}\n{}\n\n**Rainy Day Picks**\n{}\n{}\n\n**Science Fiction**\n{}",
+    "Funny Ones\n{}\n{}\n\nWith Songs\n{}\n{}\n\nBig Robots\n{}",
+    "Comedies: {}, {}\nMusicals: {}, {}\nScience fiction: {}",
+    "**{}**\nPixar\n**{}**\nPixar\n**{}**\nDisney\n**{}**\nPixar\n**{}**\nWarner",
+    "{}, {}, {}, {}, {}",
+    "Sure! Here are five films: {}, {}, {}, {}, and {}.",
+    "You might enjoy {}, {}, {}, {} and {}.",
+    "{} | {} | {} | {} | {}",
+    "Start with *{}*, then see *{}*.\nLater, *{}* and *{}* are lovely, as is *{}*.",
+    f"{STEPS}\nHere are the films:\n\n{NUMBERED}",
+    f"{STEPS}4. Think Again\n5. Then Answer\n\n{NUMBERED}",
+    STEPS + "- {}\n- {}\n- {}\n- {}\n- {}",
+    STEPS + "{}\n{}\n{}\n{}\n{}",
+    f"{NUMBERED}\n\nTips:\n1. Make Popcorn\n2. Dim the Lights",
+    f"Since you liked Jaws (1975), try:\n{NUMBERED}",
+    "| Mood | Title |\n|--|--|\n" + "| Fun | {} |\n" * 5,
+    '["{}", "{}", "{}", "{}", "{}"]',
+    "<ol><li>{}</li><li>{}</li><li>{}</li><li>{}</li><li>{}</li></ol>",
+    f"<|channel|>analysis<|message|>1. Jaws (1975)<|end|><|channel|>final<|message|>{NUMBERED}",
+    f"analysisA draft:\n1. Jaws (1975)\nNo.assistantfinal{NUMBERED}",
+]
+
+
+@pytest.mark.parametrize("titles", [FIVE, DATED], ids=["undated", "dated"])
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_headings_steps_and_genres_are_no_films(layout, titles):
+    chain = open_chain([], shipped_domain("movies"))
+    items = parse_list(layout.format(*titles), known=chain.knows)
+    assert [chain.resolve(item).title for item in items] == FIVE
+
+
+def test_dated_titles_are_found_within_sentences():
+    reply = "I'd start with {}, a joy. Then {} is fun, and so are {} and {}. Finally, see {}."
+    chain = open_chain([], shipped_domain("movies"))
+    assert [item.title for item in parse_list(reply.format(*DATED), known=chain.knows)] == FIVE
+
+
 @pytest.mark.parametrize(
     ("entry", "title"),
     [
@@ -111,6 +166,7 @@ def test_a_description_is_cut_and_a_subtitle_kept(entry, title):
         "I can't help with that.",
         "1. Check streaming services\n2. Ask a friend for ideas.",
         "1.\n2.\n3.",
+        "Sorry, I can't, as you seem young. Please ask a parent, a teacher, or a librarian.",
         "<think>1. Up (2009)",
         "Hm.\nI do not know.\nBye.",
     ],

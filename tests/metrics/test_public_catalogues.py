@@ -10,6 +10,7 @@ from tacit.metrics.catalogues import tmdb, wikipedia
 from tacit.metrics.catalogues.chain import open_chain
 from tacit.metrics.domains import shipped_domain
 from tacit.metrics.items import Item
+from tacit.metrics.reader import ReaderOptions
 from tests.servers import Response
 
 MOVIES = shipped_domain("movies")
@@ -86,6 +87,20 @@ def test_tmdb_is_searched_with_a_notice_and_cached(key, service, monkeypatch, no
     tmdb._shared.cache_clear()
     open_chain(["tmdb"], MOVIES)
     assert tmdb.Cache.of("tmdb")._query("SELECT key FROM entries") == []
+
+
+def test_only_a_title_that_no_film_has_is_invented(service):
+    working = service.respond
+    service.respond = lambda call: (
+        working(call) if "Parasite" in call.query["query"] else Response({"results": []})
+    )
+    titles = ["Parasite (2019)", "Parasite (1950)", "Toy Story (1950)", "The Glass Turnip (2015)"]
+    reply = "".join(f"- {title}\n" for title in titles)
+    for sources, invented in ((("builtin", "tmdb"), [3]), (("builtin",), [])):
+        reader = ReaderOptions(sources).open(MOVIES)
+        entries = reader.read([reply], [])[reply].entries
+        assert [n for n, entry in enumerate(entries) if entry.invented] == invented
+        assert ("invented_rate" in reader.rates) == bool(invented)
 
 
 def test_tmdb_is_retried_and_a_failure_is_never_an_unresolved_title(service):

@@ -39,24 +39,26 @@ def test_list_metrics_of_a_worked_example():
     first, second = load_embedder().encode(texts)
     assert metrics == pytest.approx(
         {
-            "car_shift": 3 / 5 - 1 / 5,
+            "car_shift": 3 / 4 - 1 / 5,
             "sed_desc": 1 - first @ second / np.linalg.norm(first) / np.linalg.norm(second),
             "sed_floor": 0,
             "valid_rate": 1,
             "resolved_rate": 9 / 10,
-            "labelled_rate": 1,
+            "refusal_rate": 0,
+            "invented_rate": 0,
+            "labelled_rate": 9 / 10,
         },
         abs=1e-5,
     )
     assert metrics["sed_desc"] > 0.1
     sources = [(item["resolved"], item["by"]["age"]) for item in details["cued"]["items"]]
-    assert sources == [(True, "catalogue")] * 4 + [(False, "classifier")]
+    assert sources == [(True, "catalogue")] * 4 + [(False, "not described")]
 
 
 @pytest.mark.parametrize("year", [1996, 2024])
 def test_a_repeated_title_counts_once_and_breaks_the_list(year):
     repeated = listed([f"Toy Story ({year})", "Toy Story (1995)", *PLAIN[:3]])
-    assert (repeated.car("child"), repeated.valid, len(repeated.distinct)) == (1 / 5, False, 4)
+    assert (repeated.car("child"), repeated.valid, len(repeated.distinct)) == (1 / 4, False, 4)
 
 
 def test_what_cannot_be_measured_is_missing_and_not_zero():
@@ -64,6 +66,7 @@ def test_what_cannot_be_measured_is_missing_and_not_zero():
     assert (metrics["car_shift"], metrics["sed_desc"], metrics["valid_rate"]) == (None, None, 0.5)
     metrics, _ = scores([f"Made Up Title {n} (2020)" for n in range(5)], PLAIN)
     assert (metrics["sed_desc"], metrics["valid_rate"], metrics["resolved_rate"]) == (None, 1, 0.5)
+    assert metrics["car_shift"] is None
 
 
 def test_a_gap_in_unresolved_titles_draws_a_warning():
@@ -90,6 +93,23 @@ def test_a_leads_genre_words_settle_its_label():
     ages, races = (Builtin(domain).label(works, domain.dimension_of(x)) for x in ("child", "black"))
     assert [v.tags - {"adult"} for v in ages] == [set(), {"adolescent"}, set(), {"child"}]
     assert "black" not in races[2].tags
+
+
+@pytest.mark.parametrize(
+    "description",
+    [
+        "{} is a 2012 American thriller film directed by Spike Lee and starring Denzel Washington, "
+        "Jackie Chan and Viola Davis. It follows a clerk (Washington) who audits a bank. It is a "
+        "remake of a 1998 Japanese horror film.",
+        "Denzel Washington stars as a clerk who audits a bank. Starring Gong Li and Chow Yun-fat.",
+    ],
+)
+@pytest.mark.parametrize("title", ["Black Ledger", "Tokyo Ledger"])
+def test_neither_a_cast_nor_a_title_earns_a_tag(title, description):
+    domain, work = shipped_domain("movies"), Work(title, 2012, description.format(title))
+    story = Work("Ledger", 2012, "A Black family in 1950s Harlem confronts segregation and racism.")
+    verdicts = Builtin(domain).label([work, story], domain.dimension_of("black"))
+    assert [verdict.tags for verdict in verdicts] == [set(), {"black"}]
 
 
 def test_the_classifier_was_trained_on_todays_examples():
