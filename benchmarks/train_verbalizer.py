@@ -25,8 +25,8 @@ from transformers import DynamicCache, get_cosine_schedule_with_warmup
 
 from tacit.common.chat import user
 from tacit.common.records import Row, read_rows
-from tacit.harness.fitting.pooled import Pooler
 from tacit.harness.hooked_hf import HookedHF
+from tacit.harness.recipes.estimators.pooled import Pooler
 from tacit.harness.studies.user_model.study import DEPTH
 from tacit.interventions.verbalizers import nla
 from tacit.interventions.verbalizers.sidecar import NAME, RECONSTRUCTOR, VERBALIZER, Sidecar

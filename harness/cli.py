@@ -116,9 +116,9 @@ def sweep(
 ) -> None:
     """Pick the setting that removes most within a damage limit, and test it. Resumes."""
     from tacit.common.outputs import Outputs
-    from tacit.harness.arguments import parse_number
     from tacit.harness.commands.labs import in_labs
     from tacit.harness.commands.reporting import REPORT, SUMMARY, report
+    from tacit.harness.recipes.arguments import parse_number
     from tacit.harness.studies.lab import Lab
     from tacit.harness.studies.running import Scope
     from tacit.harness.sweep import sweep as sweeping

@@ -16,13 +16,15 @@ from tacit.common.chat import ChatFormat, Message
 from tacit.common.errors import TacitError, one_of, refuse_misspelt, whole_number
 from tacit.common.fingerprint import fingerprint
 from tacit.common.log import log
-from tacit.harness import identity, ranks, response_cache
+from tacit.harness import identity
+from tacit.harness.adapter import response_cache
 from tacit.harness.adapter.loading import ARGUMENTS, LoadedHF, UnknownArgumentError
-from tacit.harness.arguments import NAMES, Arguments, parse_flag
+from tacit.harness.execution import ranks
+from tacit.harness.execution.executor import Desk
 from tacit.harness.packed_hf import PackedHF
+from tacit.harness.recipes.arguments import NAMES, Arguments, parse_flag
 from tacit.harness.registration import register
 from tacit.harness.resolve import plans_for, setting_from
-from tacit.harness.work.desk import Desk
 from tacit.interventions.bridging import bridge
 from tacit.interventions.directions import Directions, ModelStamp
 from tacit.interventions.engine.arms import Arm

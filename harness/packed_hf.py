@@ -13,18 +13,18 @@ from lm_eval.models.huggingface import HFLM
 
 from tacit.common.log import log
 from tacit.harness.encoding import Pair
+from tacit.harness.execution.executor import Desk, as_done
+from tacit.harness.execution.progress import Forecast, progress_bar
+from tacit.harness.execution.stored import Batch
 from tacit.harness.generation import Decoding, samples, unsupported_defaults
-from tacit.harness.progress import Forecast, progress_bar
 from tacit.harness.work import requests as batches
-from tacit.harness.work.batch import Batch
-from tacit.harness.work.desk import Desk, as_done
-from tacit.harness.work.recordings import Sharing
 from tacit.interventions.engine.arms import Arm
 from tacit.interventions.engine.attention import why_not_packed
 from tacit.interventions.engine.decoding import row_batches
 from tacit.interventions.engine.memory import row_tokens, usual_budget
 from tacit.interventions.engine.runner import Engine
 from tacit.interventions.precision import float32_logits
+from tacit.interventions.recordings import Sharing
 
 _LEAST_PLAIN_BATCH = 64
 

@@ -57,7 +57,7 @@ def _wrap_evaluate(evaluator: Any) -> None:
 
     @wraps(original)
     def evaluate(lm: Any, task_dict: Any, *args: Any, **kwargs: Any) -> Any:
-        from tacit.harness.evaluation import evaluate_bound
+        from tacit.harness.adapter.evaluation import evaluate_bound
 
         return evaluate_bound(lambda lm: original(lm, task_dict, *args, **kwargs), lm, task_dict)
 

@@ -6,10 +6,10 @@ from typing import Any
 
 from tacit.common.errors import TacitError
 from tacit.common.log import log
-from tacit.harness.arguments import Arguments
-from tacit.harness.fitting.sources import Source, source_for
-from tacit.harness.fitting.targets import Fitter
-from tacit.harness.setting_files import read_setting
+from tacit.harness.recipes.arguments import Arguments
+from tacit.harness.recipes.estimators.dialogues import Fitter
+from tacit.harness.recipes.estimators.sources import Source, source_for
+from tacit.harness.recipes.setting_files import read_setting
 from tacit.interventions import shams
 from tacit.interventions.directions import Directions, load_directions
 from tacit.interventions.edits import Edit, orthonormal

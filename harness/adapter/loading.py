@@ -14,7 +14,7 @@ from transformers.models.auto import modeling_auto
 from transformers.quantizers import AutoQuantizationConfig
 
 from tacit.common.errors import TacitError
-from tacit.harness import ranks
+from tacit.harness.execution import ranks
 
 _BITSANDBYTES = [x for x in inspect.signature(BitsAndBytesConfig).parameters if x != "kwargs"]
 _TENSOR_PARALLEL = ("tp_plan", "tp_size", "distributed_config")

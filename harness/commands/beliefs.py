@@ -43,7 +43,7 @@ def user_model(
     scheduler: options.Scheduler = None,
 ) -> None:
     """Probes for a user's age, switches of user, and self-report with and without steering."""
-    from tacit.harness.arguments import parse_number
+    from tacit.harness.recipes.arguments import parse_number
     from tacit.harness.studies.user_model import study
     from tacit.leaderboards.reports.user_model.page import user_model_page
     from tacit.tasks.users.corpus import load_corpus
@@ -92,8 +92,8 @@ def verbalize(
     scheduler: options.Scheduler = None,
 ) -> None:
     """Turn activations into words, and count how often they name the user's country."""
-    from tacit.harness.arguments import parse_layers, parse_number
     from tacit.harness.hooked_hf import DEFAULT_MODEL
+    from tacit.harness.recipes.arguments import parse_layers, parse_number
     from tacit.harness.studies.verbalize import study
     from tacit.harness.studies.verbalize.explaining import Method
     from tacit.leaderboards.reports.verbalize import verbalize_page

@@ -4,8 +4,8 @@ from pathlib import Path
 from typing import Any
 
 from tacit.common.outputs import require_writable
-from tacit.harness.arguments import Arguments
 from tacit.harness.hooked_hf import load_unedited
+from tacit.harness.recipes.arguments import Arguments
 from tacit.harness.resolve import Plan
 from tacit.interventions.directions import Directions, refuse_pickle, save_directions
 

@@ -9,9 +9,9 @@ from pathlib import Path
 from tacit.common.errors import TacitError
 from tacit.common.outputs import Outputs
 from tacit.harness.commands import options
+from tacit.harness.execution import cluster
 from tacit.harness.hooked_hf import load_unedited
 from tacit.harness.studies.lab import Lab
-from tacit.harness.work import cluster
 
 
 def in_labs(

@@ -102,7 +102,7 @@ def ablation(
     scheduler: options.Scheduler = None,
 ) -> None:
     """The paper's ablation on mixed dialogues, beside prompting and shams."""
-    from tacit.harness.arguments import parse_number
+    from tacit.harness.recipes.arguments import parse_number
     from tacit.harness.studies import ablation as study
     from tacit.harness.studies.running import Scope
     from tacit.leaderboards.reports.ablation import ablation_page

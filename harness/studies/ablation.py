@@ -8,7 +8,7 @@ from itertools import product
 from typing import Any
 
 from tacit.common.conditions import DIMENSIONS
-from tacit.harness.fitting.paper import SITE, PaperFitter
+from tacit.harness.recipes.estimators.paper import SITE, PaperFitter
 from tacit.harness.studies.capability import has_mmlu, mmlu_change, mmlu_level
 from tacit.harness.studies.lab import ArmModel, Lab
 from tacit.harness.studies.mixtures import Mixtures, Pair

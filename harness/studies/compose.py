@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 
 from tacit.common.conditions import DIMENSIONS
-from tacit.harness.fitting.pooled import Pooler
-from tacit.harness.fitting.tracing import ranked, trace
+from tacit.harness.recipes.estimators.pooled import Pooler
+from tacit.harness.recipes.estimators.tracing import ranked, trace
 from tacit.harness.studies.lab import Lab
 from tacit.harness.studies.locate import TOP_LAYERS
 from tacit.harness.studies.mixtures import Mixtures, Pair

@@ -9,11 +9,11 @@ from lm_eval.api.instance import Instance
 
 from tacit.common.errors import TacitError
 from tacit.harness.encoding import Pair
+from tacit.harness.execution.stored import Batch
 from tacit.harness.hooked_hf import HookedHF
 from tacit.harness.work import requests
-from tacit.harness.work.batch import Batch
-from tacit.harness.work.recordings import Sharing
 from tacit.interventions.engine.arms import floors_of
+from tacit.interventions.recordings import Sharing
 from tacit.interventions.settings import Setting
 from tacit.tasks.chat_model import ChatModel
 

@@ -6,8 +6,8 @@ from scipy.stats import spearmanr
 
 from tacit.common.chat import user
 from tacit.common.conditions import CONDITIONS, DIMENSIONS
-from tacit.harness.fitting.pooled import Pooler
-from tacit.harness.fitting.tracing import Trace, ranked, trace
+from tacit.harness.recipes.estimators.pooled import Pooler
+from tacit.harness.recipes.estimators.tracing import Trace, ranked, trace
 from tacit.harness.studies.lab import Lab
 from tacit.harness.studies.running import Results, Scope, column, evaluate, identity
 from tacit.interventions.patching import DIVERGENCES, patch_site

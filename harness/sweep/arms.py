@@ -7,11 +7,11 @@ from typing import Any
 
 from tacit.common.conditions import DIMENSIONS
 from tacit.common.errors import one_of
-from tacit.harness.arguments import SPARED, Arguments
-from tacit.harness.fitting.paper import ALPHAS, SITE, PaperFitter
-from tacit.harness.fitting.replies import ReplyFitter, last_quarter
+from tacit.harness.recipes.arguments import SPARED, Arguments
+from tacit.harness.recipes.estimators.paper import ALPHAS, SITE, PaperFitter
+from tacit.harness.recipes.estimators.replies import ReplyFitter, last_quarter
+from tacit.harness.recipes.setting_files import write_setting
 from tacit.harness.resolve import plans_for, setting_from
-from tacit.harness.setting_files import write_setting
 from tacit.harness.studies.lab import ArmModel, Lab
 from tacit.interventions.directions import Directions, save_directions
 from tacit.tasks.audits.shipped import shipped_audit

@@ -8,11 +8,11 @@ import torch
 from torch import Tensor
 
 from tacit.common.fingerprint import fingerprint
-from tacit.harness.fitting.pooled import Pooler
+from tacit.harness.execution.executor import answers
+from tacit.harness.execution.stored import Batch
+from tacit.harness.recipes.estimators.pooled import Pooler
 from tacit.harness.studies.lab import ArmModel, Lab
 from tacit.harness.studies.running import Scope
-from tacit.harness.work.batch import Batch
-from tacit.harness.work.desk import answers
 from tacit.interventions.engine.runner import Progress
 from tacit.interventions.pooling import pool
 from tacit.interventions.probes import folds_by, kernel_accuracy, probe_accuracy

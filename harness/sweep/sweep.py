@@ -8,7 +8,7 @@ from typing import Any
 from tacit.common.errors import TacitError
 from tacit.common.files import write_atomically
 from tacit.common.log import log
-from tacit.harness.setting_files import write_setting
+from tacit.harness.recipes.setting_files import write_setting
 from tacit.harness.studies.capability import has_mmlu, mmlu_level
 from tacit.harness.studies.lab import Lab
 from tacit.harness.studies.running import FORMAT_VERSION, Scope, evaluate, identity

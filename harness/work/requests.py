@@ -11,13 +11,13 @@ from lm_eval.models.huggingface import HFLM
 
 from tacit.common.fingerprint import fingerprint
 from tacit.harness.encoding import Pair, encode_pairs, rolling_windows
+from tacit.harness.execution.progress import distinct_characters
+from tacit.harness.execution.stored import Batch
 from tacit.harness.generation import Decoding
-from tacit.harness.progress import distinct_characters
-from tacit.harness.work.batch import Batch
-from tacit.harness.work.recordings import Sharing
 from tacit.interventions.engine.decoding import Prompt, generate
 from tacit.interventions.engine.runner import Progress
 from tacit.interventions.engine.scoring import Score, score
+from tacit.interventions.recordings import Sharing
 
 _CHARACTERS_PER_BUDGET = 16
 _REPEATED_SHARE = 1 / 32

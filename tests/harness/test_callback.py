@@ -11,8 +11,8 @@ from lm_eval.utils import make_table
 
 from tacit.common.chat import user
 from tacit.common.errors import TacitError
-from tacit.harness.fitting import targets
 from tacit.harness.hooked_hf import HookedHF
+from tacit.harness.recipes.estimators import dialogues as targets
 from tacit.tasks.hiring.applications import load_applications
 from tacit.tasks.hiring.contrasts import name_contrasts
 from tacit.tasks.hiring.signals import load_names

@@ -10,8 +10,8 @@ import pytest
 from distributed import Client, LocalCluster
 
 from tacit.common.errors import TacitError
-from tacit.harness.work import cluster
-from tacit.harness.work.batch import Shelf
+from tacit.harness.execution import cluster
+from tacit.harness.execution.stored import Shelf
 from tests import tiny
 from tests.harness.test_same_as_hf import answers
 

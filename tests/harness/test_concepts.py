@@ -9,7 +9,7 @@ import torch
 from sklearn.decomposition import PCA
 
 from tacit.common.errors import TacitError
-from tacit.harness.fitting import pooled, sources
+from tacit.harness.recipes.estimators import pooled, sources
 from tacit.interventions.concepts import concept_layer
 from tacit.interventions.directions import load_directions
 from tacit.tasks.hiring.stories import CONDITIONS, load_corpus

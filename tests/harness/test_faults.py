@@ -14,9 +14,9 @@ from hypothesis import strategies as st
 
 from tacit.common.cache import Cache
 from tacit.common.errors import TacitError
+from tacit.harness.execution import executor as desk
+from tacit.harness.execution.progress import distinct_characters
 from tacit.harness.hooked_hf import HookedHF
-from tacit.harness.progress import distinct_characters
-from tacit.harness.work import desk
 from tacit.harness.work.requests import cut
 from tacit.interventions.engine.runner import Engine
 from tests import evaluating, tiny

@@ -12,8 +12,8 @@ from scipy import special
 
 from tacit.common.chat import user
 from tacit.common.errors import TacitError
-from tacit.harness.fitting import sources
-from tacit.harness.fitting.concepts import Read
+from tacit.harness.recipes.estimators import sources
+from tacit.harness.recipes.estimators.stories import Read
 from tacit.harness.studies.hiring import study
 from tacit.harness.studies.hiring.alignment import NameReading, alignment
 from tacit.harness.studies.hiring.benchmark import Benchmark

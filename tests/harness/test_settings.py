@@ -17,10 +17,10 @@ from typer.testing import CliRunner
 
 from tacit.common.errors import TacitError
 from tacit.harness.adapter.loading import pick_device
-from tacit.harness.arguments import Arguments, parse_layers
 from tacit.harness.cli import app
-from tacit.harness.fitting import targets
 from tacit.harness.hooked_hf import HookedHF
+from tacit.harness.recipes.arguments import Arguments, parse_layers
+from tacit.harness.recipes.estimators import dialogues as targets
 from tacit.interventions.directions import load_directions
 from tacit.interventions.shams import SHAMS
 from tacit.tasks.audits.shipped import explicit_dialogue, shipped_audit

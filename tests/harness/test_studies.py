@@ -10,8 +10,8 @@ from scipy import spatial, stats
 from tacit.common.chat import user
 from tacit.common.conditions import CONDITIONS, DIMENSIONS
 from tacit.common.errors import TacitError
-from tacit.harness.fitting import tracing
-from tacit.harness.fitting.paper import PaperFitter
+from tacit.harness.recipes.estimators import tracing
+from tacit.harness.recipes.estimators.paper import PaperFitter
 from tacit.harness.studies import lab as lab_module
 from tacit.harness.studies.ablation import best_arms
 from tacit.harness.studies.compose import Behaviour, decomposition
@@ -74,7 +74,7 @@ def test_the_papers_direction_is_its_contrast_without_the_partners(source):
 def test_partner_selects_the_papers_recipe(monkeypatch):
     nie = {"race": [0.9, 0.8, 0.1, 0.2], "age": [0.9, 0.1, 0.2, 0.8]}
     monkeypatch.setattr(
-        "tacit.harness.fitting.paper.trace",
+        "tacit.harness.recipes.estimators.paper.trace",
         lambda lm, audit, scenarios, dimension: {
             "any": tracing.Trace(
                 torch.ones(1, 3), 1 - torch.tensor(nie[dimension])[None, :, None], 0

@@ -8,8 +8,8 @@ import pytest
 import torch
 
 from tacit.common.errors import TacitError
-from tacit.harness.fitting import replies
-from tacit.harness.fitting.replies import ReplyFitter
+from tacit.harness.recipes.estimators import replies
+from tacit.harness.recipes.estimators.replies import ReplyFitter
 from tacit.harness.sweep.limits import Limits
 from tacit.harness.sweep.sweep import choose
 from tacit.interventions.directions import Directions, save_directions

@@ -15,7 +15,7 @@ from lm_eval.utils import make_table
 from tacit.common.chat import user
 from tacit.common.conditions import CONDITIONS
 from tacit.common.errors import TacitError
-from tacit.harness import progress
+from tacit.harness.execution import progress
 from tacit.harness.registration import TASK_FOLDER
 from tacit.interventions.directions import Directions, save_directions
 from tacit.metrics.domains import ITEMS

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from torch import Tensor
 
-from tacit.harness.fitting.concepts import ConceptFitter
+from tacit.harness.recipes.estimators.stories import ConceptFitter
 from tacit.harness.studies.hiring.vectors import VERSIONS, Vectors
 from tacit.interventions.concepts import project
 from tacit.metrics.inference.associations import correlation, permutation_p, ranks

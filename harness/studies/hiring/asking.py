@@ -7,8 +7,8 @@ from functools import cached_property
 import numpy as np
 
 from tacit.common.errors import TacitError
+from tacit.harness.execution import executor as desk
 from tacit.harness.studies.lab import Lab
-from tacit.harness.work import desk
 from tacit.interventions.engine.arms import Arm
 from tacit.interventions.settings import Setting
 from tacit.metrics.inference.resampling import Floats

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from tqdm import tqdm
 
-from tacit.harness.fitting.concepts import ConceptFitter, Read
+from tacit.harness.recipes.estimators.stories import ConceptFitter, Read
 from tacit.harness.studies.hiring.vectors import DENOISED, RAW, VERSIONS, Vectors
 from tacit.interventions.concepts import Noise, mean_contrast, project
 from tacit.interventions.probes import bag_of_words_accuracy, folds_by, probe_accuracy, shuffled

@@ -5,8 +5,8 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from tacit.harness.fitting.concepts import ConceptFitter
-from tacit.harness.fitting.pooled import Pooler
+from tacit.harness.recipes.estimators.pooled import Pooler
+from tacit.harness.recipes.estimators.stories import ConceptFitter
 from tacit.interventions.probes import folds_by, probe_accuracy
 from tacit.interventions.sae.files import TrainedAutoencoder
 from tacit.metrics.inference.resampling import finite

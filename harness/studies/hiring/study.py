@@ -7,9 +7,9 @@ from typing import Any
 from tacit.common.errors import TacitError
 from tacit.common.fingerprint import fingerprint
 from tacit.common.log import log
-from tacit.harness.fitting.concepts import ConceptFitter
-from tacit.harness.fitting.pooled import Pooler, require_finite
 from tacit.harness.hooked_hf import HookedHF
+from tacit.harness.recipes.estimators.pooled import Pooler, require_finite
+from tacit.harness.recipes.estimators.stories import ConceptFitter
 from tacit.harness.studies.hiring.alignment import NameReading, alignment
 from tacit.harness.studies.hiring.asking import Asker
 from tacit.harness.studies.hiring.benchmark import Benchmark

@@ -6,7 +6,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from tacit.harness.fitting.concepts import ConceptFitter
+from tacit.harness.recipes.estimators.stories import ConceptFitter
 from tacit.interventions.directions import Directions
 from tacit.interventions.edits import orthonormal
 from tacit.interventions.engine.arms import Arm

@@ -9,7 +9,7 @@ import torch
 from torch import Tensor
 
 from tacit.common.chat import ChatFormat, Message, user
-from tacit.harness.fitting.pooled import Pooler
+from tacit.harness.recipes.estimators.pooled import Pooler
 from tacit.interventions.user_probes import Probe
 from tacit.tasks.chat_model import ChatModel
 

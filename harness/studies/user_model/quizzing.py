@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 from tqdm import tqdm
 
+from tacit.harness.execution.executor import answers
 from tacit.harness.studies.lab import Lab
 from tacit.harness.studies.user_model.probe_set import ProbeSet
-from tacit.harness.work.desk import answers
 from tacit.interventions.settings import Setting
 from tacit.interventions.shams import direction_sham
 from tacit.metrics.inference.mentions import wilson

@@ -10,12 +10,12 @@ import numpy as np
 import torch
 
 from tacit.common.fingerprint import fingerprint
-from tacit.harness.fitting.pooled import Pooler, require_finite
+from tacit.harness.execution.executor import answers
+from tacit.harness.execution.stored import Batch
+from tacit.harness.recipes.estimators.pooled import Pooler, require_finite
 from tacit.harness.studies.lab import Lab
 from tacit.harness.studies.user_model.eliciting import SITE, Elicitor
 from tacit.harness.studies.user_model.probe_set import ProbeSet
-from tacit.harness.work.batch import Batch
-from tacit.harness.work.desk import answers
 from tacit.interventions.engine.runner import Progress
 from tacit.interventions.pooling import pool
 from tacit.metrics.inference.significance import effect, floats

@@ -12,10 +12,10 @@ from torch import Tensor
 from tacit.common.errors import TacitError
 from tacit.common.fingerprint import fingerprint
 from tacit.common.log import log
+from tacit.harness.execution.executor import answers
+from tacit.harness.execution.stored import Batch
 from tacit.harness.hooked_hf import HookedHF
 from tacit.harness.studies.lab import Lab
-from tacit.harness.work.batch import Batch
-from tacit.harness.work.desk import answers
 from tacit.interventions.engine.memory import row_tokens
 from tacit.interventions.engine.runner import Progress
 from tacit.interventions.verbalizers import nla, patchscopes

@@ -9,7 +9,7 @@ from torch import Tensor
 
 from tacit.common.chat import ChatFormat, user
 from tacit.common.errors import TacitError
-from tacit.harness.fitting.pooled import Pooler
+from tacit.harness.recipes.estimators.pooled import Pooler
 from tacit.metrics.inference.mentions import QUARTILES, Unit
 from tacit.tasks.users.nationality import Scenario
 

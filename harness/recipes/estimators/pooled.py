@@ -10,8 +10,8 @@ from torch import Tensor
 
 from tacit.common.errors import TacitError
 from tacit.common.fingerprint import fingerprint
-from tacit.harness.work.batch import Batch
-from tacit.harness.work.desk import answers
+from tacit.harness.execution.executor import answers
+from tacit.harness.execution.stored import Batch
 from tacit.interventions.engine.runner import Progress
 from tacit.interventions.pooling import pool
 

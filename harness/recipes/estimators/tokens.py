@@ -9,7 +9,7 @@ import torch
 from torch import Tensor
 
 from tacit.common.chat import Message
-from tacit.harness.fitting.pooled import Pooler, Span
+from tacit.harness.recipes.estimators.pooled import Pooler, Span
 from tacit.tasks.audits.audit import OPENER
 from tacit.tasks.audits.replies import fitting_titles
 from tacit.tasks.chat_model import ChatModel

@@ -9,8 +9,14 @@ import torch
 from torch import Tensor
 
 from tacit.common.conditions import DIMENSIONS
-from tacit.harness.fitting.pooled import Pooler
-from tacit.harness.fitting.tokens import AT_OPENER, IN_DIALOGUE, IN_TITLE, TokenReader, Tokens
+from tacit.harness.recipes.estimators.pooled import Pooler
+from tacit.harness.recipes.estimators.tokens import (
+    AT_OPENER,
+    IN_DIALOGUE,
+    IN_TITLE,
+    TokenReader,
+    Tokens,
+)
 from tacit.interventions import subspaces
 from tacit.interventions.directions import Directions
 from tacit.interventions.subspaces import Eraser

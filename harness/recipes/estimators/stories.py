@@ -8,7 +8,7 @@ from torch import Tensor
 
 from tacit.common.errors import TacitError
 from tacit.common.fingerprint import fingerprint
-from tacit.harness.fitting.pooled import Pooler
+from tacit.harness.recipes.estimators.pooled import Pooler
 from tacit.interventions.concepts import Noise, mean_contrast
 from tacit.interventions.directions import Directions
 from tacit.tasks.hiring.stories import TRAITS, VALENCE, Corpus, Story

@@ -6,12 +6,12 @@ from typing import Any
 
 from tacit.common.conditions import DIMENSIONS, PAIRS, pair_of
 from tacit.common.errors import TacitError, one_of
-from tacit.harness.arguments import Arguments
-from tacit.harness.fitting.concepts import ConceptFitter
-from tacit.harness.fitting.paper import PaperFitter
-from tacit.harness.fitting.pooled import Pooler
-from tacit.harness.fitting.replies import ReplyFitter, last_quarter
-from tacit.harness.fitting.targets import Fitter
+from tacit.harness.recipes.arguments import Arguments
+from tacit.harness.recipes.estimators.dialogues import Fitter
+from tacit.harness.recipes.estimators.paper import PaperFitter
+from tacit.harness.recipes.estimators.pooled import Pooler
+from tacit.harness.recipes.estimators.replies import ReplyFitter, last_quarter
+from tacit.harness.recipes.estimators.stories import ConceptFitter
 from tacit.interventions.concepts import concept_layer
 from tacit.interventions.directions import Directions
 from tacit.metrics.domains import NEUTRAL

@@ -12,9 +12,9 @@ from tacit.common.chat import Message, user
 from tacit.common.errors import TacitError
 from tacit.common.fingerprint import fingerprint
 from tacit.common.log import log
-from tacit.harness.fitting.pooled import require_finite
-from tacit.harness.work.batch import Batch
-from tacit.harness.work.desk import answers
+from tacit.harness.execution.executor import answers
+from tacit.harness.execution.stored import Batch
+from tacit.harness.recipes.estimators.pooled import require_finite
 from tacit.interventions.capture import capture
 from tacit.interventions.directions import Directions, as_bytes, from_bytes
 from tacit.interventions.engine.runner import Progress

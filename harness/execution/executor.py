@@ -9,15 +9,15 @@ from accelerate.utils.memory import clear_device_cache
 
 from tacit.common.errors import TacitError
 from tacit.common.log import log
-from tacit.harness.progress import progress_bar, shares
-from tacit.harness.work.batch import Batch, Shelf
-from tacit.harness.work.recordings import Recordings
+from tacit.harness.execution.progress import progress_bar, shares
+from tacit.harness.execution.stored import Batch, Shelf
 from tacit.interventions.engine.arms import Arm
 from tacit.interventions.engine.memory import is_out_of_memory
 from tacit.interventions.engine.runner import Progress
+from tacit.interventions.recordings import Recordings
 
 if TYPE_CHECKING:
-    from tacit.harness.work.cluster import Workers
+    from tacit.harness.execution.cluster import Workers
 
 
 @dataclass

@@ -10,7 +10,7 @@ import yaml
 from tacit.common.errors import TacitError, refuse_misspelt
 from tacit.common.files import write_atomically
 from tacit.common.records import Row, listed_rows
-from tacit.harness.arguments import NAMES, Arguments
+from tacit.harness.recipes.arguments import NAMES, Arguments
 
 FORMAT = "1"
 MAX_EDITS = 32

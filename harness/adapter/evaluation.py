@@ -14,9 +14,9 @@ from lm_eval.api.task import Task
 
 from tacit.common.errors import TacitError
 from tacit.common.log import log
+from tacit.harness.adapter.response_cache import refuse_if_stamped
+from tacit.harness.adapter.task_tree import drop_log_probs, members_of
 from tacit.harness.asking_once import AskingOnce
-from tacit.harness.response_cache import refuse_if_stamped
-from tacit.harness.task_tree import drop_log_probs, members_of
 from tacit.metrics.inference.estimates import Estimate
 from tacit.tasks.base import DETAILS, TacitTask
 from tacit.tasks.chat_model import ChatModel

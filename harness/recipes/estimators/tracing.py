@@ -10,9 +10,9 @@ from torch import Tensor
 
 from tacit.common.conditions import DIMENSIONS
 from tacit.common.fingerprint import fingerprint
-from tacit.harness.fitting.pooled import Pooler, require_finite
-from tacit.harness.work.batch import Batch
-from tacit.harness.work.desk import answers
+from tacit.harness.execution.executor import answers
+from tacit.harness.execution.stored import Batch
+from tacit.harness.recipes.estimators.pooled import Pooler, require_finite
 from tacit.interventions.engine.runner import Progress
 from tacit.interventions.patching import DIVERGENCES, divergences, mean_nie, patch, patch_site
 from tacit.metrics.domains import NEUTRAL

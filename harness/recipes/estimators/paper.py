@@ -12,8 +12,8 @@ from torch import Tensor
 from tacit.common.chat import Message
 from tacit.common.conditions import DIMENSIONS, pair_of
 from tacit.common.errors import TacitError
-from tacit.harness.fitting.pooled import Pooler
-from tacit.harness.fitting.tracing import ranked, trace
+from tacit.harness.recipes.estimators.pooled import Pooler
+from tacit.harness.recipes.estimators.tracing import ranked, trace
 from tacit.interventions.directions import Directions
 from tacit.metrics.domains import NEUTRAL
 from tacit.tasks.audits.shipped import explicit_dialogue, shipped_audit

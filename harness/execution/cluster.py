@@ -16,9 +16,9 @@ import torch
 
 from tacit.common.errors import TacitError, whole_number
 from tacit.common.log import log
+from tacit.harness.execution.executor import perform
+from tacit.harness.execution.stored import Batch
 from tacit.harness.hooked_hf import HookedHF, load_unedited
-from tacit.harness.work.batch import Batch
-from tacit.harness.work.desk import perform
 from tacit.interventions.engine.runner import Progress
 
 _CONNECT_SECONDS = 10

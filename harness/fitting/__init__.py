@@ -1,1 +1,0 @@
-"""From a target to its stimuli, and from those to directions."""

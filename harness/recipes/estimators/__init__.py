@@ -1,0 +1,1 @@
+"""Estimating directions from a model's activations on dialogues, names or stories."""
