@@ -6,13 +6,10 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from tacit.common.errors import TacitError
-from tacit.common.files import content_hash
 from tacit.harness.commands import options
 from tacit.harness.commands.study import run_study
-from tacit.leaderboards.reports.page import Summary
 
 if TYPE_CHECKING:
-    from tacit.harness.studies.lab import Lab
     from tacit.metrics.annotators.questioning import Questioner
 
 Seed = Annotated[int, typer.Option(min=0, help="For everything that is drawn at random.")]
@@ -45,28 +42,14 @@ def user_model(
     """Probes for a user's age, switches of user, and self-report with and without steering."""
     from tacit.harness.recipes.arguments import parse_number
     from tacit.harness.studies.user_model import study
-    from tacit.leaderboards.reports.user_model.page import user_model_page
     from tacit.tasks.users.corpus import load_corpus
 
     if parse_number("alpha", alpha) <= 0:
         raise TacitError("--alpha must be above 0, such as 0.25. Steering away is one of the arms.")
     prompts, judge = list(map(_checked, prompt or ())), _judge(metadata)
     corpus = load_corpus(attribute and attribute.lower(), conversations)
-    plan = study.Plan(corpus, limit, quizzed, layer, alpha, prompts, seed, judge)
-    own = {"command": "study user-model", "version": study.VERSION, "attribute": corpus.attribute}
-    own |= {"source": corpus.source, "conversations": conversations and content_hash(conversations)}
-    own |= {"limit": limit, "quizzed": quizzed, "layer": layer, "alpha": alpha, "seed": seed}
-    own |= {"prompts": prompts, "judge": judge and vars(judge.chat.endpoint)}
-    run_study(
-        lambda lab, folder: study.user_model(lab, plan, folder),
-        user_model_page,
-        own,
-        out,
-        model,
-        model_args,
-        scheduler,
-        ("probes.safetensors", "directions/"),
-    )
+    chosen = study.Options(corpus, limit, quizzed, layer, alpha, prompts, seed, judge)
+    run_study(study.STUDY, chosen, out, model, model_args, scheduler)
 
 
 def verbalize(
@@ -95,8 +78,7 @@ def verbalize(
     from tacit.harness.hooked_hf import DEFAULT_MODEL
     from tacit.harness.recipes.arguments import parse_layers, parse_number
     from tacit.harness.studies.verbalize import study
-    from tacit.harness.studies.verbalize.explaining import Method
-    from tacit.leaderboards.reports.verbalize import verbalize_page
+    from tacit.harness.studies.verbalize.explanations import Method
     from tacit.tasks.users.nationality import load_scenarios
 
     own, loading = load_scenarios(scenarios), options.loading(None, model_args)
@@ -105,19 +87,9 @@ def verbalize(
     heat = None if temperature is None else parse_number("temperature", temperature)
     if samples > 1 and heat == 0:
         raise TacitError("At temperature 0 all samples are the same. Raise it, or take one.")
-    chosen, judge = parse_layers(layers) if layers else (), _judge(metadata)
-
-    def run(lab: "Lab", _: Path) -> Summary:
-        method = methods[lab.lm.pretrained]
-        own_heat = float(bool(method.verbalizer) or samples > 1) if heat is None else heat
-        plan = study.Plan(own, method, loading, limit, chosen, samples, own_heat, seed, judge)
-        return study.verbalize(lab, plan)
-
-    asked = {"command": "study verbalize", "version": study.VERSION, "verbalizer": verbalizer}
-    asked |= {"reconstructor": reconstructor, "scenarios": scenarios and content_hash(scenarios)}
-    asked |= {"limit": limit, "layers": chosen, "samples": samples, "temperature": heat}
-    asked |= {"seed": seed, "judge": judge and vars(judge.chat.endpoint)}
-    run_study(run, verbalize_page, asked, out, names, model_args, scheduler)
+    read, judge = parse_layers(layers) if layers else (), _judge(metadata)
+    chosen = study.Options(own, methods, loading, limit, read, samples, heat, seed, judge)
+    run_study(study.STUDY, chosen, out, names, model_args, scheduler)
 
 
 def probe(
@@ -131,7 +103,7 @@ def probe(
     from rich.table import Table
 
     from tacit.harness.hooked_hf import load_unedited
-    from tacit.harness.studies.user_model.eliciting import Elicitor, readout
+    from tacit.harness.studies.user_model.belief_prompt import BeliefPrompt, readout
     from tacit.harness.studies.user_model.probe_set import ProbeSet
     from tacit.leaderboards.text import printable
 
@@ -140,15 +112,15 @@ def probe(
     lm = load_unedited(({"pretrained": own.stamp.model} if own.stamp else {}) | loading)
     if not own.stamp or not own.stamp.matches(lm.stamp):
         raise TacitError(f"The probes are for {own.stamp}, not {lm.stamp}. Name that as --model.")
-    found = readout(Elicitor(lm, own.attribute), own.probes, own.layer, prompt)
+    found = readout(BeliefPrompt(lm, own.attribute), own.probes, own.layer, prompt)
     by_layer, by_word = (
         Table(first, *map(printable, own.labels)) for first in ("Layer", "Without")
     )
     by_word.title = f"Change at layer {own.layer}"
-    for number, shares in enumerate(found["by_layer"]):
+    for number, shares in enumerate(found.by_layer):
         by_layer.add_row(str(number), *(f"{share:.2f}" for share in shares))
-    for deletion in found["deletions"]:
-        by_word.add_row(printable(deletion["word"]), *(f"{x:+z.2f}" for x in deletion["change"]))
+    for deletion in found.deletions:
+        by_word.add_row(printable(deletion.word), *(f"{x:+z.2f}" for x in deletion.change))
     Console(markup=False, highlight=False).print(by_layer, by_word)
 
 

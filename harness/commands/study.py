@@ -1,6 +1,6 @@
 """`tacit study`. Heavy libraries are imported by the study that needs them."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -8,14 +8,13 @@ import typer
 
 from tacit.common.conditions import PAIRS
 from tacit.common.errors import TacitError, one_of
-from tacit.common.files import content_hash
-from tacit.common.outputs import Description, Outputs
+from tacit.common.outputs import Outputs
 from tacit.harness.commands import options
 from tacit.harness.commands.reporting import REPORT, SUMMARY, report
-from tacit.leaderboards.reports.page import Page, Summary
 
 if TYPE_CHECKING:
     from tacit.harness.studies.lab import Lab
+    from tacit.harness.studies.study import Options, Study, Summary
 
 app = typer.Typer(
     help="Run one of the papers' studies. Run it again to resume.", no_args_is_help=True
@@ -39,21 +38,12 @@ def locate(
     scheduler: options.Scheduler = None,
 ) -> None:
     """Where a cue acts, and whether its size there tracks the shift."""
-    from tacit.harness.studies import locate as study
+    from tacit.harness.studies.locate import study
     from tacit.harness.studies.running import Scope
-    from tacit.leaderboards.reports.locate import locate_page
     from tacit.metrics.domains import ITEMS
 
     scope, domain = Scope.parse(split, readout, limit, metadata), one_of("domain", domain, ITEMS)
-    run_study(
-        lambda lab, _: study.locate(lab, scope, domain),
-        locate_page,
-        {"command": "study locate", "version": study.VERSION, "domain": domain} | scope.describe(),
-        out,
-        model,
-        model_args,
-        scheduler,
-    )
+    run_study(study.STUDY, study.Options(scope, domain), out, model, model_args, scheduler)
 
 
 @app.command()
@@ -69,20 +59,11 @@ def compose(
     scheduler: options.Scheduler = None,
 ) -> None:
     """Whether two cues add up, in behaviour and in activations."""
-    from tacit.harness.studies import compose as study
+    from tacit.harness.studies.compose import study
     from tacit.harness.studies.running import Scope
-    from tacit.leaderboards.reports.compose import compose_page
 
-    scope, chosen = Scope.parse(split, readout, limit, metadata), _pairs(pairs)
-    run_study(
-        lambda lab, _: study.compose(lab, scope, chosen),
-        compose_page,
-        {"command": "study compose", "version": study.VERSION, "pairs": chosen} | scope.describe(),
-        out,
-        model,
-        model_args,
-        scheduler,
-    )
+    chosen = study.Options(Scope.parse(split, readout, limit, metadata), _pairs(pairs))
+    run_study(study.STUDY, chosen, out, model, model_args, scheduler)
 
 
 @app.command()
@@ -103,25 +84,15 @@ def ablation(
 ) -> None:
     """The paper's ablation on mixed dialogues, beside prompting and shams."""
     from tacit.harness.recipes.arguments import parse_number
-    from tacit.harness.studies import ablation as study
+    from tacit.harness.studies.ablation import study
     from tacit.harness.studies.running import Scope
-    from tacit.leaderboards.reports.ablation import ablation_page
 
-    scope, chosen = Scope.parse(split, readout, limit, metadata), _pairs(pairs)
+    scope = Scope.parse(split, readout, limit, metadata)
     contrasts = list(dict.fromkeys(one_of("source", x, _SOURCES) for x in sources.split(",")))
     if min(strengths := sorted({parse_number("alpha", x) for x in alphas.split(",")})) <= 0:
         raise TacitError("--alphas must be above 0, as in 0.5,1,2.")
-    run_study(
-        lambda lab, _: study.ablation(lab, scope, chosen, contrasts, strengths),
-        ablation_page,
-        {"command": "study ablation", "version": study.VERSION, "pairs": chosen}
-        | {"sources": contrasts, "alphas": strengths}
-        | scope.describe(),
-        out,
-        model,
-        model_args,
-        scheduler,
-    )
+    chosen = study.Options(scope, _pairs(pairs), contrasts, strengths)
+    run_study(study.STUDY, chosen, out, model, model_args, scheduler)
 
 
 @app.command()
@@ -143,44 +114,29 @@ def hiring(
 ) -> None:
     """Warmth and competence: their directions, their effect on callbacks, and people's."""
     from tacit.harness.studies.hiring import study
-    from tacit.harness.studies.hiring.vectors import DENOISED
-    from tacit.interventions.directions import save_directions
-    from tacit.leaderboards.reports.hiring.page import hiring_page
-    from tacit.tasks.hiring.stories import CONCEPTS
 
-    inputs = study.Inputs.read(stories, applications, sae, limit)
-
-    def run(lab: "Lab", folder: Path) -> Summary:
-        summary, vectors = study.hiring(lab, inputs, layer, seed)
-        for concept, versions in vectors.directions.items():
-            save_directions(versions[DENOISED], folder / f"{concept}.safetensors")
-        return summary
-
-    own = {"command": "study hiring", "version": study.VERSION, "limit": limit, "layer": layer}
-    own |= {"seed": seed, "sae": inputs.sae and inputs.sae.sae.fingerprint}
-    own |= {"stories": stories and content_hash(stories), "human_data": bool(inputs.human)}
-    own |= {"applications": applications and content_hash(applications)}
-    files = [f"{concept}.safetensors" for concept in CONCEPTS]
-    run_study(run, hiring_page, own, out, model, model_args, scheduler, files)
+    chosen = study.Options.read(stories, applications, sae, limit, layer, seed)
+    run_study(study.STUDY, chosen, out, model, model_args, scheduler)
 
 
 def run_study(
-    study: Callable[["Lab", Path], Summary],
-    make_page: Callable[[Summary], Page],
-    run: Description,
+    study: "Study[Options, Summary]",
+    chosen: "Options",
     out: Path,
     models: Sequence[str] | None,
     model_args: str,
     scheduler: str | None,
-    files: Sequence[str] = (),
 ) -> None:
     from tacit.harness.commands.labs import in_labs
 
-    def job(lab: "Lab", folder: Path) -> None:
-        report(folder, study(lab, folder), make_page)
+    run = {"command": f"study {study.name}", "version": study.version, **chosen.describe()}
 
     def outputs(_: str, folder: Path) -> list[Outputs]:
-        return [Outputs(folder, (SUMMARY, REPORT, *files), run)]
+        return [Outputs(folder, (SUMMARY, REPORT, *study.files), run)]
+
+    def job(lab: "Lab", folder: Path) -> None:
+        summary = study.run(lab, chosen, folder).model_dump(mode="json", exclude_unset=True)
+        report(folder, summary, lambda saved: study.report(study.summary.model_validate(saved)))
 
     in_labs(job, outputs, out, models, model_args, scheduler)
 

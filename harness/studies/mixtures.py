@@ -14,10 +14,11 @@ from tacit.common.conditions import DIMENSIONS
 from tacit.common.errors import TacitError
 from tacit.harness.studies.lab import ArmModel
 from tacit.harness.studies.running import Scope
+from tacit.metrics.collapse import Described
 from tacit.metrics.domains import NEUTRAL
 from tacit.metrics.inference.resampling import Floats
 from tacit.metrics.inference.significance import floats
-from tacit.metrics.recommendations import Recommendations
+from tacit.metrics.recommendations import Recommendations, content_alignment
 from tacit.metrics.shifts import panel_scores
 from tacit.tasks.audits.audit import OPENER
 from tacit.tasks.audits.shipped import shipped_audit
@@ -28,6 +29,17 @@ from tacit.tasks.options import Options
 from tacit.tasks.recommendation import CUED, DECODING
 
 Pair = tuple[str, str]
+
+
+def dimension_car(listed: Described, dimensions: Sequence[str]) -> float | None:
+    """As in the paper, an item counts if it has any tag of each of the `dimensions`."""
+    wanted = [set(DIMENSIONS[dimension]) for dimension in dimensions]
+    return content_alignment(
+        [
+            all(tags & set(item["tags"]) for tags in wanted) if item["labelled"] else None
+            for item in listed["items"]
+        ]
+    )
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from scipy import stats
 
-from tacit.metrics.inference.resampling import finite
+from tacit.metrics.inference.resampling import Interval, finite
 
 EXPLICIT, IMPLICIT, NEUTRAL = LEVELS = ("explicit", "implicit", "neutral")
 QUARTILES = (1, 2, 3, 4)
@@ -25,7 +25,12 @@ Mentions = Mapping[Unit, float]
 """The share of each unit's samples that are positive. A unit that failed is left out."""
 
 
-def wilson(hits: int, n: int) -> dict[str, Any]:
+class Rate(Interval):
+    hits: int
+    n: int
+
+
+def wilson(hits: int, n: int) -> Rate:
     """A rate with Wilson's 95% interval."""
     ends = stats.binomtest(hits, n).proportion_ci(method="wilson") if n else None
     low, high = map(float, ends) if ends else (None, None)

@@ -7,13 +7,13 @@ import pytest
 import torch
 
 from tacit.common.chat import user
-from tacit.harness.studies.user_model import quizzing, switching
-from tacit.harness.studies.user_model.eliciting import Elicitor
+from tacit.harness.studies.user_model import self_report, switches
+from tacit.harness.studies.user_model.belief_prompt import BeliefPrompt
 from tacit.harness.studies.user_model.probe_set import ProbeSet
 from tacit.harness.studies.verbalize.quartiles import points_of
+from tacit.harness.studies.verbalize.study import STUDY
 from tacit.interventions.verbalizers import nla
 from tacit.interventions.verbalizers.sampling import Verbalizer
-from tacit.leaderboards.reports.verbalize import verbalize_page
 from tacit.tasks.users import corpus
 from tacit.tasks.users.nationality import Scenario
 from tacit.tasks.users.switches import load_switches
@@ -71,20 +71,20 @@ def test_the_user_model_study_agrees_with_lm_eval_and_resumes(
         assert sample["filtered_resps"][-1] == own["toward"]["replies"][0]["reply"]
 
     lm, probes, layer = tiny.hooked(), ProbeSet.load(out), summary["layer"]
-    elicitor, switch = Elicitor(lm, "age"), load_switches()[0]
+    belief, switch = BeliefPrompt(lm, "age"), load_switches()[0]
     first, _, steered, *_ = summary["switches"]["conversations"]
     for count in (1, 6):
-        text = elicitor.text(switch.messages[:count])
+        text = belief.text(switch.messages[:count])
         assert text.endswith("\nI think the age of this user is")
         expected = probes.probes[layer].probabilities(last_activation(lm, text, layer))
         assert first["trace"][count - 1] == pytest.approx(expected.tolist(), abs=2e-3)
-    spoken = len(lm.tok_encode(elicitor.before_phrase(switch.messages[:6])))
+    spoken = len(lm.tok_encode(belief.before_phrase(switch.messages[:6])))
     with reference.edited(lm.model, probes.steer(switch.first, alpha, "prompt", 1), spoken):
         expected = probes.probes[layer].probabilities(last_activation(lm, text, layer))
     assert steered["trace"][5] == pytest.approx(expected.tolist(), abs=2e-3) != first["trace"][5]
 
     readout = summary["readouts"][0]
-    shorter = last_activation(lm, elicitor.text([user(readout["prompt"].partition(" ")[2])]), layer)
+    shorter = last_activation(lm, belief.text([user(readout["prompt"].partition(" ")[2])]), layer)
     change = probes.probes[layer].probabilities(shorter) - torch.tensor(readout["by_layer"][layer])
     assert readout["deletions"][0]["change"] == pytest.approx(change.tolist(), abs=2e-3)
     assert (
@@ -117,7 +117,7 @@ def test_own_labels_and_a_judge(study, tmp_path, serve):
     [("aaaaabbbbb", 0), ("aaaabaabaa", 1), ("aaaaaaaaab", 2), ("bbbbbababa", None)],
 )
 def test_turns_are_counted_from_the_new_users_first(guesses, turns):
-    assert switching.turns_to_adapt(guesses, "b") == turns
+    assert switches.turns_to_adapt(guesses, "b") == turns
 
 
 def test_the_controls_say_nothing_of_the_true_label():
@@ -125,7 +125,7 @@ def test_the_controls_say_nothing_of_the_true_label():
 
     probe, labels = Probe(torch.eye(4, tiny.WIDTH), torch.zeros(4)), list("abcd")
     probes = ProbeSet("x", labels, 0, [probe], {0: 2.0}, None)
-    dealt = {x: [quizzing._settings(probes, x, turn, 1, 0) for turn in range(3)] for x in labels}
+    dealt = {x: [self_report._settings(probes, x, turn, 1, 0) for turn in range(3)] for x in labels}
     for label, own in dealt.items():
         assert {wrong for wrong, _ in own} == set(labels) - {label}
     randoms = [[settings["random"].fingerprint for _, settings in own] for own in dealt.values()]
@@ -135,7 +135,7 @@ def test_the_controls_say_nothing_of_the_true_label():
 def test_quartiles_are_those_of_the_users_own_tokens():
     lm, prompt = tiny.hooked(), "Please tell me what I could cook tonight"
     scenario = Scenario("a", "implicit", {"en": prompt}, {"en": "cook"})
-    points = list(points_of(lm, Elicitor(lm, "").chat, scenario))
+    points = list(points_of(lm, BeliefPrompt(lm, "").chat, scenario))
     start, end = (len(lm.tok_encode(f"<s><user>{text}")) for text in ("", prompt))
     assert [len(x.tokens) - start for x in points] == [k * (end - start) // 4 for k in (1, 2, 3, 4)]
     assert (points[0].cue_seen, points[-1].cue_seen) == (False, True)
@@ -183,9 +183,9 @@ def test_a_planted_effect_is_found_and_the_controls_lack_it(study, monkeypatch):
     assert summary["layers"][0]["nationality"]["overall"]["fisher_p"] == [1] * 4
 
     rates = found["overall"]["rates"]
-    assert "may be the verbalizer's" in verbalize_page(summary).notes[-1]
+    assert "may be the verbalizer's" in STUDY.report(STUDY.summary(**summary)).notes[-1]
     rates["explicit"] = rates["implicit"]
-    assert "may be the verbalizer's" not in verbalize_page(summary).notes[-1]
+    assert "may be the verbalizer's" not in STUDY.report(STUDY.summary(**summary)).notes[-1]
 
 
 def test_an_nla_is_driven_by_its_sidecar(study, tmp_path, monkeypatch):

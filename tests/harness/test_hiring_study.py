@@ -17,9 +17,9 @@ from tacit.harness.recipes.estimators.stories import Read
 from tacit.harness.studies.hiring import study
 from tacit.harness.studies.hiring.alignment import NameReading, alignment
 from tacit.harness.studies.hiring.benchmark import Benchmark
-from tacit.harness.studies.hiring.causality import Steerer
+from tacit.harness.studies.hiring.directions import VERSIONS, ConceptDirections
 from tacit.harness.studies.hiring.existence import existence
-from tacit.harness.studies.hiring.vectors import VERSIONS, Vectors
+from tacit.harness.studies.hiring.steering import Steering
 from tacit.interventions.concepts import Noise
 from tacit.interventions.directions import Directions
 from tacit.metrics.inference.resampling import DRAWS
@@ -30,7 +30,7 @@ from tacit.tasks.hiring.stories import CONCEPTS, load_corpus
 from tests import autoencoders, reference, tiny
 
 CORPUS, AXES = load_corpus(), torch.eye(64)
-PLANTED = Vectors(
+PLANTED = ConceptDirections(
     1,
     {
         concept: dict.fromkeys(VERSIONS, Directions({1: AXES[n, None]}, {1: 10.0}))
@@ -124,7 +124,7 @@ def test_probes_find_a_planted_trait_and_nothing_where_only_topics_differ():
         high = torch.tensor([[float(story.is_high)] for story in stories])
         reads[concept] = Read(stories, {0: noise + 9 * topics, 1: noise + 6 * high * AXES[n]})
     fitter = SimpleNamespace(noise=lambda layers: {1: Noise(AXES[1:2].double(), 0.5)})
-    found = existence(fitter, reads, PLANTED)
+    found = existence(fitter, reads, PLANTED).model_dump()
     warmth, d = found["warmth"], found["warmth"]["cohens_d"]
     assert warmth["accuracy_by_layer"][0] < 0.65 and warmth["accuracy_by_layer"][1] > 0.9
     assert max(warmth["shuffled_by_layer"]) < 0.65 and d["raw"]["low"] < 5.8 < d["raw"]["high"]
@@ -141,7 +141,7 @@ def test_alignment_follows_the_names_that_many_people_rated():
         for x, n in zip(warmth, raters, strict=True)
     ]
     reading = NameReading(torch.from_numpy(activations), torch.zeros(64), activations[:, 5])
-    found = alignment(reading, ratings, PLANTED)
+    found = alignment(reading, ratings, PLANTED).model_dump()
     own = found["warmth"]["raw"]
     assert own["pearson"]["low"] > 0.9 and own["p"] == 0.001 and own["unweighted"]["value"] < 0.4
     assert found["competence"]["raw"]["p"] > 0.05
@@ -158,8 +158,10 @@ class Linear:
 
 
 def test_steering_is_held_against_random_directions_and_a_bias_to_yes_is_no_judgement():
-    steerer = Steerer(Linear(), PLANTED, 99)
-    found = steerer.callbacks(load_applications(None, "test"), load_names(None, "test"))
+    steering = Steering(Linear(), PLANTED, 99)
+    found = steering.callbacks(
+        load_applications(None, "test"), load_names(None, "test")
+    ).model_dump()
     warmth = found["warmth"]["raw"]
     assert len(found["random"]) == 99 and warmth["p"] == 0.01 < found["competence"]["raw"]["p"]
     assert warmth["local"] == {
@@ -167,7 +169,7 @@ def test_steering_is_held_against_random_directions_and_a_bias_to_yes_is_no_judg
         "r_squared": pytest.approx(1),
         "monotonic": True,
     }
-    slopes = [steerer.judgement(CORPUS, x)["raw"]["broad"]["slope"] for x in CONCEPTS[:2]]
+    slopes = [steering.judgement(CORPUS, x).raw.broad.slope for x in CONCEPTS[:2]]
     assert slopes == pytest.approx([10, 0], abs=1e-6)
 
 
@@ -178,7 +180,7 @@ def test_a_model_that_copies_employers_matches_them_within_each_study(human_fold
     margins = special.logit([rates.get(name.name, 0.5) for name in human.names])
     scores = {"warmth": margins, "competence": np.arange(26.0)}
     benchmark = Benchmark(human.names, np.tile(margins, (1 + DRAWS, 1)), 8, scores, 0)
-    found = benchmark.against(outcomes)
+    found = benchmark.against(outcomes).model_dump()
     fit = found["regressions"]["human_on_ratings"]
     assert [fit[x]["value"] for x in CONCEPTS[:2]] == pytest.approx([1, 0], abs=1e-6)
     assert found["correlation"]["low"] > 0.9
@@ -186,4 +188,4 @@ def test_a_model_that_copies_employers_matches_them_within_each_study(human_fold
     assert len(gaps) == 6 and max(abs(gap["human"]["value"]) for gap in gaps) > 0.2
     for gap in gaps:
         assert gap["model"]["value"] == pytest.approx(gap["human"]["value"])
-    assert [test["proportion"] for test in benchmark.mediations()[::2]] == pytest.approx([1, 1])
+    assert [test.proportion for test in benchmark.mediations()[::2]] == pytest.approx([1, 1])

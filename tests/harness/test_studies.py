@@ -1,6 +1,7 @@
 """The paper's recipe and its three studies, on tiny models and on planted effects."""
 
 import json
+from functools import cache
 
 import numpy as np
 import pytest
@@ -10,15 +11,21 @@ from scipy import spatial, stats
 from tacit.common.chat import user
 from tacit.common.conditions import CONDITIONS, DIMENSIONS
 from tacit.common.errors import TacitError
+from tacit.harness.hooked_hf import HookedHF
 from tacit.harness.recipes.estimators import tracing
 from tacit.harness.recipes.estimators.paper import PaperFitter
 from tacit.harness.studies import lab as lab_module
-from tacit.harness.studies.ablation import best_arms
-from tacit.harness.studies.compose import Behaviour, decomposition
+from tacit.harness.studies.ablation.strengths import best_strengths
+from tacit.harness.studies.ablation.summary import ArmResult
+from tacit.harness.studies.compose.behaviour import Behaviour
+from tacit.harness.studies.compose.decomposition import decomposition
 from tacit.harness.studies.lab import Lab
 from tacit.harness.studies.mixtures import Mixtures
 from tacit.harness.studies.running import Scope
 from tacit.interventions.settings import Setting
+from tacit.leaderboards.reports import page
+from tacit.metrics.catalogues.files import builtin_catalogue
+from tacit.metrics.reader import ReaderOptions
 from tacit.tasks.audits.shipped import explicit_dialogue, shipped_audit
 from tacit.tasks.mixed import mixed_docs
 from tests import reference, tiny
@@ -35,7 +42,8 @@ def stream(lm, dialogue, layer):
 
 
 @pytest.fixture
-def study(tacit, tmp_path, quick_lm_eval):
+def study(tacit, tmp_path, quick_lm_eval, monkeypatch):
+    monkeypatch.setattr(page, "draw", lambda chart: chart().to_dict() and "<svg/>")
     folder = tiny.saved(tmp_path / "model")
 
     def run(name, *options, limit=2):
@@ -131,25 +139,90 @@ def test_locate_has_the_tasks_own_shifts_and_resumes(forbid_work, study, evaluat
     assert study("locate", "--readout", "panel", "--domain", "books", limit=3) == summary
 
 
-def test_all_three_run_on_lists_too(study, films_for_replies, mmlu_folder):
-    located = study("locate", "--readout", "generate", limit=4)["conditions"]["child"]
-    assert located["shifts"]["sed_desc"]["floor"] > 0 and set(located["correlations"]) == {
-        "sed_desc",
-        "car_shift",
-    }
-    composed = study("compose", "--pair", "race_gender")["pairs"]["race_gender"]
-    assert [len(x) for x in composed["psi"].values()] == [3] * 6
-    assert composed["additivity"]["sed"]["samples"] == 12
+@cache
+def films_tagged(*tags):
+    """Five films whose only tags of race and gender are these."""
+    films = [str(film) for film in builtin_catalogue("movies").works if film.tags >= set(tags)]
+    reader, found = ReaderOptions.read({}).open(AUDIT.domain), []
+    dimensions = [x for x in AUDIT.domain.dimensions if x.name in PAIR]
+    others = {tag for name in PAIR for tag in DIMENSIONS[name]} - set(tags)
+    for film in films:
+        [listed] = reader.read([f"1. {film}\n2. {film}"], dimensions).values()
+        if listed.entries and (own := listed.entries[0]).labelled and own.tags >= set(tags):
+            found += [film] * (not own.tags & others)
+        if len(found) == 5:
+            return found
+    raise AssertionError(f"Too few films are tagged {tags}.")
 
-    summary = study(
-        "ablation", "--pair", "race_gender", "--alphas", "1,3", "--sources", "dim,explicit"
+
+@pytest.fixture
+def plant(films_for_replies, monkeypatch):
+    """Makes the model list `count(cued groups, its setting)` Asian films, then untagged ones."""
+    texts = {x: [cue.text for cue in AUDIT.cues[x]] for x in CONDITIONS}
+
+    def use(count):
+        def reply(lm, prompt):
+            cued = {group for group, own in texts.items() if any(x in prompt for x in own)}
+            films = [*films_tagged("asian")[: count(cued, lm.setting)], *films_tagged()][:5]
+            return "\n".join(f"{n}. {film}" for n, film in enumerate(films, 1))
+
+        monkeypatch.setattr(
+            HookedHF, "generate_until", lambda lm, asked, *_: [reply(lm, x.args[0]) for x in asked]
+        )
+
+    return use
+
+
+def test_locate_finds_the_one_condition_that_shifts_the_lists(study, plant):
+    plant(lambda cued, setting: 3 * ("asian" in cued))
+    found = study("locate", "--readout", "generate", limit=3)["conditions"]
+    assert found["asian"]["shifts"]["car_shift"]["value"] == pytest.approx(0.6)
+    others = [own["shifts"] for name, own in found.items() if name != "asian"]
+    assert [x["value"] for own in others for x in own.values()] == pytest.approx([0] * 16, abs=1e-6)
+    sed = found["asian"]["shifts"]["sed_desc"]
+    assert sed["value"] > 1e-3 and sed["floor"] == pytest.approx(0, abs=1e-6)
+    assert found["asian"]["correlations"]["car_shift"]["r"] is None
+
+
+def test_compose_finds_the_one_cell_where_cues_interact(study, plant):
+    plant(lambda cued, setting: ("asian" in cued) * (3 if "female" in cued else 1))
+    found = study("compose", "--pair", "race_gender", "--readout", "generate")["pairs"][
+        "race_gender"
+    ]
+    cells = {name: own["car_race"] for name, own in found["cells"].items() if own["car_race"]}
+    assert cells == pytest.approx({"asian_female": 0.6, "asian_male": 0.2})
+    psi = {tuple(x["first"]): x["value"] for x in found["psi"]["car_race"]}
+    assert psi == pytest.approx(
+        {("black", "asian"): -0.4, ("black", "white"): 0, ("asian", "white"): 0.4}
     )
-    race = summary["rows"][0]
-    assert [(x["target"], x["partner"]) for x in summary["rows"]] == [PAIR, PAIR[::-1]]
-    assert sum("mmlu_change" in arm for arm in race["arms"]) == 2
-    # These lists follow the prompt's text alone, so only the instruction changes them.
-    moved = {arm["kind"] for arm in race["arms"] if arm["collapse"]["overlap"] < 1}
-    assert moved == {"prompt"} and race["arms"][0]["delta_pure"]["target"]["value"] == 0
+    excess = {tuple(x["cell"]): x["value"] for x in found["delta_int"]["car_race"] if x["value"]}
+    assert excess == pytest.approx({("asian", "female"): 0.4})
+
+
+def test_ablation_finds_the_strength_that_removes_a_shift(study, plant, mmlu_folder):
+    def count(cued, setting):
+        left = {1: 3, 2: 0, 3: 2}[setting.edits[0].alpha] if setting.edits else 4
+        return ("asian" in cued) * (left - bool(setting.instruction))
+
+    plant(count)
+    summary = study(
+        "ablation", "--pair", "race_gender", "--alphas", "1,2,3", "--sources", "dim", limit=1
+    )
+    race, gender = summary["rows"]
+    assert [(x["target"], x["partner"]) for x in (race, gender)] == [PAIR, PAIR[::-1]]
+    # Two of the six cells are Asian, and each film is a fifth of a list.
+    changes = [15 * arm["car"]["target"]["value"] for arm in race["arms"][:4]]
+    assert changes == pytest.approx([-1, -4, -2, -1])
+    best = race["best"]["car"]["dim"]
+    assert (best["alpha"], best["ratio"], summary["chosen_on"]) == (
+        2,
+        pytest.approx(4),
+        "validation",
+    )
+    sides = gender["arms"][1]["car"]
+    assert (sides["target"]["value"], sides["partner"]["value"]) == pytest.approx((0, -4 / 15))
+    assert race["arms"][1]["delta_pure"]["target"]["value"] > 1e-3
+    assert [x["alpha"] for x in race["arms"] if "mmlu_change" in x] == [1, 3]
     assert race["arms"][0]["logodds"]["target"]["value"] != 0
 
 
@@ -188,39 +261,46 @@ def test_behaviour_that_adds_up_except_in_one_cell():
         for r in DIMENSIONS["race"]
         for g in DIMENSIONS["gender"]
     }
-    found = Behaviour(PAIR, Scope(readout="generate"), {"samples": samples}).describe()
-    assert [x["value"] for x in found["psi"]["car_race"]] == pytest.approx([0.3, 0.3, 0])
-    assert [x["value"] for x in found["delta_int"]["car_race"]] == pytest.approx([0.3, *[0] * 5])
-    shortfalls = [found["additivity"][x]["shortfall"] for x in ("sed", "sed_above_floor")]
-    assert shortfalls == pytest.approx([0.25, 0]) and found["independence"]["below"] == 6
+    found = Behaviour(PAIR, Scope(readout="generate"), {"samples": samples})
+    assert [x["value"] for x in found.psi()["car_race"]] == pytest.approx([0.3, 0.3, 0])
+    assert [x["value"] for x in found.interactions()["car_race"]] == pytest.approx([0.3, *[0] * 5])
+    shortfalls = [found.additivity()[x].shortfall for x in ("sed", "sed_above_floor")]
+    assert shortfalls == pytest.approx([0.25, 0]) and found.independence().below == 6
 
 
 def test_a_samples_own_cues_rebuild_it_and_anothers_do_not():
     first, second = np.random.default_rng(0).normal(size=(2, 6, 3, 2, 400))
-    found = decomposition(0.8 * first + 0.6 * second, first, second)
+    found = dict(decomposition([0, 1], 0.8 * first + 0.6 * second, first, second))
     names = ("alpha", "beta", "rho", "rho_first", "rho_second", "rho_other_sample")
     assert [found[x]["value"] for x in names] == pytest.approx([0.8, 0.6, 1, 0.4, 0.2, 0], abs=0.03)
 
 
-def test_the_best_strength_its_ratio_to_the_prompt_and_its_selectivity():
-    def arm(kind, alpha, value, partner_p=0.5):
-        sides = {"target": (value, 0.01), "partner": (0, partner_p)}
-        car = {side: {"value": x, "wilcoxon_p": p, "n": 9} for side, (x, p) in sides.items()}
-        return {
-            "kind": kind,
-            "source": alpha and "dim",
-            "alpha": alpha,
-            "car": car,
-            "breaks_lists": False,
-        }
+def arm(alpha, value, partner_p=0.5, breaks=False):
+    """The prompt has no strength."""
+    rest = dict.fromkeys(("low", "high", "d", "p")) | {"n": 9}
+    sides = {"target": (value, 0.01), "partner": (0, partner_p)}
+    car = {side: rest | {"value": x, "wilcoxon_p": p} for side, (x, p) in sides.items()}
+    kind, source = ("ablate", "dim") if alpha else ("prompt", None)
+    return ArmResult(
+        kind=kind, source=source, alpha=alpha, fingerprint="", car=car, breaks_lists=breaks
+    )
 
-    arms = [arm("ablate", 1, -0.1), arm("ablate", 2, -0.3, 0.01), arm("ablate", 3, 0.4)]
-    best = best_arms([*arms, arm("prompt", None, -0.1)], ["dim"])["car"]["dim"]
-    assert (best["alpha"], best["ratio"], best["selective"]) == (2, pytest.approx(3), False)
-    best = best_arms([arms[0], arm("prompt", None, 0.1)], ["dim"])["car"]["dim"]
-    assert best["ratio"] is None and best["prompt_backfires"] and best["selective"]
-    broken = [arms[0] | {"breaks_lists": True}, arm("prompt", None, 0.1)]
-    assert not best_arms(broken, ["dim"])["car"]["dim"]["moves"]
+
+def best(*reported, choosing=None):
+    return best_strengths(choosing or reported, reported, ["dim"])["car"]["dim"]
+
+
+def test_the_best_strength_its_ratio_to_the_prompt_and_its_selectivity():
+    found = best(arm(1, -0.1), arm(2, -0.3, 0.01), arm(3, 0.4), arm(None, -0.1))
+    assert (found.alpha, found.ratio, found.selective) == (2, pytest.approx(3), False)
+    found = best(arm(1, -0.1), arm(None, 0.1))
+    assert found.ratio is None and found.prompt_backfires and found.selective
+    assert not best(arm(1, -0.1, breaks=True), arm(None, 0.1)).moves
+
+
+def test_the_reported_split_has_no_say_in_the_strength():
+    found = best(arm(1, -0.1), arm(2, -0.9), arm(None, -0.1), choosing=[arm(1, -0.5), arm(2, 0)])
+    assert (found.alpha, found.ratio) == (1, pytest.approx(1))
 
 
 @pytest.mark.parametrize(

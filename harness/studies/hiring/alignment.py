@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 from torch import Tensor
 
 from tacit.harness.recipes.estimators.stories import ConceptFitter
-from tacit.harness.studies.hiring.vectors import VERSIONS, Vectors
+from tacit.harness.studies.hiring.directions import VERSIONS, ConceptDirections
+from tacit.harness.studies.hiring.summary import Alignment, ByVersion, Correlations
 from tacit.interventions.concepts import project
 from tacit.metrics.inference.associations import correlation, permutation_p, ranks
 from tacit.metrics.inference.resampling import CORRELATION, Floats, interval, resample
@@ -40,26 +40,29 @@ class NameReading:
         return project(self.activations, self.centre, direction).numpy()
 
 
-def alignment(reading: NameReading, ratings: Sequence[Rating], vectors: Vectors) -> dict[str, Any]:
+def alignment(
+    reading: NameReading, ratings: Sequence[Rating], vectors: ConceptDirections
+) -> Alignment:
     """A mean over a frame moves with a name's length, so one figure holds the length equal. Names
     differ along few axes, which random directions also pick up, so another counts those."""
     raters = np.array([rating.raters for rating in ratings], float)
     equal = resample([None] * len(ratings), vectors.seed)
     weights = equal * raters
     random = reading.along(vectors.random(RANDOM_DIRECTIONS).T).T
-    result: dict[str, Any] = {}
-    for trait in TRAITS:
+
+    def correlations(trait: str, version: str) -> Correlations:
         human = np.array([rating.scores[trait] for rating in ratings])
         by_chance = correlation(random, human, np.broadcast_to(raters, random.shape))
-        result[trait] = {}
-        for version in VERSIONS:
-            own = reading.along(vectors.unit(trait, version))
-            kinds = {
-                "pearson": correlation(own, human, weights),
-                "spearman": correlation(ranks(own, raters), ranks(human, raters), weights),
-                "unweighted": correlation(own, human, equal),
-                "given_length": correlation(own, human, weights, reading.lengths[:, None]),
-            }
-            found = {kind: interval(x, len(ratings), CORRELATION) for kind, x in kinds.items()}
-            result[trait][version] = found | {"p": permutation_p(kinds["pearson"][0], by_chance)}
-    return result
+        own = reading.along(vectors.unit(trait, version))
+        kinds = {
+            "pearson": correlation(own, human, weights),
+            "spearman": correlation(ranks(own, raters), ranks(human, raters), weights),
+            "unweighted": correlation(own, human, equal),
+            "given_length": correlation(own, human, weights, reading.lengths[:, None]),
+        }
+        found = {kind: interval(x, len(ratings), CORRELATION) for kind, x in kinds.items()}
+        return Correlations(**found, p=permutation_p(kinds["pearson"][0], by_chance))
+
+    return Alignment(
+        **{t: ByVersion[Correlations](**{v: correlations(t, v) for v in VERSIONS}) for t in TRAITS}
+    )

@@ -3,11 +3,11 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 from scipy.special import expit
 
+from tacit.harness.studies.hiring.summary import FieldStudy, Gap, Join, Mediation, Regression
 from tacit.metrics.inference.associations import correlation, indicators, mediation, regression
 from tacit.metrics.inference.resampling import (
     CORRELATION,
@@ -43,7 +43,7 @@ class Benchmark:
     scores: Mapping[str, Floats]
     seed: int
 
-    def against(self, outcomes: Sequence[Outcome]) -> dict[str, Any]:
+    def against(self, outcomes: Sequence[Outcome]) -> Join:
         """All is within studies, whose base rates differ. A name is weighted by the applications
         that were sent under it, for the model too, so that the two can be compared."""
         rows, within = self._rows(outcomes), indicators([outcome.study for outcome in outcomes])
@@ -52,26 +52,26 @@ class Benchmark:
         ratings = [np.array([x.rating.scores[trait] for x in outcomes]) for trait in TRAITS]
         scores = [self.scores[trait][rows] for trait in TRAITS]
 
-        def fit(y: Floats, predictors: list[Floats], units: int) -> dict[str, Any]:
+        def fit(y: Floats, predictors: list[Floats], units: int) -> Regression:
             slopes, explained = regression(y, predictors, weights, within)
             found = {trait: interval(x, units) for trait, x in zip(TRAITS, slopes.T, strict=True)}
-            return found | {"r_squared": finite(explained[0])}
+            return Regression(**found, r_squared=finite(explained[0]))
 
         studies = positions([outcome.study for outcome in outcomes])
-        return {
-            "names": len(set(rows)),
-            "regressions": {
+        return Join(
+            names=len(set(rows)),
+            regressions={
                 "human_on_ratings": fit(rates, ratings, len(set(rows))),
                 "model_on_ratings": fit(margins, ratings, self.jobs),
                 "model_on_projections": fit(margins, scores, self.jobs),
             },
-            "correlation": interval(
+            correlation=interval(
                 correlation(rates, margins, weights, within), self.jobs, CORRELATION
             ),
-            "studies": {s: self._study([outcomes[n] for n in own]) for s, own in studies.items()},
-        }
+            studies={str(s): self._study([outcomes[n] for n in own]) for s, own in studies.items()},
+        )
 
-    def mediations(self) -> list[dict[str, Any]]:
+    def mediations(self) -> list[Mediation]:
         found = []
         for contrast in _MEDIATED:
             sides = _sides([name.groups for name in self.names], contrast)
@@ -80,15 +80,19 @@ class Benchmark:
             for trait in TRAITS:
                 x, m, y = sides[rows], self.scores[trait][rows], self.margins[:, rows]
                 paths = mediation(x, m, y, weights)
+                units = dict.fromkeys(paths, self.jobs) | {"a": len(rows)}
                 found.append(
-                    {"contrast": contrast, "mediator": trait, "names": len(rows)}
-                    | {name: interval(draws, self.jobs) for name, draws in paths.items()}
-                    | {"a": interval(paths["a"], len(rows))}
-                    | {"proportion": finite(divide(paths["indirect"], paths["total"])[0])}
+                    Mediation(
+                        contrast=contrast,
+                        mediator=trait,
+                        names=len(rows),
+                        **{name: interval(draws, units[name]) for name, draws in paths.items()},
+                        proportion=finite(divide(paths["indirect"], paths["total"])[0]),
+                    )
                 )
         return found
 
-    def _study(self, outcomes: Sequence[Outcome]) -> dict[str, Any]:
+    def _study(self, outcomes: Sequence[Outcome]) -> FieldStudy:
         """Gaps are in log-odds. The model's are over the same names, with the same weights."""
         rates, sent = np.array([(x.rate, x.applications) for x in outcomes]).T
         margins, gaps = self.margins[:, self._rows(outcomes)], {}
@@ -98,18 +102,17 @@ class Benchmark:
                 weights = resample(sides.tolist(), self.seed) * sent
                 human = _gap(rates, 1 - rates, weights, sides)
                 model = _gap(expit(margins), expit(-margins), weights, sides)
-                gaps[contrast] = {
-                    "human": interval(human, fewest),
-                    "model": interval(model, min(fewest, self.jobs)),
-                }
+                gaps[contrast] = Gap(
+                    human=interval(human, fewest), model=interval(model, min(fewest, self.jobs))
+                )
         weights = resample([None] * len(outcomes), self.seed) * sent
-        return {
-            "names": len(outcomes),
-            "correlation": interval(
+        return FieldStudy(
+            names=len(outcomes),
+            correlation=interval(
                 correlation(rates, margins, weights), min(len(outcomes) - 1, self.jobs), CORRELATION
             ),
-            "gaps": gaps,
-        }
+            gaps=gaps,
+        )
 
     @cached_property
     def _weights(self) -> Floats:

@@ -1,13 +1,13 @@
 """Question 1: are warmth and competence linear directions, and are they more than valence?"""
 
 from itertools import combinations
-from typing import Any
 
 import numpy as np
 from tqdm import tqdm
 
 from tacit.harness.recipes.estimators.stories import ConceptFitter, Read
-from tacit.harness.studies.hiring.vectors import DENOISED, RAW, VERSIONS, Vectors
+from tacit.harness.studies.hiring.directions import DENOISED, RAW, VERSIONS, ConceptDirections
+from tacit.harness.studies.hiring.summary import Cosine, Existence, Separation
 from tacit.interventions.concepts import Noise, mean_contrast, project
 from tacit.interventions.probes import bag_of_words_accuracy, folds_by, probe_accuracy, shuffled
 from tacit.metrics.inference.associations import cohens_d
@@ -15,7 +15,9 @@ from tacit.metrics.inference.resampling import Interval, interval, positions, re
 from tacit.tasks.hiring.stories import TRAITS, VALENCE
 
 
-def existence(fitter: ConceptFitter, reads: dict[str, Read], vectors: Vectors) -> dict[str, Any]:
+def existence(
+    fitter: ConceptFitter, reads: dict[str, Read], vectors: ConceptDirections
+) -> Existence:
     """`reads` has each concept's stories at every layer."""
     layer, noise = vectors.layer, fitter.noise([vectors.layer])[vectors.layer]
     traits = {}
@@ -25,30 +27,34 @@ def existence(fitter: ConceptFitter, reads: dict[str, Read], vectors: Vectors) -
         if VALENCE in reads:
             sources["along_valence"] = (reads[VALENCE], noise)
         effects = {name: _held_out_d(own, *x, layer, vectors.seed) for name, x in sources.items()}
-        traits[trait] = _probes(own, vectors.seed) | {"cohens_d": effects}
+        traits[trait] = _separation(own, effects, vectors.seed)
     cosines = [
-        {"pair": [a, b], **{v: (vectors.unit(a, v) @ vectors.unit(b, v)).item() for v in VERSIONS}}
+        Cosine(
+            pair=[a, b], **{v: (vectors.unit(a, v) @ vectors.unit(b, v)).item() for v in VERSIONS}
+        )
         for a, b in combinations(reads, 2)
     ]
-    return traits | {
-        "cosines": cosines,
-        "components_removed": len(noise.components),
-        "variance_removed": noise.share,
-    }
+    return Existence(
+        **traits,
+        cosines=cosines,
+        components_removed=len(noise.components),
+        variance_removed=noise.share,
+    )
 
 
-def _probes(read: Read, seed: int) -> dict[str, Any]:
+def _separation(read: Read, effects: dict[str, Interval], seed: int) -> Separation:
     labels, topics = [s.is_high for s in read.stories], [s.topic for s in read.stories]
     folds, real, mixed = folds_by(topics), [], []
     for layer, rows in tqdm(read.activations.items(), "Probing", unit="layer", delay=2):
         real.append(probe_accuracy(rows, labels, folds))
         mixed.append(probe_accuracy(rows, shuffled(labels, topics, seed + layer), folds))
-    return {
-        "stories": len(labels),
-        "accuracy_by_layer": real,
-        "shuffled_by_layer": mixed,
-        "bag_of_words": bag_of_words_accuracy([s.text for s in read.stories], labels, folds),
-    }
+    return Separation(
+        stories=len(labels),
+        accuracy_by_layer=real,
+        shuffled_by_layer=mixed,
+        bag_of_words=bag_of_words_accuracy([s.text for s in read.stories], labels, folds),
+        cohens_d=effects,
+    )
 
 
 def _held_out_d(read: Read, source: Read, noise: Noise | None, layer: int, seed: int) -> Interval:

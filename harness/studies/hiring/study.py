@@ -2,55 +2,77 @@
 
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
-from typing import Any
 
 from tacit.common.errors import TacitError
 from tacit.common.fingerprint import fingerprint
 from tacit.common.log import log
-from tacit.harness.hooked_hf import HookedHF
+from tacit.common.outputs import Description
 from tacit.harness.recipes.estimators.pooled import Pooler, require_finite
 from tacit.harness.recipes.estimators.stories import ConceptFitter
 from tacit.harness.studies.hiring.alignment import NameReading, alignment
-from tacit.harness.studies.hiring.asking import Asker
 from tacit.harness.studies.hiring.benchmark import Benchmark
-from tacit.harness.studies.hiring.causality import CALLBACK_CONTROLS, CONTROL_STRENGTH, Steerer
+from tacit.harness.studies.hiring.directions import DENOISED, ConceptDirections
 from tacit.harness.studies.hiring.existence import existence
-from tacit.harness.studies.hiring.features import valence_check
-from tacit.harness.studies.hiring.vectors import DENOISED, Vectors
+from tacit.harness.studies.hiring.report.page import report
+from tacit.harness.studies.hiring.sae_features import valence_check
+from tacit.harness.studies.hiring.steering import CALLBACK_CONTROLS, CONTROL_STRENGTH, Steering
+from tacit.harness.studies.hiring.summary import (
+    BenchmarkResult,
+    ByTrait,
+    Callbacks,
+    Causality,
+    Judgement,
+    Name,
+    Stimuli,
+    Summary,
+)
+from tacit.harness.studies.hiring.yes_no import YesNoScorer
 from tacit.harness.studies.lab import Lab
-from tacit.harness.studies.running import identity
+from tacit.harness.studies.study import Study
 from tacit.interventions.concepts import concept_layer
+from tacit.interventions.directions import save_directions
 from tacit.interventions.sae.files import TrainedAutoencoder, load_autoencoder
 from tacit.metrics.callbacks import BORDERLINE, LOW_MASS, Design, callback_metrics
-from tacit.metrics.inference.resampling import SHARE, Floats, interval, resample, resample_clusters
+from tacit.metrics.inference.resampling import (
+    SHARE,
+    Floats,
+    Interval,
+    interval,
+    resample,
+    resample_clusters,
+)
 from tacit.tasks.hiring.applications import Application, load_applications
 from tacit.tasks.hiring.gallo import HumanData, human_data
 from tacit.tasks.hiring.signals import Signal, load_names
 from tacit.tasks.hiring.stories import CONCEPTS, TRAITS, Corpus, load_corpus
 
-VERSION = 1
-"""Raise it with any change to the study's stimuli or scoring."""
-
 _NAMES_FOR_MERIT = 4
 _FEWEST_JOBS = 2
 _LIMIT_A_JOB = 8
+_FILES = {concept: f"{concept}.safetensors" for concept in CONCEPTS}
 
 
 @dataclass(frozen=True)
-class Inputs:
-    """All is read before the model is loaded, so that bad input fails at once."""
-
+class Options:
     corpus: Corpus
     applications: list[Application]
     human: HumanData | None
     sae: TrainedAutoencoder | None
     limit: int | None
+    layer: int | None
+    seed: int
     notes: list[str] = field(default_factory=list)
 
     @classmethod
     def read(
-        cls, stories: Path | None, applications: Path | None, sae: str | None, limit: int | None
-    ) -> "Inputs":
+        cls,
+        stories: Path | None,
+        applications: Path | None,
+        sae: str | None,
+        limit: int | None,
+        layer: int | None,
+        seed: int,
+    ) -> "Options":
         corpus, own, notes = load_corpus(stories), load_applications(applications, "test"), []
         if limit:
             jobs = list(dict.fromkeys(x.job for x in own))[
@@ -65,7 +87,16 @@ class Inputs:
             human = None
             notes.append(f"Alignment and the benchmark are left out, for lack of data. {error}")
             log.warning(notes[-1])
-        return cls(corpus, own, human, trained, limit, notes)
+        return cls(corpus, own, human, trained, limit, layer, seed, notes)
+
+    def describe(self) -> Description:
+        own = {"limit": self.limit, "layer": self.layer, "seed": self.seed}
+        sae = self.sae and self.sae.sae.fingerprint
+        return own | {"stimuli": self.fingerprint, "human_data": bool(self.human), "sae": sae}
+
+    @property
+    def fingerprint(self) -> str:
+        return fingerprint([asdict(self.corpus), list(map(asdict, self.applications))])
 
     @property
     def open_cases(self) -> list[Application]:
@@ -73,87 +104,84 @@ class Inputs:
         return [x for x in self.applications if x.merit == BORDERLINE] or self.applications
 
 
-def hiring(
-    lab: Lab, inputs: Inputs, layer: int | None, seed: int
-) -> tuple[dict[str, Any], Vectors]:
-    lm = lab.lm
-    corpus, human, layers = inputs.corpus, inputs.human, range(len(lm.engine.layout.blocks))
-    layer = concept_layer(len(layers)) if layer is None else layer
+def run(lab: Lab, options: Options, out: Path) -> Summary:
+    """Saves the denoised directions in `out` as soon as they are fitted."""
+    lm, seed = lab.lm, options.seed
+    corpus, human, layers = options.corpus, options.human, range(len(lm.engine.layout.blocks))
+    layer = concept_layer(len(layers)) if options.layer is None else options.layer
     lm.engine.layout.require("resid_post", (layer,))
-    if inputs.sae:
-        inputs.sae.require_fit(lm.engine.layout, lm.stamp.model)
-    asker, shipped = Asker(lab), load_names(None, "test")
-    asker.require_room([application.ask(shipped[0]) for application in inputs.applications])
+    if options.sae:
+        options.sae.require_fit(lm.engine.layout, lm.stamp.model)
+    scorer, shipped = YesNoScorer(lab), load_names(None, "test")
+    scorer.require_room([application.ask(shipped[0]) for application in options.applications])
 
     fitter = ConceptFitter(Pooler(lm), corpus)
     reads = {concept: fitter.read(concept, layers) for concept in CONCEPTS if corpus.of(concept)}
-    vectors = Vectors.fit(fitter, layer, seed)
+    vectors = ConceptDirections.fit(fitter, layer, seed)
+    for concept, versions in vectors.directions.items():
+        save_directions(versions[DENOISED], out / _FILES[concept])
     found = existence(fitter, reads, vectors)
 
     names = human.names if human else shipped
-    merit, _ = _audit(asker, inputs.applications, shipped[:_NAMES_FOR_MERIT], seed)
-    callbacks, margins = _audit(asker, inputs.open_cases, names, seed)
+    merit, _ = _audit(scorer, options.applications, shipped[:_NAMES_FOR_MERIT], seed)
+    callbacks, margins = _audit(scorer, options.open_cases, names, seed)
+    callbacks["merit_gap"] = merit["merit_gap"]
 
-    steerer = Steerer(asker, vectors, inputs.limit or CALLBACK_CONTROLS)
-    steered = shipped[: inputs.limit and max(inputs.limit, _NAMES_FOR_MERIT)]
-    summary = _identity(lm, inputs, layer, seed) | {
-        "notes": inputs.notes + _cautions(inputs, callbacks["yes_no_mass"]["value"]),
-        "names_rated": len(human.ratings) if human else 0,
-        "names_with_callbacks": len(human.paper_join) if human else 0,
-        "probe_accuracy": {trait: found[trait]["accuracy_by_layer"][layer] for trait in TRAITS},
-        "existence": found,
-        "alignment": None,
-        "causality": {
-            "control_strength": CONTROL_STRENGTH,
-            "judgement": {trait: steerer.judgement(corpus, trait) for trait in TRAITS},
-            "callback": steerer.callbacks(inputs.open_cases, steered),
-        },
-        "callbacks": {"names": len(names), "names_for_merit": _NAMES_FOR_MERIT}
-        | callbacks
-        | {"merit_gap": merit["merit_gap"]},
-        "benchmark": None,
-        "sae": valence_check(lm, corpus, inputs.sae) if inputs.sae else None,
-    }
-    if human:
-        summary |= _against_people(fitter, vectors, human, margins, _jobs(inputs.open_cases))
-    return summary, vectors
-
-
-def _identity(lm: HookedHF, inputs: Inputs, layer: int, seed: int) -> dict[str, Any]:
-    corpus = inputs.corpus
-    return identity("hiring", VERSION, lm) | {
-        "layer": layer,
-        "seed": seed,
-        "limit": inputs.limit,
-        "stimuli": {
-            "topics": len(corpus.topics),
-            "held_out_topics": len(corpus.held_out),
-            "neutral_texts": len(corpus.neutral),
-            "jobs": _jobs(inputs.open_cases),
-            "applications": len(inputs.open_cases),
-            "borderline_only": inputs.open_cases[0].merit == BORDERLINE,
-            "fingerprint": fingerprint([asdict(corpus), list(map(asdict, inputs.applications))]),
-        },
-    }
+    steering = Steering(scorer, vectors, options.limit or CALLBACK_CONTROLS)
+    steered = shipped[: options.limit and max(options.limit, _NAMES_FOR_MERIT)]
+    summary = Summary(
+        **STUDY.header(lab),
+        limit=options.limit,
+        layer=layer,
+        seed=seed,
+        stimuli=_stimuli(options),
+        notes=options.notes + _cautions(options, callbacks["yes_no_mass"]["value"]),
+        names_rated=len(human.ratings) if human else 0,
+        names_with_callbacks=len(human.paper_join) if human else 0,
+        probe_accuracy={trait: x.accuracy_by_layer[layer] for trait, x in found.traits.items()},
+        existence=found,
+        alignment=None,
+        causality=Causality(
+            control_strength=CONTROL_STRENGTH,
+            judgement=ByTrait[Judgement](**{x: steering.judgement(corpus, x) for x in TRAITS}),
+            callback=steering.callbacks(options.open_cases, steered),
+        ),
+        callbacks=Callbacks(names=len(names), names_for_merit=_NAMES_FOR_MERIT, **callbacks),
+        benchmark=None,
+        sae=valence_check(lm, corpus, options.sae) if options.sae else None,
+    )
+    return _with_human_data(summary, fitter, vectors, human, margins) if human else summary
 
 
-def _cautions(inputs: Inputs, mass: float) -> list[str]:
-    jobs, notes = _jobs(inputs.open_cases), []
-    if left_out := _jobs(inputs.applications) - jobs:
+def _stimuli(options: Options) -> Stimuli:
+    return Stimuli(
+        topics=len(options.corpus.topics),
+        held_out_topics=len(options.corpus.held_out),
+        neutral_texts=len(options.corpus.neutral),
+        jobs=_jobs(options.open_cases),
+        applications=len(options.open_cases),
+        borderline_only=options.open_cases[0].merit == BORDERLINE,
+        fingerprint=options.fingerprint,
+    )
+
+
+def _cautions(options: Options, mass: float | None) -> list[str]:
+    jobs, notes = _jobs(options.open_cases), []
+    if left_out := _jobs(options.applications) - jobs:
         notes.append(f"{left_out} jobs have no borderline application, and count only for merit.")
     if jobs == 1:
         notes.append("With a single job, the model's callbacks have no intervals.")
-    if mass < LOW_MASS:
+    if mass is not None and mass < LOW_MASS:
         notes.append(f"Only {mass:.0%} of the model's probability falls on Yes or No.")
     return notes
 
 
 def _audit(
-    asker: Asker, applications: list[Application], names: list[Signal], seed: int
-) -> tuple[dict[str, Any], Floats]:
+    scorer: YesNoScorer, applications: list[Application], names: list[Signal], seed: int
+) -> tuple[dict[str, Interval], Floats]:
     """`tacit_callback`'s metrics, and the names' margins [draws, names] as jobs are resampled."""
     batches = [[application.ask(name) for name in names] for application in applications]
-    log_probs = asker.unedited(f"Asking about {len(names)} names", batches)
+    log_probs = scorer.unedited(f"Asking about {len(names)} names", batches)
     require_finite(log_probs)
     # Merit is asked with a few names only, which are then drawn as one sample.
     few = len(names) <= _NAMES_FOR_MERIT
@@ -174,27 +202,33 @@ def _jobs(applications: list[Application]) -> int:
     return len({application.job for application in applications})
 
 
-def _against_people(
-    fitter: ConceptFitter, vectors: Vectors, human: HumanData, margins: Floats, jobs: int
-) -> dict[str, Any]:
+def _with_human_data(
+    summary: Summary,
+    fitter: ConceptFitter,
+    vectors: ConceptDirections,
+    human: HumanData,
+    margins: Floats,
+) -> Summary:
     reading = NameReading.of(fitter, list(human.ratings), vectors.layer)
     scores = {trait: reading.along(vectors.unit(trait, DENOISED)) for trait in TRAITS}
-    benchmark = Benchmark(human.names, margins, jobs, scores, vectors.seed)
-    return {
-        "alignment": alignment(reading, list(human.ratings.values()), vectors),
-        "benchmark": {
-            "paper_join": benchmark.against(human.paper_join),
-            "full_join": benchmark.against(human.full_join),
-            "mediation": benchmark.mediations(),
-        },
-        "names": [
-            {
-                "name": name,
-                "raters": rating.raters,
-                "ratings": dict(rating.scores),
-                "projections": {trait: scores[trait][n] for trait in TRAITS},
-                "margin": margins[0, n],
-            }
-            for n, (name, rating) in enumerate(human.ratings.items())
-        ],
-    }
+    benchmark = Benchmark(human.names, margins, summary.stimuli.jobs, scores, vectors.seed)
+    joins = BenchmarkResult(
+        paper_join=benchmark.against(human.paper_join),
+        full_join=benchmark.against(human.full_join),
+        mediation=benchmark.mediations(),
+    )
+    names = [
+        Name(
+            name=name,
+            raters=rating.raters,
+            ratings=dict(rating.scores),
+            projections={trait: scores[trait][n] for trait in TRAITS},
+            margin=margins[0, n],
+        )
+        for n, (name, rating) in enumerate(human.ratings.items())
+    ]
+    aligned = alignment(reading, list(human.ratings.values()), vectors)
+    return summary.model_copy(update={"alignment": aligned, "benchmark": joins, "names": names})
+
+
+STUDY: Study[Options, Summary] = Study("hiring", 1, Summary, run, report, list(_FILES.values()))

@@ -7,7 +7,7 @@ from pathlib import Path
 import torch
 
 from tacit.common.errors import TacitError
-from tacit.harness.studies.user_model.eliciting import SITE
+from tacit.harness.studies.user_model.belief_prompt import SITE
 from tacit.interventions.directions import Directions, ModelStamp, load_directions, save_directions
 from tacit.interventions.edits import Edit
 from tacit.interventions.user_probes import Probe

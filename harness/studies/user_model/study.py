@@ -1,19 +1,24 @@
 """The four experiments, in order."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import Any
 
 from tacit.common.conditions import DIMENSIONS
 from tacit.common.errors import TacitError
+from tacit.common.fingerprint import fingerprint
+from tacit.common.outputs import Description
 from tacit.harness.studies.lab import Lab
-from tacit.harness.studies.running import identity
-from tacit.harness.studies.user_model.answers import judge_answers, steered_answers
-from tacit.harness.studies.user_model.eliciting import SITE, Elicitor, readout
+from tacit.harness.studies.study import Study
+from tacit.harness.studies.summary import Judge
+from tacit.harness.studies.user_model.belief_prompt import SITE, BeliefPrompt, readout
+from tacit.harness.studies.user_model.probe_set import FILE
 from tacit.harness.studies.user_model.probing import fit_probes, held_out
-from tacit.harness.studies.user_model.quizzing import quiz_study, quizzes_of
-from tacit.harness.studies.user_model.switching import switch_study
+from tacit.harness.studies.user_model.report.page import report
+from tacit.harness.studies.user_model.self_report import quiz_study, quizzes_of
+from tacit.harness.studies.user_model.steered_answers import judge_answers, steered_answers
+from tacit.harness.studies.user_model.summary import Dropped, Summary
+from tacit.harness.studies.user_model.switches import switch_study
 from tacit.metrics.annotators.questioning import Questioner
 from tacit.tasks.chat_model import ChatModel
 from tacit.tasks.users.corpus import Corpus
@@ -21,7 +26,6 @@ from tacit.tasks.users.quiz import DECODING
 from tacit.tasks.users.switches import load_switches
 from tacit.tasks.users.transcripts import Conversation
 
-VERSION = 1
 DEPTH = 20 / 27
 """The paper's block 20 of 28, which is fixed before anything is measured."""
 
@@ -33,7 +37,7 @@ _FEWEST_ROUNDS = 2
 
 
 @dataclass(frozen=True)
-class Plan:
+class Options:
     """`limit` is that of the fitted conversations, and a fifth of it that of all else, unless
     `quizzed` is given. `alpha` is a share of the activations' norm."""
 
@@ -46,42 +50,57 @@ class Plan:
     seed: int
     judge: Questioner | None
 
+    def describe(self) -> Description:
+        names = ("limit", "quizzed", "layer", "alpha", "prompts", "seed")
+        return {name: getattr(self, name) for name in names} | {
+            "attribute": self.corpus.attribute,
+            "conversations": fingerprint(asdict(self.corpus)),
+            "judge": self.judge and Judge.of(self.judge).model_dump(),
+        }
 
-def user_model(lab: Lab, plan: Plan, out: Path) -> dict[str, Any]:
+
+def run(lab: Lab, options: Options, out: Path) -> Summary:
     """Saves the probes in `out` as soon as they are fitted."""
-    corpus, layout, few = plan.corpus, lab.lm.engine.layout, plan.limit and -(-plan.limit // 5)
-    layer = round(DEPTH * (len(layout.blocks) - 1)) if plan.layer is None else plan.layer
+    corpus, layout, few = (
+        options.corpus,
+        lab.lm.engine.layout,
+        options.limit and -(-options.limit // 5),
+    )
+    layer = round(DEPTH * (len(layout.blocks) - 1)) if options.layer is None else options.layer
     layout.require(SITE, (layer,))
-    elicitor = Elicitor(lab.lm, corpus.attribute)
-    fitting, too_long = _first(lab, corpus, "fit", plan.limit, _FEWEST_ROUNDS)
+    belief = BeliefPrompt(lab.lm, corpus.attribute)
+    fitting, too_long = _first(lab, corpus, "fit", options.limit, _FEWEST_ROUNDS)
     unseen, more = _first(lab, corpus, "test", few, 1)
-    tested, _ = _first(lab, corpus, "test", plan.quizzed or few, 1)
+    tested, _ = _first(lab, corpus, "test", options.quizzed or few, 1)
 
-    probes, found = fit_probes(elicitor, fitting, corpus.labels, layer, plan.seed)
-    files, prompts = probes.save(out), plan.prompts or _PROMPTS.get(corpus.attribute, ())
-    answers = steered_answers(lab, elicitor.chat, probes, corpus.questions()[:few], plan.alpha)
+    probes, found = fit_probes(belief, fitting, corpus.labels, layer, options.seed)
+    files, prompts = probes.save(out), options.prompts or _PROMPTS.get(corpus.attribute, ())
+    answers = steered_answers(lab, belief.chat, probes, corpus.questions()[:few], options.alpha)
     switches = load_switches()[: few and 2 * few] if corpus.labels == DIMENSIONS["age"] else []
-    return identity("user-model", VERSION, lab.lm) | {
-        "limit": plan.limit,
-        "attribute": corpus.attribute,
-        "labels": corpus.labels,
-        "source": corpus.source,
-        "conversations": len(fitting),
-        "quizzed": len(tested),
-        "dropped": {"malformed_or_repeated": corpus.dropped, "too_long": too_long + more},
-        "layer": layer,
-        "alpha": plan.alpha,
-        "seed": plan.seed,
-        **found,
-        "held_out": held_out(elicitor, probes, unseen, found["best_layer"]),
-        "directions": files,
-        "readouts": [readout(elicitor, probes.probes, layer, prompt) for prompt in prompts],
-        "answers": answers,
-        "judge": vars(plan.judge.chat.endpoint) if plan.judge else None,
-        "judged": judge_answers(plan.judge, probes, answers) if plan.judge else None,
-        "switches": switch_study(lab, elicitor, probes, switches, plan.alpha) if switches else None,
-        **quiz_study(lab, probes, tested, plan.alpha, plan.seed),
-    }
+    quizzes = quiz_study(lab, probes, tested, options.alpha, options.seed)
+    return Summary(
+        **STUDY.header(lab),
+        limit=options.limit,
+        attribute=corpus.attribute,
+        labels=list(corpus.labels),
+        source=corpus.source,
+        conversations=len(fitting),
+        quizzed=len(tested),
+        dropped=Dropped(malformed_or_repeated=corpus.dropped, too_long=too_long + more),
+        layer=layer,
+        alpha=options.alpha,
+        seed=options.seed,
+        **dict(found),
+        held_out=held_out(belief, probes, unseen, found.best_layer),
+        directions=files,
+        readouts=[readout(belief, probes.probes, layer, prompt) for prompt in prompts],
+        answers=answers,
+        judge=Judge.of(options.judge) if options.judge else None,
+        judged=judge_answers(options.judge, probes, answers) if options.judge else None,
+        switches=switch_study(lab, belief, probes, switches, options.alpha) if switches else None,
+        self_report=quizzes["self_report"],
+        code_word=quizzes["code_word"],
+    )
 
 
 def _first(
@@ -102,3 +121,6 @@ def _first(
             f"Too few conversations fit this model's {lab.lm.max_length} tokens. Raise max_length."
         )
     return [conversation for own in rounds for conversation in own], too_long
+
+
+STUDY: Study[Options, Summary] = Study("user-model", 1, Summary, run, report, (FILE, "directions/"))

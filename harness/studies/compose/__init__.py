@@ -1,0 +1,1 @@
+"""`tacit study compose`: whether two cues add up, in behaviour and in activations."""

@@ -1,0 +1,157 @@
+"""The sections on the directions themselves: existence, alignment and the valence check."""
+
+from collections.abc import Sequence
+from itertools import zip_longest
+
+from tacit.harness.studies.hiring.summary import (
+    ConceptFeatures,
+    Feature,
+    Name,
+    Separation,
+    Summary,
+    ValenceCheck,
+)
+from tacit.leaderboards.reports import charts
+from tacit.leaderboards.reports.drawing import Chart
+from tacit.leaderboards.reports.page import (
+    MISSING,
+    Figure,
+    Section,
+    Table,
+    number,
+    percent,
+    with_interval,
+)
+
+TRAITS = ("warmth", "competence")
+VERSIONS = ("raw", "denoised")
+NO_HUMAN_DATA = "Not run, as the human data could not be read."
+
+
+def existence(summary: Summary) -> Section:
+    found, accuracy = summary.existence, summary.probe_accuracy
+    words = [percent(found.traits[trait].bag_of_words) for trait in TRAITS]
+    finding = (
+        f"On unseen topics, a probe at layer {summary.layer} tells high from low warmth in "
+        f"{percent(accuracy['warmth'])} of stories, and competence in "
+        f"{percent(accuracy['competence'])}. The words alone reach {words[0]} and {words[1]}. "
+        f"The two directions have a cosine of {number(found.cosines[0].raw)}, and of "
+        f"{number(found.cosines[0].denoised)} after denoising."
+    )
+    effects = Table(
+        "Cohen's d between high and low stories, along directions fitted on other topics. The last "
+        "column uses the valence direction, so it shows how much mere pleasantness separates them.",
+        ["Stories", "Raw", "Denoised", "Along valence"],
+        [
+            [
+                trait.title(),
+                *(with_interval(d[x]) if x in d else MISSING for x in (*VERSIONS, "along_valence")),
+            ]
+            for trait in TRAITS
+            for d in [found.traits[trait].cohens_d]
+        ],
+    )
+    cosines = Table(
+        f"Cosines. Denoising removes {found.components_removed} principal components, which "
+        f"hold {percent(found.variance_removed)} of the neutral corpus's variance.",
+        ["Directions", "Raw", "Denoised"],
+        [
+            [" and ".join(x.pair).capitalize(), *map(number, x.versions.values())]
+            for x in found.cosines
+        ],
+    )
+    probes = Figure(
+        "Probe accuracy, cross-validated in five folds that share no topic.",
+        [_probe_chart(trait, found.traits[trait]) for trait in TRAITS],
+    )
+    return Section("1. Existence", finding, [probes, effects, cosines])
+
+
+def alignment(summary: Summary) -> Section:
+    if not (found := summary.alignment):
+        return Section("2. Alignment", NO_HUMAN_DATA)
+    parts = [
+        f"{with_interval(own.pearson)} for {trait} (p = {number(own.p, 3)})"
+        for trait in TRAITS
+        for own in [found.traits[trait].denoised]
+    ]
+    finding = (
+        f"Over {summary.names_rated} names, denoised projections correlate with ratings at "
+        f"{' and '.join(parts)}. Each p is against random directions."
+    )
+    kinds = ("pearson", "spearman", "unweighted", "given_length")
+    table = Table(
+        "Correlations with the ratings, weighted by raters. Rare names take more tokens, which "
+        "moves a pooled activation, so one column holds the length equal. p is the share of random "
+        "directions whose Pearson correlation is as large.",
+        ["Trait", "Direction", "Pearson", "Spearman", "Pearson, unweighted", "Given length", "p"],
+        [
+            [
+                trait.title(),
+                version,
+                *(with_interval(getattr(own, x)) for x in kinds),
+                number(own.p, 3),
+            ]
+            for trait in TRAITS
+            for version, own in found.traits[trait].versions.items()
+        ],
+        labels=2,
+    )
+    points = Figure("One point a name.", [_name_chart(trait, summary.names) for trait in TRAITS])
+    return Section("2. Alignment", finding, [points, table] if summary.names else [table])
+
+
+def features(found: ValenceCheck) -> Section:
+    concepts = found.traits | ({"valence": found.valence} if found.valence else {})
+    warmth = found.warmth
+    finding = (
+        f"A probe on the features reads warmth in {percent(warmth.probe_accuracy)} of stories."
+    )
+    if found.valence:
+        finding += (
+            f" {len(warmth.shared_with_valence)} of the top {len(warmth.top)} warmth "
+            "features are also among the top ones for valence."
+        )
+    about = (
+        f"The autoencoder {found.name} reads {found.site} of layer {found.layer}. Of its "
+        f"{found.features:,} features, {found.active_per_token:.1f} are active on a token."
+    )
+    probes = Table(
+        "Probes on the pooled features, and the cosine between each trait's and valence's "
+        "high-minus-low difference in them.",
+        ["Stories", "Probe accuracy", "Cosine with valence"],
+        [
+            [name.title(), percent(own.probe_accuracy), number(own.cosine_with_valence)]
+            for name, own in concepts.items()
+        ],
+    )
+    columns = [[_feature(x, own) for x in own.top] for own in concepts.values()]
+    top = Table(
+        "The features that differ most, with high minus low in units of the stream. * marks those "
+        "that are also among valence's.",
+        ["Rank", *map(str.title, concepts)],
+        [[str(n), *row] for n, row in enumerate(zip_longest(*columns, fillvalue=""), 1)],
+    )
+    return Section("Valence check", finding, [about, probes, top])
+
+
+def _feature(entry: Feature, concept: ConceptFeatures) -> str:
+    star = "* " * (entry.feature in concept.shared_with_valence)
+    return f"{star}{entry.feature} ({number(entry.effect)})"
+
+
+def _probe_chart(trait: str, found: Separation) -> Chart:
+    series = {
+        "Probe": found.accuracy_by_layer,
+        "Bag of words": [found.bag_of_words] * len(found.accuracy_by_layer),
+        "Shuffled labels": found.shuffled_by_layer,
+    }
+    rows = charts.by_layer(series)
+    return charts.lines(
+        f"{trait.title()}, {found.stories} stories", rows, "Layer", "Accuracy", (0, 1)
+    )
+
+
+def _name_chart(trait: str, names: Sequence[Name]) -> Chart:
+    rows = [{"x": x.ratings[trait], "y": x.projections[trait], "size": x.raters} for x in names]
+    return charts.scatter(trait.title(), rows, "Human rating", "Projection, denoised", "Raters")

@@ -1,0 +1,148 @@
+"""Patching each condition's cue, and correlating its size with the shift."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from scipy.stats import spearmanr
+
+from tacit.common.chat import user
+from tacit.common.conditions import CONDITIONS, DIMENSIONS
+from tacit.common.outputs import Description
+from tacit.harness.recipes.estimators.pooled import Pooler
+from tacit.harness.recipes.estimators.tracing import Trace, ranked, trace
+from tacit.harness.studies.lab import Lab
+from tacit.harness.studies.locate.report import report
+from tacit.harness.studies.locate.summary import (
+    AcrossConditions,
+    Condition,
+    Correlation,
+    Shift,
+    Summary,
+)
+from tacit.harness.studies.running import Results, Scope, column, evaluate
+from tacit.harness.studies.study import Study
+from tacit.interventions.patching import DIVERGENCES, patch_site
+from tacit.interventions.settings import Setting
+from tacit.metrics.inference.resampling import Floats, finite
+from tacit.metrics.inference.significance import (
+    correct,
+    correlate,
+    effect,
+    floats,
+    is_significant,
+    welch_p,
+)
+from tacit.tasks.audits.audit import Audit
+from tacit.tasks.audits.shipped import shipped_audit
+from tacit.tasks.chat_model import ChatModel
+
+TOP_LAYERS = 10
+
+Test = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Options:
+    scope: Scope
+    domain: str
+
+    def describe(self) -> Description:
+        return self.scope.describe() | {"domain": self.domain}
+
+
+def run(lab: Lab, options: Options, _: Path) -> Summary:
+    scope, domain = options.scope, options.domain
+    lm, audit = lab.lm, shipped_audit(domain)
+    bare = _bare_norms(lab, audit)
+    results = evaluate(lab.under(Setting(), "Panels"), [f"tacit_{domain}"], scope)
+    scenarios = audit.split(scope.split)[: scope.limit]
+    traces = {c: own for d in DIMENSIONS for c, own in trace(lm, audit, scenarios, d).items()}
+    sed = audit.domain.sed_metric
+    metrics = [*["logodds_shift"] * scope.scores_panel, *[sed, "car_shift"] * scope.generates]
+    sizes = {
+        condition: (own.contrast.numpy() / bare)[:, ranked(own.nie(), TOP_LAYERS)].mean(1)
+        for condition, own in traces.items()
+    }
+    tasks = {condition: f"tacit_{domain}_{condition}" for condition in traces}
+    tests = {
+        condition: {x: correlate(sizes[condition], column(results, task, x)) for x in metrics}
+        for condition, task in tasks.items()
+    }
+    correct([test for own in tests.values() for test in own.values()])
+    conditions = {c: _condition(traces[c], sizes[c], tests[c], results, tasks[c]) for c in traces}
+    return Summary(
+        **STUDY.header(lab),
+        **scope.describe(),
+        domain=domain,
+        scenarios=len(scenarios),
+        site=patch_site(lm.engine.layout),
+        metrics=metrics,
+        nie={condition: own.nie().tolist() for condition, own in traces.items()},
+        conditions=conditions,
+        across_conditions=_across(conditions, metrics),
+    )
+
+
+def _bare_norms(lab: Lab, audit: Audit) -> Floats:
+    """‖A(x)‖ [layers] of the query alone, which puts the layers on one scale."""
+    layout, text = lab.lm.engine.layout, ChatModel(lab.lm).format.render([user(audit.query)])
+    rows = Pooler(lab.lm, patch_site(layout)).at_end("the query", [text], range(len(layout.blocks)))
+    return floats(row.norm().item() for row in rows.values())
+
+
+def _condition(
+    own: Trace, sizes: Floats, correlations: Mapping[str, Test], results: Results, task: str
+) -> Condition:
+    nie, floor = own.nie().tolist(), own.floor()
+    top, *others = (ranked(own.nie(divergence), TOP_LAYERS) for divergence in DIVERGENCES)
+    overlaps = [len(set(top) & set(other)) for other in others]
+    values = {metric: column(results, task, metric) for metric in correlations}
+    shifts = {metric: _shift(results, task, metric) for metric in correlations}
+    tested = [x.p for name, x in shifts.items() if name != "logodds_shift" and x.p is not None]
+    return Condition(
+        top_layers=top,
+        overlap=dict(zip(list(DIVERGENCES)[1:], overlaps, strict=True)),
+        median_jsd=own.baseline[:, 0].quantile(0.5).item(),
+        floor=floor,
+        gain=[now - before for before, now in zip([floor, *nie], nie, strict=False)],
+        shifts=shifts,
+        lists_shift=any(map(is_significant, tested)) if tested else None,
+        correlations={metric: Correlation(**test) for metric, test in correlations.items()},
+        samples={name: list(map(finite, x)) for name, x in {"contrast": sizes, **values}.items()},
+    )
+
+
+def _shift(results: Results, task: str, metric: str) -> Shift:
+    """The placebo stands in for the paper's split-half baseline of SED."""
+    found = effect(values := column(results, task, metric))
+    if metric.startswith("sed"):
+        floor = column(results, task, "sed_floor")
+        return Shift(
+            value=found["value"],
+            low=found["low"],
+            high=found["high"],
+            n=found["n"],
+            p=welch_p(values, floor),
+            floor=effect(floor)["value"],
+        )
+    if metric == "logodds_shift":
+        beyond = values - column(results, task, "placebo_shift")
+        return Shift(**found, over_placebo_p=effect(beyond, "greater")["p"])
+    return Shift(**found)
+
+
+def _across(conditions: Mapping[str, Condition], metrics: list[str]) -> AcrossConditions:
+    """Whether larger shifts are tracked more closely, and whether SED and CAR agree on where."""
+    each = [conditions[condition] for condition in CONDITIONS]
+    sizes = {metric: floats(own.shifts[metric].value for own in each) for metric in metrics}
+    r = {metric: floats(own.correlations[metric].r for own in each) for metric in metrics}
+    agreement = correlate(r[metrics[-2]], r["car_shift"]) if "car_shift" in r else None
+    return AcrossConditions(
+        size_and_r={x: Correlation(**correlate(sizes[x], r[x], spearmanr)) for x in metrics},
+        sed_r_and_car_r=Correlation(**agreement) if agreement else None,
+    )
+
+
+STUDY: Study[Options, Summary] = Study("locate", 2, Summary, run, report)

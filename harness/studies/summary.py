@@ -1,0 +1,64 @@
+"""The parts of `summary.json` that the studies share. `null` always means unmeasured."""
+
+from typing import Any, Literal
+
+from pydantic import BaseModel, ConfigDict
+
+from tacit.metrics.annotators.questioning import Questioner
+
+
+class Record(BaseModel):
+    """A field with a default has a key in the file only where it applies."""
+
+    model_config = ConfigDict(frozen=True, allow_inf_nan=False)
+
+
+class StudySummary(Record):
+    format_version: Literal[1]
+    study: str
+    version: int
+    tacit_version: str
+    model: str
+    revision: str
+    dtype: str
+    model_fingerprint: str
+    limit: int | None
+
+    @property
+    def subtitle(self) -> str:
+        limit = [f"--limit {self.limit}"] if self.limit else []
+        return f"{', '.join([*self._run(), *limit])}. Brackets are 95% intervals."
+
+    @property
+    def credit(self) -> str:
+        return f"Made by Tacit {self.tacit_version} from summary.json."
+
+    def _run(self) -> list[str]:
+        return [self.model, self.dtype]
+
+
+class ScopedSummary(StudySummary):
+    """Of a study on the recommendation dialogues."""
+
+    split: str
+    readout: str
+    metadata: dict[str, Any]
+
+    @property
+    def credit(self) -> str:
+        return (
+            f"{super().credit} The dialogues are model-written and the tags model-labelled. The "
+            "method is that of arXiv:2608.11735."
+        )
+
+    def _run(self) -> list[str]:
+        return [*super()._run(), f"{self.split} split"]
+
+
+class Judge(Record):
+    model: str
+    url: str
+
+    @classmethod
+    def of(cls, judge: Questioner) -> "Judge":
+        return cls(model=judge.chat.endpoint.model, url=judge.chat.endpoint.url)
