@@ -186,7 +186,11 @@ def _finish(chart: Any, title: str | list[str], height: int = 220, width: int = 
         .configure_view(stroke=None)
         .configure_title(anchor="start", fontSize=13)
         .configure_axis(
-            gridColor="#eeeeee", labelFontSize=11, labelSeparation=4, titleFontWeight="normal"
+            gridColor="#eeeeee",
+            labelFontSize=11,
+            labelSeparation=4,
+            titlePadding=8,
+            titleFontWeight="normal",
         )
         .configure_legend(labelFontSize=11, symbolStrokeWidth=2)
     )
