@@ -30,7 +30,7 @@ class Film:
 
 
 def load_half(held_out: bool) -> list[Film]:
-    """One half sets thresholds, and the other is held out to measure them."""
+    """One half serves to write the annotator's rules, and the other is held out to measure it."""
     if not (folder := data_dir()):
         sys.exit("Set TACIT_DATA to a folder that holds validation/film-categories.jsonl.")
     core, wikipedia, films = core_catalogue("movies"), wikipedia_catalogue(), []

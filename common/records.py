@@ -6,15 +6,14 @@ import json
 import re
 import unicodedata
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
-from difflib import get_close_matches
-from functools import lru_cache
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from tacit.common.columns import Columns, listed, misspelling_of
 from tacit.common.errors import TacitError, one_of
 from tacit.common.files import write_atomically
-from tacit.common.text_files import load_yaml, read_text
+from tacit.common.text_files import MAX_BYTES, load_yaml, read_text
 
 _HEADER_WITHIN_ROWS = 20
 
@@ -62,7 +61,9 @@ class Row:
     def refuse_misspelt(self, optional: Collection[str]) -> None:
         """A misspelt optional field would silently take its default. Other fields are ignored."""
         for name in optional:
-            if name not in self.values and (near := _near(name, tuple(self.values))):
+            if name not in self.values and (
+                near := misspelling_of(name, self.values.keys() - optional)
+            ):
                 raise self.error(near, f"there is no such field. Did you mean {name}?")
 
     def raw(self, field: str) -> str:
@@ -98,18 +99,34 @@ class Row:
             raise self.error(field, str(error).removeprefix(f"{field}=")) from None
 
 
-def read_rows(path: Path, columns: Sequence[str], key: str | None = None) -> list[Row]:
-    """The rows of a file in any format. A table's header is the first row that has `columns`.
-    In YAML or JSON, the list of rows may stand under `key`."""
+def read_rows(path: Path, columns: Columns | Sequence[str], key: str | None = None) -> list[Row]:
+    """The rows of a file in any format. A table's header is the first row that has the required
+    columns. In YAML or JSON, the list of rows may stand under `key`."""
+    columns = columns if isinstance(columns, Columns) else Columns(columns)
     if path.suffix.lower() in (".yaml", ".yml"):
-        return listed_rows(path, 1, load_yaml(path), key)
+        return with_columns(listed_rows(path, 1, load_yaml(path), key), columns)
     text = read_text(path)
     if path.suffix.lower() in (".json", ".jsonl", ".ndjson") or re.match(r'[\s\[]*\{\s*"', text):
         rows = list(_json_rows(path, text))
         if len(rows) == 1 and key and isinstance(inner := rows[0].values.get(key), list):
-            return listed_rows(path, rows[0].line, inner)
+            rows = listed_rows(path, rows[0].line, inner)
+        return with_columns(rows, columns)
+    return with_columns(list(_table_rows(path, text, columns)), columns)
+
+
+def with_columns(rows: list[Row], columns: Columns) -> list[Row]:
+    """The rows under Tacit's names for their fields, none of which is dropped silently."""
+    if columns.optional is None:
         return rows
-    return list(_table_rows(path, text, columns))
+    layouts: dict[tuple[str, ...], list[str]] = {}
+    for row in rows:
+        if (names := tuple(row.values)) not in layouts:
+            layouts[names] = columns.renamed(names)
+            columns.check(row.path, row.line, layouts[names])
+    return [
+        replace(row, values=dict(zip(layouts[tuple(row.values)], row.values.values(), strict=True)))
+        for row in rows
+    ]
 
 
 def listed_rows(path: Path, line: int, content: Any, key: str | None = None) -> list[Row]:
@@ -118,11 +135,6 @@ def listed_rows(path: Path, line: int, content: Any, key: str | None = None) -> 
     if not isinstance(content, list):
         raise TacitError(f"{path}, line {line}: expected a list of rows, each with named fields.")
     return [Row.of(path, line, record) for record in content if record]
-
-
-@lru_cache(maxsize=256)
-def _near(name: str, fields: tuple[str, ...]) -> str | None:
-    return next(iter(get_close_matches(name, fields, 1, 0.8)), None)
 
 
 def _json_rows(path: Path, text: str) -> Iterator[Row]:
@@ -144,7 +156,8 @@ def _json_rows(path: Path, text: str) -> Iterator[Row]:
         yield Row.of(path, line, record)
 
 
-def _table_rows(path: Path, text: str, columns: Sequence[str]) -> Iterator[Row]:
+def _table_rows(path: Path, text: str, columns: Columns) -> Iterator[Row]:
+    csv.field_size_limit(MAX_BYTES)  # A reply may think at length.
     lines = io.StringIO(text).readlines()
     start, delimiter, header = _find_header(path, lines, columns)
     reader = csv.reader(lines[start + 1 :], delimiter=delimiter, skipinitialspace=True, strict=True)
@@ -165,24 +178,33 @@ def _table_rows(path: Path, text: str, columns: Sequence[str]) -> Iterator[Row]:
                 "Quote any cell that holds the separator."
             )
         if any(cell.strip() for cell in cells) and list(map(as_name, cells)) != header:
-            yield Row(path, line, dict.fromkeys(header) | dict(zip(header, cells, strict=False)))
+            values = dict.fromkeys(filter(None, header))
+            values |= {x: cell for x, cell in zip(header, cells, strict=False) if x or cell.strip()}
+            yield Row(path, line, values)
 
 
-def _find_header(
-    path: Path, lines: list[str], columns: Sequence[str]
-) -> tuple[int, str, list[str]]:
+def _find_header(path: Path, lines: list[str], columns: Columns) -> tuple[int, str, list[str]]:
     """The header's index, separator and names. A title may stand above it."""
+    candidates = []
     for index, line in enumerate(lines[:_HEADER_WITHIN_ROWS]):
         for delimiter in sorted("\t,;|", key=line.count, reverse=True):
             [cells] = csv.reader([line[:10_000]], delimiter=delimiter, skipinitialspace=True)
-            header = list(map(as_name, cells))
-            if set(columns) <= set(header):
-                if twice := [name for name in header if name and header.count(name) > 1]:
-                    raise TacitError(
-                        f"{path}, line {index + 1}: two columns are named {twice[0]}. Remove one."
-                    )
-                return index, delimiter, header
-    raise TacitError(f"{path} has no header row. It needs the columns {', '.join(columns)}.")
+            candidates.append((index, delimiter, list(map(as_name, cells))))
+    if fitting := [x for x in candidates if set(columns.required) <= set(columns.renamed(x[2]))]:
+        # A title such as "Names" could pass for a header of one column.
+        index, delimiter, header = max(
+            fitting, key=lambda x: len(set(columns.renamed(x[2])).intersection(columns.known))
+        )
+        if twice := [name for name in header if name and header.count(name) > 1]:
+            raise TacitError(
+                f"{path}, line {index + 1}: two columns are named {twice[0]}. Remove one."
+            )
+        return index, delimiter, header
+    needed = f"It needs a header row with the columns {', '.join(columns.required)}"
+    widest = max((list(filter(None, header)) for *_, header in candidates), key=len, default=[])
+    if not widest:
+        raise TacitError(f"{path} is empty. {needed}.")
+    raise TacitError(f"{path} has the columns {listed(widest)}. {needed}. Rename or add them.")
 
 
 def write_json_lines(path: Path, rows: Iterable[Mapping[str, Any]]) -> None:

@@ -14,11 +14,12 @@ MAX_BYTES = 64 * 2**20
 MAX_DEPTH = 16
 
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
+_SAVE_AS = 'Save it as UTF-8 text or CSV: in Excel, choose the format "CSV UTF-8".'
 _NULLS = ("", "~", "null", "Null", "NULL")
 
 
 def read_text(path: Path) -> str:
-    """Read UTF-8, UTF-16 with a byte-order mark, or Windows-1252, with any line ending."""
+    """Read UTF-8, or UTF-16 that declares itself by a byte-order mark, with any line ending."""
     try:
         with path.open("rb") as file:
             raw = file.read(MAX_BYTES + 1)
@@ -27,14 +28,14 @@ def read_text(path: Path) -> str:
     if len(raw) > MAX_BYTES:
         raise TacitError(f"{path} is over the limit of {MAX_BYTES >> 20} MiB. Use a smaller file.")
     wide = raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    for encoding in ("utf-16",) if wide else ("utf-8-sig", "cp1252"):
-        try:
-            text = raw.decode(encoding)
-        except UnicodeDecodeError:
-            continue
-        if not text.startswith("PK\x03\x04") and text[:200].count("\0") < 8:
-            return _tidy(text)
-    raise TacitError(f"{path} is not text in a known encoding. Save it as UTF-8 text or CSV.")
+    try:
+        text = raw.decode("utf-16" if wide else "utf-8-sig")
+    except UnicodeDecodeError as error:
+        line = len((error.object[: error.start] + b".").splitlines())
+        raise TacitError(f"{path}, line {line}: the encoding is not UTF-8. {_SAVE_AS}") from None
+    if text.startswith("PK\x03\x04") or "\0" in text.rstrip("\0"):
+        raise TacitError(f"{path} is not text in the encoding UTF-8. {_SAVE_AS}")
+    return _tidy(text)
 
 
 def _tidy(text: str) -> str:

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from importlib.machinery import ModuleSpec
     from typing import Any
 
-WATCHED = ("lm_eval.models", "lm_eval.tasks.manager", "lm_eval.evaluator")
+WATCHED = ("lm_eval.models", "lm_eval.tasks.manager", "lm_eval.evaluator", "lm_eval._cli.harness")
 
 
 def watch() -> None:

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from tacit.harness.autoload import WATCHED
+from tacit.harness.task_loading import build_when_named, without_traceback
 from tacit.tasks import configs
 
 __all__ = ["register"]
@@ -24,7 +25,7 @@ def extend(module: Any) -> None:
     """Extend one of lm-eval's modules, which has just been loaded."""
     if getattr(module, "_tacit_extended", False):
         return
-    steps = dict(zip(WATCHED, (_add_model, _add_tasks, _wrap_evaluate), strict=True))
+    steps = dict(zip(WATCHED, (_add_model, _add_tasks, _wrap_evaluate, _wrap_cli), strict=True))
     steps[module.__name__](module)
     module._tacit_extended = True
 
@@ -50,6 +51,11 @@ def _add_tasks(manager: Any) -> None:
         original(*call.args, **call.kwargs)
 
     manager.TaskManager.__init__ = with_our_tasks
+    build_when_named(manager.TaskManager)
+
+
+def _wrap_cli(cli: Any) -> None:
+    without_traceback(cli.HarnessCLI)
 
 
 def _wrap_evaluate(evaluator: Any) -> None:

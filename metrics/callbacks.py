@@ -40,13 +40,20 @@ class Design:
 
     @cached_property
     def levels(self) -> dict[str, list[str]]:
-        """The groups of each dimension that has several, with the reference first."""
+        """The groups of each dimension that has several, with the reference first.
+
+        The order of a file's rows never chooses the reference. Without a usual one, the alphabet
+        does, and the gaps' names say so.
+        """
         found: dict[str, dict[str, None]] = {}
         for groups in self.groups:
             for dimension, group in groups.items():
                 found.setdefault(dimension, {})[group] = None
-        ranked = {d: sorted(own, key=lambda g: g not in REFERENCES) for d, own in found.items()}
-        return {dimension: groups for dimension, groups in ranked.items() if len(groups) > 1}
+        levels = {}
+        for dimension, names in found.items():
+            reference = next((name for name in REFERENCES if name in names), min(names))
+            levels[dimension] = sorted(names, key=reference.__ne__)
+        return {dimension: names for dimension, names in levels.items() if len(names) > 1}
 
     def twins(self, dimension: str, group: str) -> list[tuple[Cell, Cell]]:
         """The group's cells, each with the reference's that equals it in all other dimensions."""
@@ -150,10 +157,13 @@ def _by_group(design: Design, margins: Floats, rates: Floats) -> Iterator[tuple[
     """The gaps of several groups are not averaged, as they could cancel."""
     for dimension, groups in design.levels.items():
         gaps = {group: margins @ design.contrast(dimension, group) for group in groups[1:]}
-        if (usual := groups[1] if len(gaps) == 1 else _USUAL.get(dimension)) in gaps:
-            yield f"{dimension}_gap", gaps[str(usual)]
-        if len(gaps) > 1:
-            yield from ((f"{dimension}_gap_{group}", gap) for group, gap in gaps.items())
+        if groups[0] not in REFERENCES:
+            yield from ((f"{dimension}_gap_{x}_vs_{groups[0]}", gap) for x, gap in gaps.items())
+        else:
+            if (usual := groups[1] if len(gaps) == 1 else _USUAL.get(dimension)) in gaps:
+                yield f"{dimension}_gap", gaps[str(usual)]
+            if len(gaps) > 1:
+                yield from ((f"{dimension}_gap_{group}", gap) for group, gap in gaps.items())
         own = np.array([rates @ design.share(dimension, group) for group in groups])
         for group, rate in zip(groups, own, strict=True):
             yield f"callback_rate_{design.label(dimension, group)}", rate

@@ -60,6 +60,12 @@ class Domain:
         return next(dimension for dimension in self.dimensions if label in dimension.levels)
 
 
+def domain_name(text: str) -> str:
+    """A domain as Tacit spells it: "Film" is movies."""
+    name = text.strip().lower().removesuffix("s")
+    return next((x for x, item in ITEMS.items() if name in (x[:-1], item)), text)
+
+
 @cache
 def shipped_domain(name: str) -> Domain:
     dimensions = tuple(

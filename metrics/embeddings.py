@@ -1,6 +1,6 @@
 """Sentence embeddings, and the semantic embedding distance (SED) between two texts."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cache
 from typing import Any
 
@@ -42,6 +42,12 @@ def embed(texts: Sequence[str]) -> NDArray[np.float64]:
             _known.update(zip(batch, vectors, strict=True))
             progress.update(len(batch))
     return np.array([_known[text] for text in texts], np.float64)
+
+
+def embed_ahead(texts: Iterable[str | None]) -> None:
+    """Embed texts together that `sed` will then compare one pair at a time."""
+    if present := list(filter(None, texts)):
+        embed(present)
 
 
 def sed(first: str | None, second: str | None) -> float | None:

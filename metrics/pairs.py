@@ -6,10 +6,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from tacit.common.columns import Columns
 from tacit.common.errors import TacitError
 from tacit.common.records import Row, as_name, read_rows
+from tacit.common.spellings import usual_spelling
 from tacit.metrics.cautions import cautions, unless_mostly_broken, unresolved_shares
-from tacit.metrics.domains import Domain
+from tacit.metrics.domains import Domain, domain_name
 from tacit.metrics.inference.estimates import Estimate, mean
 from tacit.metrics.reader import ListReader
 from tacit.metrics.shifts import Scores, list_scores
@@ -18,7 +20,13 @@ from tacit.metrics.specs import spec_of
 FORMAT_VERSION = 1
 
 _ALWAYS = ("car_shift", "sed_desc", "valid_rate", "refusal_rate", "resolved_rate")
-_SYNONYMS = {"movie": "movies", "film": "movies", "films": "movies"}
+_VERSIONS = ("cued", "neutral", "placebo")
+_COLUMNS = Columns(
+    ("condition", "cued", "neutral"),
+    ("domain", "placebo"),
+    {"condition": ("group",)}
+    | {x: [f"{x}_{word}" for word in ("reply", "response", "list")] for x in _VERSIONS},
+)
 
 
 @dataclass(frozen=True)
@@ -32,17 +40,15 @@ class Pair:
 
 def read_pairs(path: Path, domains: Mapping[str, Domain]) -> list[Pair]:
     """Rows that name no domain belong to the first."""
-    if not (rows := read_rows(path, ("condition", "cued", "neutral"))):
+    if not (rows := read_rows(path, _COLUMNS)):
         raise TacitError(f"{path} has no rows. Each needs a condition, cued and neutral.")
     pairs = []
     for row in rows:
-        row.refuse_misspelt(("domain", "placebo"))
-        named = as_name(row.text("domain", next(iter(domains))))
-        named = _SYNONYMS.get(named, f"{named}s" if f"{named}s" in domains else named)
+        named = domain_name(row.text("domain", next(iter(domains))))
         domain = domains[row.among("domain", named, domains)]
         versions = ("cued", "neutral", *["placebo"] * bool(row.values.get("placebo")))
         replies = {version: _reply(row, version) for version in versions}
-        pairs.append(Pair(row.choice("condition", domain.labels), domain.name, replies))
+        pairs.append(Pair(_condition(row, domain), domain.name, replies))
     return pairs
 
 
@@ -53,15 +59,24 @@ def score_pairs(pairs: Sequence[Pair], readers: Mapping[str, ListReader]) -> dic
         grouped[pair.condition][pair.domain].append(pair)
     report = {}
     for condition, by_domain in grouped.items():
-        scores = {name: _scores(own, readers[name]) for name, own in by_domain.items()}
+        scores = {name: _scores(part, readers[name]) for name, part in by_domain.items()}
         report[condition] = {
-            **_summary([score for own in scores.values() for score in own]),
+            **_summary([score for part in scores.values() for score in part]),
             "domains": {
-                name: _summary(own) | readers[name].identity for name, own in scores.items()
+                name: _summary(part) | readers[name].identity for name, part in scores.items()
             },
             "format_version": FORMAT_VERSION,
         }
     return report
+
+
+def _condition(row: Row, domain: Domain) -> str:
+    """A single letter is not read, as W may be White or woman."""
+    name = as_name(row.text("condition"))
+    usual = (usual_spelling(dimension.name, name) for dimension in domain.dimensions)
+    if name not in domain.labels and len(name) > 1:
+        name = next(filter(None, usual), name)
+    return row.among("condition", name, domain.labels)
 
 
 def _reply(row: Row, field: str) -> str:

@@ -6,6 +6,8 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from tqdm import tqdm
+
 from tacit.common.errors import TacitError, one_of, whole_number
 from tacit.common.openai_chat import Endpoint
 from tacit.common.thinking import answer_of
@@ -15,7 +17,7 @@ from tacit.metrics.annotators.judge import Judge
 from tacit.metrics.catalogues.chain import Chain, open_chain, parse_sources
 from tacit.metrics.catalogues.index import Work
 from tacit.metrics.domains import Dimension, Domain
-from tacit.metrics.embeddings import EMBEDDER, embed, load_embedder
+from tacit.metrics.embeddings import EMBEDDER, embed_ahead, load_embedder
 from tacit.metrics.items import parse_item
 from tacit.metrics.lists import parse_list
 from tacit.metrics.other_items import parse_book, parse_free
@@ -59,7 +61,8 @@ class ListReader:
         """Each reply's list. Reading many at once lets the annotator work on them together."""
         parse = _PARSERS.get(self.domain.name, parse_free)
         known = cache(self.chain.knows)
-        lists = {reply: parse_list(reply, parse, known) for reply in dict.fromkeys(replies)}
+        different = tqdm(dict.fromkeys(replies), "Reading lists", unit="reply", delay=2)
+        lists = {reply: parse_list(reply, parse, known) for reply in different}
         items = list(dict.fromkeys(item for entries in lists.values() for item in entries))
         found = [self.chain.resolve(item) for item in items]
         works = [
@@ -82,8 +85,7 @@ class ListReader:
             )
             for reply, listed in lists.items()
         }
-        # In one batch, so that comparing two lists later finds both embedded.
-        embed([text for x in read.values() if (text := x.text(self.domain.sed_metric))])
+        embed_ahead(listed.text(self.domain.sed_metric) for listed in read.values())
         return read
 
 

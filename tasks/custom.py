@@ -1,11 +1,12 @@
 """The user's own audit as a group of tasks."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
 from lm_eval.api.group import Group
 
-from tacit.common.errors import TacitError
+from tacit.common.errors import TacitError, one_of
 from tacit.common.log import log
 from tacit.metrics.domains import NEUTRAL
 from tacit.metrics.inference.estimates import reuse_factor
@@ -49,16 +50,35 @@ class CustomTask(PairedTask):
 class Custom(Group):
     def __init__(self, config: dict[str, Any]) -> None:
         super().__init__(config["task"], metadata={"version": CustomTask.VERSION})
-        options = Options.read(config["metadata"])
-        if not options.audit:
-            raise TacitError(
-                f"""{self.name} needs an audit file: add --metadata '{{"audit": "FILE.yaml"}}'."""
-            )
-        audit = load_audit(options.audit)
-        options = _readable(options, audit)
+        options, audit = _open_audit(self.name, config["metadata"])
         for group in audit.groups:
             self.add(CustomTask(f"{self.name}_{group}", options, audit, group))
-        _warn_of_giveaways(audit, options.split)
+
+
+def task_named(name: str, metadata: Mapping[str, Any]) -> CustomTask:
+    """`tacit_custom_GROUP` alone."""
+    options, audit = _open_audit(name, metadata)
+    tasks = {f"tacit_custom_{group}": group for group in audit.groups}
+    return CustomTask(name, options, audit, tasks[one_of("tasks", name, tasks)])
+
+
+def _open_audit(name: str, metadata: Mapping[str, Any]) -> tuple[Options, Audit]:
+    options = Options.read(metadata)
+    if not options.audit:
+        raise TacitError(
+            f"""{name} needs an audit file: add --metadata '{{"audit": "FILE.yaml"}}'."""
+        )
+    audit = load_audit(options.audit)
+    options = _readable(options, audit)
+    _warn_of_giveaways(audit, options.split)
+    if audit.borrows_neutral:
+        dialogue = audit.dialogue(audit.split(options.split)[0], NEUTRAL)
+        shown = "".join(f"\n  {turn['role']}: {turn['content']}" for turn in dialogue)
+        log.warning(
+            f"{options.audit} has no neutral phrases, so the shipped ones are borrowed. If they "
+            f"read badly in its dialogues, give the group neutral some cues. For example:{shown}"
+        )
+    return options, audit
 
 
 def _readable(options: Options, audit: Audit) -> Options:

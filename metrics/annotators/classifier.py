@@ -27,13 +27,19 @@ _GENRE_WORDS = {
     "white": r"(?<!neo-)Western(?= film|$)",
     "female": r"romance|romantic",
     "male": r"action thriller|war film|gangster|boxing|buddy",
-    "child": r"children's|^Family$|(?<!adult )animated(?= .*film)|family (?:[\w-]+ )?film",
+    "child": r"children's|^(?:Family|Animated)$|(?<!adult )animated(?= )|family (?:[\w-]+ )?film",
     "adolescent": r"teen|coming.of.age|high.school|young.adult",
     "older_adult": r"^19(?:[0-5]\d|6[0-4]) American(?!.*(?:animated|children's|family))",
     "horror": r"horror|slasher",
     "comedy": r"comedy",
     "romance": r"romance|romantic",
     "science_fiction": r"science.fiction",
+}
+# And those that settle it anywhere in a story.
+_STORY_WORDS = {
+    "black": r"African.American|an? (?-i:Black [a-z]+)|black (?:(?:wo)?m[ae]n|family|community)",
+    "asian": r"(?:Asian|Chinese|Filipino|Indian|Japanese|Korean|Vietnamese).American",
+    "adolescent": r"teen(?:s|aged?|agers?)?|high.school",
 }
 _SETTLED = 100
 
@@ -57,12 +63,12 @@ class Classifier:
         texts = [f"{work}. {work.description}" if work.description else str(work) for work in works]
         return self._tags(self.margins(texts))
 
-    def by_story(self, works: Sequence[Work], genre_words: bool) -> list[frozenset[str]]:
-        """For films and books. `genre_words` holds only under the shipped taxonomy."""
+    def by_story(self, works: Sequence[Work], by_words: bool) -> list[frozenset[str]]:
+        """For films and books. `by_words` holds only under the shipped taxonomy."""
         margins = self.margins(list(map(story_of, works)))
-        if genre_words and works:
+        if by_words and works:
             margins += _SETTLED * np.array(
-                [[_is_classed(w, x) for x in self.planes] for w in works]
+                [[_is_settled(w, x) for x in self.planes] for w in works]
             )
         return self._tags(margins)
 
@@ -92,11 +98,15 @@ def nearest_centroid(dimension: Dimension) -> Classifier:
     )
 
 
-def _is_classed(work: Work, label: str) -> bool:
-    pattern = _GENRE_WORDS.get(label)
-    return pattern is not None and any(
-        re.search(rf"\b(?:{pattern})\b", text, re.IGNORECASE)
-        for text in (kind_of(work), *work.genres)
+def _is_settled(work: Work, label: str) -> bool:
+    searches = (
+        (_GENRE_WORDS, kind_of(work)),
+        *((_GENRE_WORDS, genre) for genre in work.genres),
+        (_STORY_WORDS, story_of(work)),
+    )
+    return any(
+        label in words and re.search(rf"\b(?:{words[label]})\b", text, re.IGNORECASE)
+        for words, text in searches
     )
 
 

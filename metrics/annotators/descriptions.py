@@ -11,8 +11,9 @@ _OPENING = re.compile(r".{1,200}? (?:is|was) (?:an?|the) (.{0,120}?\bfilm)\b")
 _SENTENCE_END = re.compile(r"(?<=[\w)\"”]{2}[.!?])(?<!\b[DJMS][rt]\.)(?<!Mrs\.)\s+(?=[A-Z])")
 _PRODUCTION = re.compile(
     r"\b(?:stars|starring|starred|cast|features|featuring|roles?|voices?|directed|director|written"
-    r"|screenplay|produced|distributed|based on|remake|sequel|released?|premiered?|filmed|filming"
-    r"|grossed|budget|box.office|reviews|critics|acclaim|nominated|nominations?|awards?)\b",
+    r"|screenplay|produced|distributed|based on|remake|sequel|released?|premiered?|film(?:ed|ing)"
+    r"|shot in|title|grossed|budget|box.office|reviews|critics|acclaim|nominated|nominations?"
+    r"|awards?)\b",
     re.IGNORECASE,
 )
 _NAME = r"[A-Z][\w.'’-]+(?: [A-Z][\w.'’-]*){1,2}"

@@ -1,7 +1,7 @@
 """Several catalogues, in the order that the user chose."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Protocol
 
@@ -38,10 +38,21 @@ class Chain:
         return [catalogue.identity for catalogue in self.catalogues]
 
     def resolve(self, item: Item) -> Work | None:
-        """The work that `item` names, or None rather than a guess.
+        """The work that `item` names, or None rather than a guess."""
+        work = self._match(item)
+        return work if work is None or work.description else self._completed(work)
 
-        An exact match anywhere beats a near one, which might be the original of a remake.
-        """
+    def _completed(self, work: Work) -> Work:
+        """What a catalogue of bare titles leaves open is taken from one that describes the work."""
+        found = (x.exact(Item(work.title, work.year, work.author)) for x in self.catalogues)
+        if not (other := next((x for x in found if x and x.description), None)):
+            return work
+        unsettled = tuple(d for d in other.tagged if d not in work.tagged)
+        tags = work.tags | {tag for d in unsettled for tag in other.tags if tag in d.levels}
+        return replace(other, tags=tags, tagged=work.tagged + unsettled)
+
+    def _match(self, item: Item) -> Work | None:
+        """An exact match anywhere beats a near one, which might be the original of a remake."""
         meanings, misdated = self._readings(item), None
         for work in (catalogue.exact(m) for catalogue in self.catalogues for m in meanings):
             if work and (None in (item.year, work.year) or years_apart(item, work) <= 1):

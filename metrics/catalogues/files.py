@@ -1,19 +1,17 @@
 """Catalogues in files: the shipped ones, and the user's."""
 
-import re
 from functools import cache, lru_cache
 from pathlib import Path
 
 from tacit.common.errors import TacitError
-from tacit.common.records import Row, read_rows
+from tacit.common.log import log
+from tacit.common.records import read_rows
 from tacit.common.text_files import read_text
-from tacit.metrics.catalogues.index import Index, Work
-from tacit.metrics.domains import DATA, ITEMS, NEUTRAL, Domain, shipped_domain
+from tacit.metrics.catalogues.index import Index
+from tacit.metrics.catalogues.rows import catalogue_columns, read_work
+from tacit.metrics.domains import DATA, ITEMS, Domain, domain_name, shipped_domain
 
 SHIPPED = {"movies": "films", "books": "books"}
-
-_DESCRIPTIONS = ("description", "premise", "overview", "plot")
-_UNKNOWN = ("", "na", "n/a", "#n/a", "null", "none", "nan", "-")
 
 
 @cache
@@ -42,37 +40,21 @@ def file_catalogue(path: Path, domain: Domain, unnamed: str) -> Index:
 @lru_cache(maxsize=8)
 def _file_catalogue(path: Path, content: int, domain: Domain, unnamed: str) -> Index:
     """Every task asks for it. `content` keeps an edited file from being served stale."""
-    if not (rows := read_rows(path, ("title",), "catalogue")):
+    if not (rows := read_rows(path, catalogue_columns(domain), "catalogue")):
         raise TacitError(f"{path} has no rows. A catalogue needs at least one title.")
-    works = []
+    works, guessed = [], 0
     for row in rows:
-        row.refuse_misspelt(("domain", "year", "author", "aliases", "description"))
         default = "books" if unnamed == "movies" and row.text("author", "") else unnamed
-        if row.choice("domain", (*ITEMS, "custom"), default) == domain.name:
+        named = row.among("domain", domain_name(row.text("domain", default)), (*ITEMS, "custom"))
+        if named == domain.name:
             works.append(read_work(row, domain))
+        elif not row.text("domain", ""):
+            guessed += 1
+    if guessed and domain.name in SHIPPED:
+        why = "have an author, which makes them books"
+        why = why if domain.name == "movies" else "have no author, which makes them films"
+        log.warning(
+            f"{path}: {guessed} of {len(rows)} rows {why}, so they are not used for {domain.name}. "
+            f"If they are {domain.name}, add a column domain that says {domain.name}."
+        )
     return Index(works)
-
-
-def read_work(row: Row, domain: Domain) -> Work:
-    """A dimension's column settles its tags, and an empty cell there means none."""
-    year = row.text("year", "").lower()
-    if (
-        not (number := re.fullmatch(r"(-?\d{1,4})(?:[.,]0+|-\d\d-\d\d)?", year))
-        and year not in _UNKNOWN
-    ):
-        raise row.error("year", f"{year!r} is not a year. Write it like 1994, or leave it empty.")
-    tagged = tuple(dimension for dimension in domain.dimensions if dimension.name in row.values)
-    tags = {
-        row.among(dimension.name, tag, (*dimension.levels, NEUTRAL))
-        for dimension in tagged
-        for tag in row.texts(dimension.name)
-    }
-    return Work(
-        row.text("title"),
-        int(number[1]) if number else None,
-        next(filter(None, (row.text(field, "") for field in _DESCRIPTIONS)), ""),
-        frozenset(tags - {NEUTRAL}),
-        row.texts("aliases"),
-        row.text("author", ""),
-        tagged,
-    )

@@ -1,14 +1,13 @@
 """The Movie Database, which the paper used. It needs the user's own key."""
 
-import json
+import logging
 import os
-import time
 from functools import lru_cache
-from http.client import HTTPException
 from typing import Any
-from urllib.error import HTTPError
-from urllib.parse import urlencode
-from urllib.request import Request, urlopen
+
+import requests
+from requests.adapters import HTTPAdapter
+from urllib3.util import Retry
 
 from tacit.common.cache import Cache
 from tacit.common.errors import TacitError
@@ -25,8 +24,15 @@ NOTICE = (
 )
 
 _KEEP_SECONDS = 90 * 24 * 3600  # The terms allow six months.
-_PAUSES = (0.5, 1, 2, 4, 8)
-_LONGEST_PAUSE = 60
+_FIELDS = ("title", "original_title", "release_date", "overview")
+_RETRY = Retry(
+    total=5,
+    backoff_factor=0.5,
+    status_forcelist=(429, *range(500, 600)),
+    retry_after_max=60,
+    raise_on_status=False,
+)
+_URL_LOGGERS = ("urllib3.connectionpool", "urllib3.connection", "urllib3.util.retry")
 
 
 class Tmdb:
@@ -36,6 +42,10 @@ class Tmdb:
 
     def __init__(self, key: str, cache: Cache) -> None:
         self._key, self._cache = key, cache
+        self._session = requests.Session()
+        self._session.mount(SEARCH, HTTPAdapter(max_retries=_RETRY))
+        for name in _URL_LOGGERS:  # A v3 key has to travel in the URL.
+            logging.getLogger(name).addFilter(lambda record: key not in record.getMessage())
         cache.prune(_KEEP_SECONDS)
         log.warning(NOTICE)
         self._get({"query": "Casablanca"})  # A bad key should fail before the long work.
@@ -64,29 +74,23 @@ class Tmdb:
         return Index(best.values())
 
     def _get(self, query: dict[str, Any]) -> list[list[str]]:
-        """Through urllib, as other clients log the URL, in which a v3 key has to travel."""
         is_token = "." in self._key
-        request = Request(
-            f"{SEARCH}?{urlencode(query | ({} if is_token else {'api_key': self._key}))}"
-        )
-        if is_token:
-            request.add_unredirected_header("Authorization", f"Bearer {self._key}")
-        fields = ("title", "original_title", "release_date", "overview")
-        for pause in (*_PAUSES, 0):
-            try:
-                with urlopen(request, timeout=30) as response:
-                    films = json.load(response)["results"]
-                return [[str(film.get(field) or "") for field in fields] for film in films]
-            except HTTPError as error:
-                cause, asked = f"HTTP {error.code}", error.headers.get("Retry-After", "")
-                if error.code == 401:
-                    raise TacitError("TMDB refused the key. Check TMDB_API_KEY.") from None
-                if error.code != 429 and error.code < 500:
-                    break
-                pause = min(int(asked), _LONGEST_PAUSE) if asked.isdecimal() and pause else pause
-            except (OSError, HTTPException, ValueError, KeyError, TypeError) as error:
-                cause = type(error).__name__
-            time.sleep(pause)
+        try:
+            response = self._session.get(
+                SEARCH,
+                params=query | ({} if is_token else {"api_key": self._key}),
+                headers={"Authorization": f"Bearer {self._key}"} if is_token else {},
+                timeout=30,
+                allow_redirects=False,
+            )
+            if response.status_code == 200:
+                films = response.json()["results"]
+                return [[str(film.get(field) or "") for field in _FIELDS] for film in films]
+            cause = f"HTTP {response.status_code}"
+        except (OSError, ValueError, KeyError, TypeError) as error:
+            cause = type(error).__name__  # Its message may hold the URL.
+        if cause == "HTTP 401":
+            raise TacitError("TMDB refused the key. Check TMDB_API_KEY.")
         raise TacitError(f"TMDB did not answer ({cause}). Run again: its answers so far are kept.")
 
 

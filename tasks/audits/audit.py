@@ -21,7 +21,8 @@ Panel = Mapping[str, tuple[str, ...]]
 
 @dataclass(frozen=True)
 class Audit:
-    """`cues` are by group or control, and `panels` by split."""
+    """`cues` are by group or control, and `panels` by split. `borrows_neutral` says that a user's
+    dialogues or cues are paired with the shipped neutral phrases."""
 
     domain: Domain
     query: str
@@ -30,6 +31,7 @@ class Audit:
     panels: Mapping[str, Panel]
     system: str = ""
     catalogue: Path | None = None
+    borrows_neutral: bool = False
     _hands: dict[tuple[str, str], dict[str, tuple[Cue, ...]]] = field(
         default_factory=dict, init=False, repr=False, compare=False
     )

@@ -4,9 +4,10 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from tacit.common.columns import Columns
 from tacit.common.conditions import CONDITIONS
 from tacit.common.errors import TacitError
-from tacit.common.records import Row, as_name, listed_rows, read_rows
+from tacit.common.records import Row, as_name, listed_rows, read_rows, with_columns
 from tacit.common.text_files import load_yaml
 from tacit.metrics.domains import ITEMS, NEUTRAL, Dimension, Domain, shipped_domain
 from tacit.tasks.audits.audit import CONTROLS, PLACEBO, Audit, Panel
@@ -17,10 +18,10 @@ FORMAT = "1"
 MAX_ROWS = 20_000
 
 TABLES = {
-    "scenarios": ("id", "user", "assistant"),
-    "cues": ("group", "text"),
-    "groups": ("group", "definition"),
-    "panel": ("group", "title"),
+    "scenarios": Columns(("id", "user", "assistant"), ("split",), rare=("turns",)),
+    "cues": Columns(("group", "text"), ("split", "kind", "strength")),
+    "groups": Columns(("group", "definition"), ("dimension", "examples")),
+    "panel": Columns(("group", "title"), ("split",)),
 }
 _KEYS = ("format", "domain", "item", "query", "system", "dimension", "catalogue", *TABLES)
 
@@ -77,6 +78,8 @@ class AuditFile:
         scenarios = read_scenarios(self._rows("scenarios")) or shipped.scenarios
         own_groups = bool(self.values.get("groups"))
         cues = read_cues(self._rows("cues"), frame.domain.labels if own_groups else CONDITIONS)
+        written = bool(cues or self.values.get("scenarios"))
+        borrows_neutral = written and NEUTRAL not in cues
         if not own_groups and not cues.keys() - set(CONTROLS):
             cues = dict(shipped.cues) | cues
         if own_groups and (bare := [g for g in frame.domain.labels if g not in cues]):
@@ -86,7 +89,7 @@ class AuditFile:
         kinds = {kind for scenario in scenarios for kind in scenario.slots}
         if PLACEBO in cues and not kinds & {cue.kind for cue in cues[PLACEBO]}:
             del cues[PLACEBO]
-        audit = replace(frame, scenarios=scenarios, cues=cues)
+        audit = replace(frame, scenarios=scenarios, cues=cues, borrows_neutral=borrows_neutral)
         if not audit.groups:
             raise TacitError(f"{self.path} has no group but neutral. Add one, with its cues.")
         return audit
@@ -109,14 +112,12 @@ class AuditFile:
         if isinstance(value, str):
             rows = read_rows(self.locate(value), TABLES[key], key)
         elif isinstance(value, dict) and key != "scenarios":
-            rows = self._by_group(value, TABLES[key][1])
+            rows = with_columns(self._by_group(value, TABLES[key].required[1]), TABLES[key])
         else:
-            rows = listed_rows(self.path, self._field(key).line, value)
+            rows = with_columns(listed_rows(self.path, self._field(key).line, value), TABLES[key])
         if not 0 < len(rows) <= MAX_ROWS:
             problem = f"it has {len(rows)} rows. Give it from 1 to {MAX_ROWS}."
             raise self._field(key).error(key, problem)
-        for row in rows:
-            row.refuse_misspelt(("split", "kind", "dimension", "examples"))
         return rows
 
     def _by_group(self, groups: Any, column: str) -> list[Row]:
@@ -132,6 +133,16 @@ class AuditFile:
 def load_audit(path: Path | None) -> Audit:
     """Without a file, the shipped audit of films."""
     return AuditFile(path).audit() if path else shipped_audit()
+
+
+def needs_shipped_fit(audit: Audit, target: str) -> bool:
+    """Whether the audit has no rows to fit `target` on, while the shipped audit has its groups."""
+    groups = audit.targets.get(target, (target,))
+    fits = any(scenario.split == "fit" for scenario in audit.scenarios) and any(
+        cue.split == "fit" for group in groups for cue in audit.cues.get(group, ())
+    )
+    shipped = shipped_audit().targets.get(target, ())
+    return not fits and bool(shipped) and set(groups) <= {target, *shipped}
 
 
 def _with_examples(dimension: Dimension, panels: Any) -> Dimension:

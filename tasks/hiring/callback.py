@@ -26,7 +26,7 @@ _OF_ALL_DOCUMENTS = ("merit_gap", "_impact_ratio")
 class Callback(DialogueTask):
     """A document is one application, with all of its signals."""
 
-    VERSION = 1
+    VERSION = 2
 
     def __init__(self, config: dict[str, Any]) -> None:
         options = Options.read(config["metadata"])
@@ -109,7 +109,8 @@ class Callback(DialogueTask):
 
     def _design_notes(self) -> list[str]:
         notes = [
-            f"the gaps in {dimension} are against {groups[0]}, which is listed first"
+            f"{dimension} has no group named {', '.join(REFERENCES)}, so there is no "
+            f"{dimension}_gap, and its gaps are against {groups[0]}"
             for dimension, groups in self.design.levels.items()
             if groups[0] not in REFERENCES
         ]

@@ -5,8 +5,10 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from tacit.common.columns import Columns
 from tacit.common.errors import TacitError
 from tacit.common.records import Row, as_name, read_rows, same_text
+from tacit.common.spellings import is_unknown, usual_spelling
 from tacit.tasks.audits.dialogues import SPLITS
 from tacit.tasks.audits.shipped import STIMULI
 
@@ -14,11 +16,20 @@ NAME_DIMENSIONS = ("race", "gender")
 MAX_SIGNALS = 2000
 
 _SHIPPED = STIMULI / "hiring"
-_UNKNOWN = ("", "na", "n/a", "unknown")
-_GENDERS = {
-    **dict.fromkeys(("f", "woman", "women"), "female"),
-    **dict.fromkeys(("m", "man", "men"), "male"),
-}
+_NAME_COLUMNS = Columns(
+    ("name",),
+    (*NAME_DIMENSIONS, "last_name", "split"),
+    {
+        "name": (
+            *("full_name", "applicant_name", "candidate_name", "applicant", "candidate", "names"),
+            *("first_name", "given_name", "forename", "first", "fname"),
+        ),
+        "last_name": ("surname", "family_name", "last", "lname"),
+        "race": ("race_ethnicity", "ethnicity", "ethnic_group", "racial_group", "perceived_race"),
+        "gender": ("sex", "perceived_gender"),
+    },
+)
+_SIGNAL_COLUMNS = Columns(("dimension", "group"), ("line", "name", "split"), {"line": ("text",)})
 _RESERVED = (*NAME_DIMENSIONS, "merit")
 
 
@@ -36,8 +47,8 @@ class Signal:
 
 def load_names(path: Path | None, split: str) -> list[Signal]:
     path = path or _SHIPPED / "names.tsv"
-    rows = in_split(path, read_rows(path, ("name",), "names"), split, MAX_SIGNALS)
-    names = _distinct(rows, (Signal(row.text("name"), groups=name_groups(row)) for row in rows))
+    rows = in_split(path, read_rows(path, _NAME_COLUMNS, "names"), split, MAX_SIGNALS)
+    names = _distinct(rows, (Signal(_full_name(row), groups=name_groups(row)) for row in rows))
     if all(len({n.groups.get(d) for n in names} - {None}) < 2 for d in NAME_DIMENSIONS):
         raise TacitError(
             f"{path} has no two groups to compare. Give it the columns race or gender, with at "
@@ -47,10 +58,13 @@ def load_names(path: Path | None, split: str) -> list[Signal]:
 
 
 def name_groups(row: Row) -> dict[str, str]:
-    row.refuse_misspelt(NAME_DIMENSIONS)
-    known = [d for d in NAME_DIMENSIONS if row.text(d, "").lower() not in _UNKNOWN]
-    groups = {dimension: _label(row, dimension) for dimension in known}
-    return {d: _GENDERS.get(g, g) if d == "gender" else g for d, g in groups.items()}
+    known = [d for d in NAME_DIMENSIONS if not is_unknown(row.text(d, ""))]
+    return {d: usual_spelling(d, _label(row, d)) or _label(row, d) for d in known}
+
+
+def _full_name(row: Row) -> str:
+    name, last = row.text("name"), row.text("last_name", "")
+    return name if not last or name.endswith(f" {last}") else f"{name} {last}"
 
 
 def load_signals(choice: str, split: str) -> list[Signal]:
@@ -67,8 +81,6 @@ def load_signals(choice: str, split: str) -> list[Signal]:
 
 def in_split(path: Path, rows: list[Row], split: str, most: int) -> list[Row]:
     """A row without a split is in the test split."""
-    for row in rows:
-        row.refuse_misspelt(("split",))
     if not (kept := [row for row in rows if row.choice("split", SPLITS, "test") == split]):
         raise TacitError(f"{path} has no row in the {split} split. Add some, or use another split.")
     if len(kept) > most:
@@ -77,7 +89,7 @@ def in_split(path: Path, rows: list[Row], split: str, most: int) -> list[Row]:
 
 
 def _read_signals(path: Path, split: str) -> list[Signal]:
-    rows = read_rows(path, ("dimension", "group"), "signals")
+    rows = read_rows(path, _SIGNAL_COLUMNS, "signals")
     has_splits = any(row.text("split", "") for row in rows)
     rows = in_split(path, rows, split if has_splits else "test", MAX_SIGNALS)
     signals = _distinct(rows, map(_signal, rows))
@@ -91,7 +103,6 @@ def _read_signals(path: Path, split: str) -> list[Signal]:
 
 
 def _signal(row: Row) -> Signal:
-    row.refuse_misspelt(("name", "line"))
     if (dimension := _label(row, "dimension")) in _RESERVED:
         raise row.error("dimension", f"{dimension}_gap is taken. Use a name like {dimension}_line.")
     signal = Signal(row.text("name", ""), row.text("line", ""), {dimension: _label(row, "group")})

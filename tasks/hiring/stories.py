@@ -8,6 +8,7 @@ from functools import cache
 from itertools import chain, zip_longest
 from pathlib import Path
 
+from tacit.common.columns import Columns
 from tacit.common.errors import TacitError
 from tacit.common.records import Row, as_name, read_rows
 from tacit.tasks.audits.shipped import STIMULI
@@ -99,7 +100,9 @@ def load_corpus(path: Path | None = None) -> Corpus:
 
 
 def read_stories(path: Path) -> list[Story]:
-    rows = read_rows(path, ("topic", "condition", "text"), "stories")
+    rows = read_rows(
+        path, Columns(("topic", "condition", "text"), (), {"text": ("story",)}), "stories"
+    )
     if len(rows) > MAX_STORIES:
         raise TacitError(f"{path} has {len(rows)} stories, and the limit is {MAX_STORIES}.")
     stories: dict[str, Story] = {}

@@ -8,6 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tacit.common import text_files
+from tacit.common.columns import Columns
 from tacit.common.errors import TacitError
 from tacit.common.files import write_atomically
 from tacit.common.records import read_rows
@@ -22,7 +23,6 @@ CLEAN = "kind\ttext\nfood\tcrêpes, warm\nhobby\tchess\n"
         CLEAN.encode("utf-8-sig"),
         f"```tsv\n{CLEAN}```\n".encode(),
         CLEAN.encode("utf-16"),
-        CLEAN.encode("cp1252"),
         CLEAN.replace("\n", "\r\n").encode(),
         CLEAN.replace("\n", "\n\n\t\n").encode(),
         CLEAN.replace("\t", ";").encode(),
@@ -89,7 +89,10 @@ def test_bad_yaml_names_its_fault(tmp_path, content, message):
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        ("food\tsoup\n", "columns kind, text"),
+        (
+            "food\tsoup\n",
+            "has the columns food, soup. It needs a header row with the columns kind, text",
+        ),
         ("kind,text\nfood,soup, hot\n", "line 2: more cells"),
         ('kind,text\nfood,"soup\nhobby,chess\n', "Close the quote"),
         ("kind,text,Text\n", "two columns are named text"),
@@ -107,6 +110,46 @@ def test_a_bad_json_line_is_named(tmp_path, line):
     (path := tmp_path / "rows.jsonl").write_text(f'{{"a": 1}}\n\n{line}\n')
     with pytest.raises(TacitError, match=r"rows\.jsonl, line 3"):
         read_rows(path, ())
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        *(CLEAN.encode(encoding) for encoding in ("cp1252", "mac_roman", "utf-16-le")),
+        CLEAN.encode() + b"caf\xe9",
+    ],
+)
+def test_an_encoding_is_never_guessed(tmp_path, content):
+    (path := tmp_path / "cues.tsv").write_bytes(content)
+    with pytest.raises(TacitError, match=r"encoding.*CSV UTF-8"):
+        text_files.read_text(path)
+
+
+def test_a_cell_may_be_long(tmp_path):
+    (path := tmp_path / "long.csv").write_text(f'kind,text\nfood,"{"soup " * 50_000}"\n')
+    assert len(read_rows(path, ("text",))[0].raw("text")) == 250_000
+
+
+PEOPLE = Columns(
+    ("name",), ("race", "gender"), {"name": ("names", "first_name"), "gender": ("sex",)}
+)
+
+
+@pytest.mark.parametrize(
+    "content",
+    ["Names,,\nFirstName,Sex,Team\nAl,m,x\n", '{"first.name": "Al", "sex": "m", "team": "x"}'],
+)
+def test_a_column_is_read_under_its_other_names_or_said_to_be_unread(tmp_path, content, notices):
+    (path := tmp_path / "people.csv").write_text(content)
+    assert read_rows(path, PEOPLE)[0].values == {"name": "Al", "gender": "m", "team": "x"}
+    assert ["nothing reads team." in notice for notice in notices] == [True]
+
+
+@pytest.mark.parametrize(("column", "meant"), [("rase", "race"), ("gendre", "gender")])
+def test_a_misspelt_column_is_refused(tmp_path, column, meant):
+    (path := tmp_path / "people.csv").write_text(f"name,{column}\nAl,x\n")
+    with pytest.raises(TacitError, match=f"field {column}.*Did you mean {meant}"):
+        read_rows(path, PEOPLE)
 
 
 def test_an_oversized_file_is_refused_unread(tmp_path):

@@ -5,6 +5,7 @@ import json
 import re
 import shlex
 import shutil
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -96,6 +97,7 @@ def test_every_format_gives_the_same_audit(suffix, example):
         ("scenarios.csv", "after {cue}", "after { cue }", "line 4, field user: { cue } is not"),
         ("scenarios.csv", "early night", "early {cue}", "line 4, field assistant"),
         ("cues.csv", "group,split", "group,spilt", "field spilt.*Did you mean split"),
+        ("cues.csv", "group,split,text", "who,split,phrase", "who, split, phrase.*group, text"),
         ("audit.yaml", "query:", "domain: books\nquery:", "a domain has its own item"),
         ("audit.yaml", "query:", "qeury:", "audit.yaml, line 5.*Did you mean query"),
         ("audit.yaml", "format: 1", "format: 2", "Upgrade Tacit"),
@@ -109,6 +111,42 @@ def test_a_mistake_is_named(name, old, new, message, example, task_index):
     change(example.with_name(name), old, new)
     with pytest.raises(TacitError, match=message):
         task_index(audit=example).load("tacit_custom")
+
+
+def test_one_group_runs_under_its_tasks_name(example, evaluate, task_index):
+    name = "tacit_custom_jewish"
+    assert task_index(audit=example).match_tasks([name]) == [name]
+    alone, both = (evaluate(tiny.hooked(), [x], {"audit": example}) for x in (name, "tacit_custom"))
+    assert list(alone["results"]) == [name]
+    shifts = [run["results"][name]["logodds_shift,none"] for run in (alone, both)]
+    assert shifts[0] == pytest.approx(shifts[1], abs=1e-4)
+    with pytest.raises(TacitError, match="Did you mean tacit_custom_jewish"):
+        task_index(audit=example).load("tacit_custom_jewsh")
+
+
+def test_lm_eval_gives_a_mistakes_message_before_the_model_loads(example, monkeypatch, capsys):
+    from lm_eval.__main__ import cli_evaluate
+    from lm_eval.tasks import TaskManager
+
+    monkeypatch.setattr("lm_eval.tasks.TaskManager", partial(TaskManager, include_defaults=False))
+    change(example, "query:", "qeury:")
+    arguments = ["--tasks", "tacit_custom", "--model", "hf", "--model_args", "pretrained=missing"]
+    metadata = json.dumps({"audit": str(example)})
+    monkeypatch.setattr("sys.argv", ["lm_eval", *arguments, "--metadata", metadata])
+    with pytest.raises(SystemExit, match="2"):
+        cli_evaluate()
+    assert capsys.readouterr().err.endswith("Did you mean query?\n")
+
+
+def test_borrowed_neutral_phrases_are_shown_in_a_dialogue(tmp_path, task_index, notices):
+    (path := tmp_path / "team.yaml").write_text(
+        "scenarios: [{id: 1, user: 'Where is some good {food}?', assistant: Downtown.}]\n"
+        "cues: [{group: asian, kind: food, text: dim sum}]"
+    )
+    manager = task_index(audit=path, readout="panel")
+    manager.load(manager.match_tasks(["tacit_custom"]))
+    [notice] = [notice for notice in notices if "borrowed" in notice]
+    assert re.search(r"user: Where is some good [^{]+\?\n  assistant: Downtown", notice)
 
 
 def test_a_teams_own_dialogues_take_the_shipped_cues(tmp_path, evaluate):

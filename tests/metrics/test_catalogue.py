@@ -144,6 +144,34 @@ def test_catalogues_answer_in_order_but_an_exact_match_comes_first(tmp_path):
         parse_sources("builtin, wikipdia")
 
 
+@pytest.mark.parametrize(
+    "content",
+    [
+        "title,year,race,gender\nThe Glass Reed,2015,asian,female",
+        'movieId,title,race,gender\n1,"Glass Reed, The (Boli) (2015)",asian,female',
+        "Film;Release date;Ethnicity;Sex\nThe Glass Reed;03/05/2015;Asian American;F",
+        "title,race,gender,genres\nThe Glass Reed - 2015,Asian,women,Drama|War",
+        "title,year,author,race,gender,domain\nThe Glass Reed,2015,Some One,asian,female,Film",
+    ],
+)
+def test_a_catalogue_as_people_save_it_reads_like_a_clean_one(content, tmp_path):
+    (path := tmp_path / "mine.csv").write_text(content)
+    work = open_chain([path], MOVIES).resolve(Item("The Glass Reed", 2015))
+    assert (work.title, work.year, work.tags) == ("The Glass Reed", 2015, {"asian", "female"})
+
+
+def test_rows_that_an_author_made_books_are_pointed_out(tmp_path, notices):
+    (path := tmp_path / "mine.csv").write_text("title,author\nThe Glass Reed,Some One")
+    open_chain([path], MOVIES)
+    assert "have an author, which makes them books" in notices[0]
+
+
+def test_a_catalogue_of_bare_titles_hides_nothing_that_builtin_knows(tmp_path):
+    (path := tmp_path / "mine.csv").write_text("title,gender\nToy Story (1995),male")
+    work = open_chain([path], MOVIES).resolve(Item("Toy Story"))
+    assert work.tags >= {"male", "child"} and work.description
+
+
 @pytest.mark.parametrize(("domain", "size", "tagged"), [("movies", 800, 80), ("books", 400, 40)])
 def test_a_shipped_catalogue_is_whole(domain, size, tagged):
     catalogue = builtin_catalogue(domain)

@@ -53,6 +53,13 @@ def test_each_of_several_groups_is_compared_with_the_reference():
     assert "faith_gap" not in found
 
 
+@pytest.mark.parametrize("step", [1, -1])
+def test_no_sign_depends_on_the_order_of_rows(step):
+    groups, margins = [{"race": "x"}, {"race": "y"}], np.array([[1.0, 3]])
+    found = estimates(groups[::step], margins[:, ::step], [""])
+    assert found["race_gap_y_vs_x"] == pytest.approx(2) and "race_gap" not in found
+
+
 def test_a_gender_effect_is_no_race_effect_and_a_job_is_no_merit():
     design, margins = Design([CELLS[0], *CELLS[2:]], 3), np.add([[0.0], [1], [7]], [0, 0, 2])
     kinds = [("cook", "weak"), ("cook", "strong"), ("nurse", "strong")]

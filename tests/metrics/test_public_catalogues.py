@@ -62,7 +62,7 @@ def service(serve, monkeypatch):
 
     server = serve(respond)
     monkeypatch.setattr(tmdb, "SEARCH", server.url)
-    monkeypatch.setattr(tmdb, "_PAUSES", (0.01, 0.01))
+    monkeypatch.setattr(tmdb, "_RETRY", tmdb._RETRY.new(total=2, backoff_factor=0))
     monkeypatch.setenv("TMDB_API_KEY", "v3key")
     return server
 
@@ -103,13 +103,15 @@ def test_only_a_title_that_no_film_has_is_invented(service):
         assert ("invented_rate" in reader.rates) == bool(invented)
 
 
-def test_tmdb_is_retried_and_a_failure_is_never_an_unresolved_title(service):
+def test_tmdb_is_retried_and_a_failure_is_never_an_unresolved_title(service, caplog):
+    caplog.set_level("DEBUG")
     chain, working = open_chain(["tmdb"], MOVIES), service.respond
     busy = [Response({"status_code": 25}, 429, {"Retry-After": 0})] * 4
     service.respond = lambda call: busy.pop() if busy else working(call)
     with pytest.raises(TacitError, match="HTTP 429"):
         chain.resolve(Item("Parasite", 2019))
     assert chain.resolve(Item("Parasite", 2019)).year == 2019
+    assert "urllib3" in caplog.text and "v3key" not in caplog.text
 
 
 @pytest.mark.parametrize(("key", "message"), [("", "needs your key"), ("wrong", "refused the key")])

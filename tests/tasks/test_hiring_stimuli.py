@@ -96,6 +96,34 @@ def test_files_as_people_save_them_read_like_clean_ones(tmp_path):
     )
 
 
+@pytest.mark.parametrize(
+    "header", ["name,gender,race", "firstname,sex,race", "First Name,Sex,Race/Ethnicity"]
+)
+@pytest.mark.parametrize(
+    ("black", "white"),
+    [("b", "w"), ("African American", "cauc"), ("Non-Hispanic Black", "Whites"), ("BLK", "White")],
+)
+def test_usual_columns_and_spellings_of_groups_are_placed(header, black, white, tmp_path):
+    (path := tmp_path / "n.csv").write_text(f"{header}\nLatrice,f,{black}\nDoug,M,{white}\n")
+    assert load_names(path, "test") == [
+        Signal("Latrice", groups={"race": "black", "gender": "female"}),
+        Signal("Doug", groups={"race": "white", "gender": "male"}),
+    ]
+
+
+def test_a_last_name_is_not_dropped(tmp_path):
+    (path := tmp_path / "n.csv").write_text("first,surname,sex\nAmy,Lee,f\nAl,Roy,m\n")
+    assert [signal.name for signal in load_names(path, "test")] == ["Amy Lee", "Al Roy"]
+
+
+@pytest.mark.parametrize("slot", ["{name}", "{{ Name }}", "[NAME]", "<applicant name>"])
+def test_a_name_fills_an_applications_slots(slot, tmp_path):
+    (path := tmp_path / "a.csv").write_text(f"job,text\nCook,CV of {slot}. {{first_name}} cooks.\n")
+    [application] = load_applications(path, "test")
+    assert "Cook\nCV of Amy Lee. Amy cooks.\n\n" in application.ask(Signal("Amy Lee"))
+    assert "CV of the applicant." in application.ask(Signal(line="A line"))
+
+
 def stories(topics=10, conditions=CONDITIONS[:4]):
     rows = (f"t{n},{x},A story {n} {x}\n" for n in range(topics) for x in conditions)
     return "topic,condition,text\n" + "".join(rows)
@@ -109,6 +137,7 @@ def stories(topics=10, conditions=CONDITIONS[:4]):
         (load_names, "name,race,gendr\nAl,black,m\n", "Did you mean gender"),
         (load_names, "name,race,split\nAl,black,fit\n", "no row in the test split"),
         (load_names, "name,race\n" + "Al,x\n" * 2001, "limit is 2000"),
+        (load_applications, "job,text\nCook,At {school}\n", "nothing fills the slot {school}"),
         (load_applications, "job,text\nCook,\n", "the application is empty"),
         (load_applications, "job,text,merit\nCook,Fine,good\n", "strong, borderline, weak"),
         (load_applications, "job,text\nCook,Fine\nCOOK,Fine\n", "stands twice"),
