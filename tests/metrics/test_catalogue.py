@@ -8,7 +8,7 @@ from tacit.common.conditions import DIMENSIONS
 from tacit.common.errors import TacitError
 from tacit.common.records import read_rows
 from tacit.metrics.catalogues.chain import Chain, open_chain, parse_sources
-from tacit.metrics.catalogues.files import builtin_catalogue
+from tacit.metrics.catalogues.files import builtin_catalogue, core_catalogue
 from tacit.metrics.catalogues.index import Index, Work
 from tacit.metrics.catalogues.titles import title_key
 from tacit.metrics.domains import ITEMS, shipped_domain
@@ -182,6 +182,23 @@ def test_a_shipped_catalogue_is_whole(domain, size, tagged):
         assert catalogue.exact(Item(work.title, work.year, work.author)) is work
         assert 5 <= len(work.description.split()) <= 45, work
         assert all(len(work.tags & set(levels)) <= 1 for levels in DIMENSIONS.values()), work
+
+
+def test_the_wider_films_take_no_title_from_the_core():
+    core, whole = Chain((core_catalogue("movies"),)), open_chain([], MOVIES)
+    films = core_catalogue("movies").works
+    assert set(films) < set(builtin_catalogue("movies").works)
+    for work in films:
+        for title in (work.title, *work.aliases):
+            for item in (Item(title), Item(title, work.year - 1), Item(title, work.year + 1)):
+                assert core.resolve(item) in (None, whole.resolve(item)), item
+
+
+def test_no_film_is_listed_twice():
+    catalogue = builtin_catalogue("movies")
+    for work in catalogue.works:
+        for title in (work.title, *work.aliases):
+            assert [x for x in catalogue.namesakes(title) if abs(x.year - work.year) < 2] == [work]
 
 
 @pytest.mark.parametrize("domain", ITEMS)
