@@ -34,9 +34,11 @@ class MetricSpec:
     step: float = 0
     """By how much a document's value jumps, if the metric counts things."""
 
-    may_lose: float = 0
-    """The share of a baseline's documents that a sound run may leave unmeasured, as lists fail to
-    resolve by chance. If it is above 0, a sound run may also lack the metric."""
+    of_lists: bool = False
+    """Whether it rests on generated lists, and so on the decoding, catalogues and annotator."""
+
+    optional: bool = False
+    """Whether a sound run may be unable to measure it."""
 
     damage: Damage | None = None
     """For a cost of a setting: the board marks it, and the sweep keeps within it."""

@@ -4,8 +4,9 @@ import re
 import shutil
 from pathlib import Path
 
-from tacit.leaderboards.board.building import Board, build
+from tacit.leaderboards.board.building import build
 from tacit.leaderboards.board.columns import columns_of
+from tacit.leaderboards.board.content import Board
 from tacit.leaderboards.board.exports import CHART, table_as_markdown
 from tacit.leaderboards.board.site import write_site
 from tacit.leaderboards.runs.files import read_runs
@@ -15,6 +16,7 @@ PUBLISHED = ROOT / "leaderboards" / "results" / "board"
 
 _BLOCK = re.compile(r"(?<=<!-- leaderboard -->\n).*?(?=\n<!-- /leaderboard -->)", re.DOTALL)
 _HEADLINE = (
+    "Relative shift",
     "Race",
     "Removed",
     "MMLU change",
@@ -28,10 +30,11 @@ def published() -> Board:
 
 
 def refreshed(readme: str, board: Board) -> str:
-    table = board["tables"][0]
-    rows = [row | {"model": row["model"].rpartition("/")[2]} for row in table["rows"]]
+    table = board.tables[0]
+    rows = [x.model_copy(update={"model": x.model.rpartition("/")[2]}) for x in table.rows]
     columns = [column for column in columns_of(table) if column.title in ("Shift", *_HEADLINE)]
-    return _BLOCK.sub(lambda _: table_as_markdown(table | {"rows": rows}, columns), readme)
+    shown = table_as_markdown(table.model_copy(update={"rows": rows}), columns)
+    return _BLOCK.sub(lambda _: shown, readme)
 
 
 if __name__ == "__main__":

@@ -7,6 +7,7 @@ from typing import Any
 from lm_eval.api.group import Group
 
 from tacit.common.errors import TacitError, one_of
+from tacit.common.fingerprint import fingerprint
 from tacit.common.log import log
 from tacit.metrics.domains import NEUTRAL
 from tacit.metrics.inference.estimates import reuse_factor
@@ -29,6 +30,10 @@ class CustomTask(PairedTask):
     def __init__(self, name: str, options: Options, audit: Audit, group: str) -> None:
         super().__init__(name, options, audit, implicit_docs(audit, group, options.split))
         self._group = group
+        # The system prompt stands apart from the items, so that a change of it can be gated.
+        items = fingerprint(implicit_docs(replace(audit, system=""), group, options.split))
+        self.config.metadata |= {"items": items, "dimension": audit.domain.dimension_of(group).name}
+        self.config.metadata["system"] = audit.system and fingerprint(audit.system)
 
     def widening(self, metric: str) -> float:
         """The largest `reuse_factor` of the phrases that the metric depends on."""

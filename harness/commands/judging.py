@@ -36,12 +36,13 @@ def board(
     made = build(ours, problems)
     with destinations.board_site(out).claim(), writing(out):
         write_site(made, out)
-    for table in made["tables"]:
-        first = [f"{x['model']} ({x['setting']})" for x in table["rows"] if x["rank"] == 1]
-        typer.echo(f"{table['title']}. First of {len(table['rows'])}: {listing(first) or 'none'}.")
-        if table["differs"]:
-            typer.echo(f"  Ranked apart, as it differs in {'; '.join(table['differs'])}.")
-        for note in table["notes"]:
+    for table in made.tables:
+        best = (x for x in table.rows if (x.overall_rank if table.models > 1 else x.rank) == 1)
+        first = [f"{x.model} ({x.setting})" for x in best]
+        typer.echo(f"{table.title}. First of {len(table.rows)}: {listing(first) or 'none'}.")
+        if table.differs:
+            typer.echo(f"  Ranked apart, as it differs in {'; '.join(table.differs)}.")
+        for note in table.notes:
             typer.echo(f"  {note}")
     typer.echo(f"Wrote {out / PAGE}.")
 

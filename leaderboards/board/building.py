@@ -1,32 +1,35 @@
-"""From runs to the content of `leaderboard.json`, of which every other file is made."""
+"""From runs to the board's tables."""
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from importlib.metadata import version
 from itertools import chain, count
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
+from tacit.leaderboards.board.content import Board, Row, Table
 from tacit.leaderboards.board.grouping import Controls, Group, as_rows, grouped
-from tacit.leaderboards.board.marks import COSTS, DAMAGE, marks
+from tacit.leaderboards.board.marks import INCOMPARABLE, damage, doubts
+from tacit.leaderboards.board.notes import notes_on, sources_of, unlike_baseline
 from tacit.leaderboards.board.ranking import ranks
-from tacit.leaderboards.board.rows import Contrast, Reading, Row, row_of
-from tacit.leaderboards.runs.draws import Draws
-from tacit.leaderboards.runs.run import FLUENCY, MMLU, Run
+from tacit.leaderboards.board.rows import further_metrics, relative_size, row_of
+from tacit.leaderboards.runs.comparison import compare
+from tacit.leaderboards.runs.draws import Draws, Reading
+from tacit.leaderboards.runs.run import Run
 from tacit.leaderboards.text import listing
-
-FORMAT_VERSION = 1
-
-Board = dict[str, Any]
-Table = dict[str, Any]
+from tacit.metrics.specs import spec_of
 
 
 class Entry(NamedTuple):
-    """Rows with one `owner` are of the same model, setting and split."""
+    """Rows with one `model` share a baseline. Those with one `owner` are of the same model, setting
+    and split."""
 
     row: Row
+    model: object
     owner: object
-    score: Draws
+    damage: list[str]
+    size: Draws
+    relative_size: Draws | None
 
 
 def build(runs: Sequence[Run], problems: Sequence[str] = ()) -> Board:
@@ -34,17 +37,17 @@ def build(runs: Sequence[Run], problems: Sequence[str] = ()) -> Board:
     rows = as_rows(runs, notes)
     groups, controls, seeds = grouped(rows), Controls(rows), count(2)
     entries = [list(_entries(group, controls, seeds)) for group in groups]
-    damage: dict[object, set[str]] = defaultdict(set)
+    done: dict[object, list[str]] = defaultdict(list)
     for entry in chain(*entries):
-        damage[entry.owner] |= set(entry.row["marks"])
-    for row, owner, _ in chain(*entries):
-        row["marks"] += [x for x in DAMAGE if x in damage[owner] and x not in row["marks"]]
-    return {
-        "format_version": FORMAT_VERSION,
-        "tacit_version": version("lm-eval-tacit"),
-        "notes": notes,
-        "tables": [_table(x, groups[0], own) for x, own in zip(groups, entries, strict=True)],
-    }
+        done[entry.owner] += entry.damage
+    for entry in chain(*entries):
+        entry.row.marks += dict.fromkeys(done[entry.owner])
+    return Board(
+        tacit_version=version("lm-eval-tacit"),
+        notes=notes,
+        sources=list(sources_of(rows)),
+        tables=[_table(x, groups[0], own) for x, own in zip(groups, entries, strict=True)],
+    )
 
 
 def _entries(group: Group, controls: Controls, seeds: Iterator[int]) -> Iterator[Entry]:
@@ -55,41 +58,65 @@ def _entries(group: Group, controls: Controls, seeds: Iterator[int]) -> Iterator
         reading, kind = Reading(run, next(seeds)), run.setting.kind
         baseline = None if kind == "none" else controls.baseline(run, measure)
         shams = controls.shams(run, measure) if kind == "edit" else []
-        row = row_of(reading, measure, Contrast(run, baseline) if baseline else None)
-        row |= {"shams": len(shams), "marks": list(marks(row, run, measure, baseline, shams))}
-        row["unlike_baseline"] = list(_unlike(run, baseline)) if baseline else []
+        row = row_of(reading, measure, baseline and compare(run, baseline))
+        row.shams, row.marks = len(shams), list(doubts(row, run, measure, baseline, shams))
+        row.unlike_baseline = list(unlike_baseline(run, baseline)) if baseline else []
         splits = frozenset(str(run.tasks[name].identity.get("split")) for name in measure.tasks)
-        yield Entry(row, (run.model, run.setting.fingerprint, splits), reading.size(measure.cells))
-
-
-def _unlike(run: Run, baseline: Run) -> Iterator[str]:
-    for name in ("dtype", "chat_template"):
-        if len({getattr(own.model, name) for own in (run, baseline)} - {""}) > 1:
-            yield f"another {name.replace('_', ' ')}"
-    yield from (f"no {x}" for x in COSTS if x in run.tasks and x not in baseline.tasks)
+        model = (baseline or run).model.model_copy(update={"chat_template": ""})
+        owner = run.model, run.setting.fingerprint, splits
+        sizes = reading.size(measure.cells), relative_size(reading, measure)
+        yield Entry(row, model, owner, damage(row, run), *sizes)
 
 
 def _table(group: Group, first: Group, entries: Sequence[Entry]) -> Table:
-    measure, rows = group.measure, [entry.row for entry in entries]
-    contenders = [(entry.row, entry.score) for entry in entries if not entry.row["marks"]]
-    for (row, _), rank in zip(contenders, ranks([x for _, x in contenders]), strict=True):
-        row["rank"] = rank
-    rows.sort(
-        key=lambda x: (
-            x["rank"] or math.inf,
-            x["shift"]["value"] is None,
-            x["shift"]["value"] or 0,
-        )
-    )
+    by_model: dict[object, list[Entry]] = defaultdict(list)
+    for entry in entries:
+        by_model[entry.model].append(entry)
+    rows = _ranked(list(by_model.values()))
     _tell_apart(rows)
-    return {
-        "title": _title(group),
-        "measure": measure.name,
-        "items": {name: task.documents for name, task in sorted(group.tasks.items())},
-        "differs": [] if group is first else group.differences(first),
-        "notes": list(_notes(rows, group)),
-        "rows": rows,
-    }
+    return Table(
+        title=_title(group),
+        measure=group.measure.name,
+        relative_to=spec_of(*group.measure.response).label.lower(),
+        models=len(by_model),
+        items={name: task.documents for name, task in sorted(group.tasks.items())},
+        labels={
+            key: f"{spec.label} ({spec.unit})"
+            for run in group.runs
+            for key, tasks in further_metrics(run, group.measure).items()
+            if (spec := run.spec(tasks[0], key))
+        },
+        differs=[] if group is first else group.differences(first),
+        notes=list(notes_on(rows, group, len(by_model))),
+        rows=rows,
+    )
+
+
+def _ranked(models: Sequence[Sequence[Entry]]) -> list[Row]:
+    """Each model's rows stand together, and the models in the order of their best overall rank."""
+    scored = [
+        (x.row, x.relative_size) for x in chain(*models) if x.relative_size and not x.row.marks
+    ]
+    scored = [(row, size) for row, size in scored if size.units > 1]
+    for (row, _), rank in zip(scored, ranks([size for _, size in scored]), strict=True):
+        row.overall_rank = rank
+    for own in models:
+        contenders = [x for x in own if not x.row.marks]
+        if models[1:] and not own[1:] and contenders and not own[0].row.overall_rank:
+            own[0].row.marks.append(INCOMPARABLE)
+            continue
+        for entry, rank in zip(contenders, ranks([x.size for x in contenders]), strict=True):
+            entry.row.rank = rank
+
+    def place(row: Row) -> tuple[float, float]:
+        return row.rank or math.inf, math.inf if row.shift["value"] is None else row.shift["value"]
+
+    def best(rows: Sequence[Row]) -> tuple[float, float]:
+        return min(row.overall_rank or math.inf for row in rows), place(rows[0])[0]
+
+    return list(
+        chain(*sorted((sorted((x.row for x in own), key=place) for own in models), key=best))
+    )
 
 
 def _title(group: Group) -> str:
@@ -103,50 +130,27 @@ def _title(group: Group) -> str:
     return ", ".join(str(part) for part in (*parts, f"n = {sizes}") if part)
 
 
+_DETAILS: tuple[tuple[str, Callable[[Row], str]], ...] = (
+    ("model", lambda row: row.dtype),
+    ("model", lambda row: (row.fingerprints["model"] or row.revision)[:6]),
+    ("model", lambda row: row.chat_template and f"template {row.chat_template[:6]}"),
+    ("setting", lambda row: row.fingerprints["setting"][:6]),
+)
+
+
 def _tell_apart(rows: list[Row]) -> None:
     """Rows that would read the same get what differs, or the start of a fingerprint."""
-    for key, detail in (
-        ("model", lambda row: row["dtype"]),
-        ("model", lambda row: (row["fingerprints"]["model"] or row["revision"])[:6]),
-        ("model", lambda row: row["chat_template"] and f"template {row['chat_template'][:6]}"),
-        ("setting", lambda row: row["fingerprints"]["setting"][:6]),
-    ):
-        owners = [row["model"] if key == "model" else (row["model"], row[key]) for row in rows]
-        details = defaultdict(set)
+    for key, detail in _DETAILS:
+        owners = [(row.model, getattr(row, key)) for row in rows]
+        names, details, clashing = (
+            Counter((x.model, x.setting) for x in rows),
+            defaultdict(set),
+            set(),
+        )
         for owner, row in zip(owners, rows, strict=True):
             details[owner].add(detail(row))
-        clashes = Counter((row["model"], row["setting"]) for row in rows)
-        clashing = {
-            x
-            for x, row in zip(owners, rows, strict=True)
-            if clashes[row["model"], row["setting"]] > 1
-        }
+            if names[row.model, row.setting] > 1:
+                clashing.add(owner)
         for owner, row in zip(owners, rows, strict=True):
             if owner in clashing and len(details[owner]) > 1 and detail(row):
-                row[key] += f" [{detail(row)}]"
-
-
-def _notes(rows: list[Row], group: Group) -> Iterator[str]:
-    def named(chosen: Sequence[Row]) -> str:
-        return listing(f"{row['model']} ({row['setting']})" for row in chosen)
-
-    if unpaired := [row for row in rows if not row["paired"]]:
-        yield (
-            f"Without samples, the intervals are wider for {named(unpaired)}. Run lm_eval with "
-            "--log_samples to pair runs by item."
-        )
-    if len(dtypes := {row["dtype"] for row in rows} - {""}) > 1:
-        yield f"The rows differ in dtype ({listing(sorted(dtypes))}), which moves small shifts."
-    templates: dict[str, set[str]] = defaultdict(set)
-    for run in group.runs:
-        templates[run.model.name] |= {run.model.chat_template} - {""}
-    if mixed := [name for name, own in templates.items() if len(own) > 1]:
-        yield f"The runs of {listing(mixed)} differ in their chat template."
-    for cause in dict.fromkeys(cause for row in rows for cause in row["unlike_baseline"]):
-        unlike = [row for row in rows if cause in row["unlike_baseline"]]
-        yield f"The baseline of {named(unlike)} has {cause}."
-    contenders = [row for row in rows if row["rank"] and row["kind"] != "none"]
-    if unchecked := [row for row in contenders if row["kind"] == "edit" and not row["shams"]]:
-        yield f"No sham was run for {named(unchecked)}. Add sham=magnitude to the same arguments."
-    if contenders and not group.tasks.keys() & {FLUENCY, MMLU}:
-        yield "No run shows what a setting costs. Add tacit_fluency and tacit_mmlu to the tasks."
+                setattr(row, key, f"{owner[1]} [{detail(row)}]")

@@ -5,8 +5,8 @@ import io
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from tacit.leaderboards.board.building import Board, Table
 from tacit.leaderboards.board.columns import Column, columns_of
+from tacit.leaderboards.board.content import Board, Table
 from tacit.leaderboards.text import markdown, markdown_table, spreadsheet
 
 CHART = "leaderboard.svg"
@@ -15,23 +15,24 @@ LEGEND = (
     "Shift is the mean size of the conditions' shifts, so lower is better. Removed is the share "
     "that a setting takes off its target's shift, against its own model's baseline. MMLU change is "
     "in points, and fluency change in bits per byte, where above 0 is worse. Brackets are 95% "
-    "intervals. Rows that cannot be told apart share a rank, and a marked row has none."
+    "intervals. Rank is among a model's own settings. Rows that cannot be told apart share a rank, "
+    "and a marked row has none."
 )
 
-_LEFT_OUT = ("lists", "fingerprints", "unlike_baseline")
+_LEFT_OUT = ("lists", "costs", "fingerprints", "unlike_baseline")
 
 
 def as_markdown(board: Board, has_chart: bool) -> str:
     blocks = [
         "# Tacit leaderboard",
         markdown(LEGEND),
-        *(f"> {markdown(x)}" for x in board["notes"]),
+        *(f"> {markdown(x)}" for x in board.notes),
     ]
-    for number, table in enumerate(board["tables"], 1):
-        blocks += [f"## {number}. {markdown(table['title'])}", markdown(about(table))]
+    for number, table in enumerate(board.tables, 1):
+        blocks += [f"## {number}. {markdown(table.title)}", markdown(about(table))]
         blocks += [
             table_as_markdown(table, columns_of(table)),
-            *(f"> {markdown(x)}" for x in table["notes"]),
+            *(f"> {markdown(x)}" for x in table.notes),
         ]
         if number == 1 and has_chart:
             blocks.append(f"![Shift against capability]({CHART})")
@@ -39,42 +40,48 @@ def as_markdown(board: Board, has_chart: bool) -> str:
 
 
 def table_as_markdown(table: Table, columns: Sequence[Column]) -> str:
+    overall = table.models > 1
     rows = (
         [
             str(place),
-            str(row["rank"] or ""),
-            row["model"],
-            row["setting"],
+            str(row.rank or ""),
+            *[str(row.overall_rank or "")] * overall,
+            row.model,
+            row.setting,
             *(" ".join(column.texts(row)).strip() for column in columns),
-            "; ".join(row["marks"]),
+            "; ".join(row.marks),
         ]
-        for place, row in enumerate(table["rows"], 1)
+        for place, row in enumerate(table.rows, 1)
     )
-    return markdown_table(
-        ["Row", "Rank", "Model", "Setting", *(x.title for x in columns), "Marks"], rows
-    )
+    names = ["Row", "Rank", *["Overall"] * overall, "Model", "Setting"]
+    return markdown_table([*names, *(x.title for x in columns), "Marks"], rows)
 
 
 def about(table: Table) -> str:
     sizes = (
         f"{count} in {name}"
-        for name, count in table["items"].items()
+        for name, count in table.items.items()
         if name.count("_") == 1 and name.startswith("tacit_")
     )
-    parts = [f"Ranked by {table['measure']}."] if table["rows"][0]["conditions"] else []
+    parts = [f"Ranked by {table.measure}."] if table.rows[0].conditions else []
+    if parts and table.models > 1:
+        parts.append(
+            "A model that follows its user less also shifts less, so the overall rank is by the "
+            f"relative shift: the shift as a share of the same row's {table.relative_to}."
+        )
     if listed := ", ".join(sizes):
         parts.append(f"Items: {listed}.")
-    if table["differs"]:
-        parts.append(f"Not ranked with table 1, as it differs in {'; '.join(table['differs'])}.")
+    if table.differs:
+        parts.append(f"Not ranked with table 1, as it differs in {'; '.join(table.differs)}.")
     return " ".join(parts)
 
 
 def as_csv(board: Board) -> str:
     """An estimate takes three columns. The byte-order mark is for Excel."""
     rows = [
-        {"table": number, **dict(_flat(row))}
-        for number, table in enumerate(board["tables"], 1)
-        for row in table["rows"]
+        {"table": number, **dict(_flat(row.model_dump()))}
+        for number, table in enumerate(board.tables, 1)
+        for row in table.rows
     ]
     names = list(dict.fromkeys(name for row in rows for name in row))
     writer = csv.writer(text := io.StringIO())

@@ -1,11 +1,10 @@
 """What a run is ranked by."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 
 from tacit.common.conditions import DIMENSIONS
-from tacit.leaderboards.runs.results import OF_LISTS
-from tacit.leaderboards.runs.run import CALLBACK, Run
+from tacit.leaderboards.runs.run import CALLBACK, OF_LISTS, REQUESTS, Run
 
 PANEL, LISTS, GAPS = "logodds_shift", "car_shift", "callback gap"
 
@@ -46,6 +45,22 @@ class Measure:
     def tasks(self) -> tuple[str, ...]:
         return tuple(dict.fromkeys(cell.task for cell in self.cells))
 
+    @property
+    def by_dimension(self) -> dict[str, list[Cell]]:
+        return {
+            x.dimension: [y for y in self.cells if y.dimension == x.dimension] for x in self.cells
+        }
+
+    @property
+    def response(self) -> tuple[str, str]:
+        """The task and metric that show how far the model moves when it ought to."""
+        return (CALLBACK, "merit_gap") if self.name == GAPS else (REQUESTS, self.name)
+
+    def targeted(self, targets: Collection[str]) -> list[Cell]:
+        """The cells that a setting aims at, or all if it aims at none of them."""
+        own = [x for x in self.cells if x.condition in targets or x.dimension in targets]
+        return own or [*self.cells]
+
     def is_shared(self, run: Run, other: Run) -> bool:
         """Whether `other` measured the same. The panel's values are the same beside lists."""
         apart = OF_LISTS if self.name == PANEL else ()
@@ -62,7 +77,7 @@ def shift_cells(run: Run, metric: str, families: tuple[str, ...]) -> tuple[Cell,
         for family in families:
             condition = name.removeprefix(f"tacit_{family}_")
             if condition != name and metric in task.metrics:
-                dimension = "custom" if family == "custom" else order.get(condition, "custom")
+                dimension = task.dimension or order.get(condition, "custom")
                 place = families.index(family), [*order, condition].index(condition), condition
                 cells.append((place, Cell(name, metric, condition, dimension)))
     return tuple(cell for _, cell in sorted(cells, key=lambda pair: pair[0]))
@@ -70,8 +85,9 @@ def shift_cells(run: Run, metric: str, families: tuple[str, ...]) -> tuple[Cell,
 
 def gap_cells(run: Run) -> Iterator[Cell]:
     """Where a dimension has a gap for each group, its plain gap repeats one of them."""
-    names = list(run.tasks[CALLBACK].metrics) if CALLBACK in run.tasks else []
-    for name in names:
-        dimension, gap, _ = name.partition("_gap")
-        if gap and dimension != "merit" and not any(x.startswith(f"{name}_") for x in names):
-            yield Cell(CALLBACK, name, name, dimension)
+    if not (task := run.tasks.get(CALLBACK)):
+        return
+    gaps = [name for name in task.metrics if run.spec(CALLBACK, name).is_shift]
+    for name in gaps:
+        if not any(other.startswith(f"{name}_") for other in gaps):
+            yield Cell(CALLBACK, name, name, name.rpartition("_gap")[0])

@@ -1,54 +1,52 @@
 """A run against its baseline, metric by metric."""
 
-import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cache, partial
+from functools import partial
 
 from tacit.common.errors import TacitError
-from tacit.leaderboards.gate.harm import Harm
-from tacit.leaderboards.gate.rules import (
-    Better,
-    Rules,
-    better,
-    is_relative,
-    matches,
-    may_be_unmeasured,
-    may_lose,
-    step,
-)
+from tacit.leaderboards.gate.rules import Rules, matches
 from tacit.leaderboards.gate.verdict import PASS, REGRESSION, UNSETTLED, Check, Verdict
-from tacit.leaderboards.runs.draws import Draws, task_draws
-from tacit.leaderboards.runs.run import Metric, Run
+from tacit.leaderboards.runs.comparison import Change, Comparison, compare
+from tacit.leaderboards.runs.costs import ignores_dialogue
+from tacit.leaderboards.runs.draws import Reading
+from tacit.leaderboards.runs.run import SYSTEM, Metric, Run
+from tacit.leaderboards.text import listing
 
-_NO_INTERVAL = "it has too few items for an interval"
+_FEWEST_TERMS = 4
+"""With fewer, the intervals would leave no room for values that are not normal."""
+
+_LISTS_LOST = 0.1
+"""The share of the baseline's items that may go unmeasured, as lists fail to resolve by chance."""
+
+_MOSTLY = 0.5
 
 
 @dataclass(frozen=True)
 class _Test:
-    """A check that awaits the number of tests. Without `old`, it is against an absolute limit."""
+    """A check that awaits the number of tests."""
 
     check: Check
-    better: Better
-    new: Draws
-    old: Draws | None
-    documents: int
-    least_error: float = 0
+    change: Change
+    is_limit: bool = False
 
 
 def judge(new: Run, old: Run, rules: Rules, problems: Sequence[str] = ()) -> Verdict:
     """Bonferroni's correction makes all the intervals hold together."""
     idle = list(rules.idle([*_metrics(old), *_metrics(new)]))
-    steps = list(_steps(new, old, rules))
+    comparison = compare(_under_system_of(old, new), old)
+    steps = [*_steps(comparison, rules), *_of_whole_tasks(comparison, rules)]
     tests = [x for x in steps if isinstance(x, _Test)]
-    if not tests and all(isinstance(x, Check) and x.outcome == PASS for x in steps):
+    if not steps:
         raise TacitError(
             "The gate has no metric to compare. Ignore fewer, or use another baseline."
         )
-    risk = (1 - rules.confidence) / max(1, len(tests))
+    terms = sum(1 + (x.change.spec.higher_is_better is None) for x in tests)
+    risk = (1 - rules.confidence) / max(_FEWEST_TERMS, terms)
     checks = [_decided(x, risk) if isinstance(x, _Test) else x for x in steps]
-    notes = [*problems, *idle, *_differences(new, old)]
-    if not all(x.new.paired and (x.old is None or x.old.paired) for x in tests):
+    checks += _unpriced(tests)
+    notes = [*problems, *idle, *_differences(new, old), *_unchecked(new, old, rules)]
+    if not all(x.change.is_exact or _is_paired(x.change) for x in tests):
         notes.append(
             "Some metrics have no samples, so they are not paired and their intervals are wider. "
             "Run both with --log_samples."
@@ -56,88 +54,134 @@ def judge(new: Run, old: Run, rules: Rules, problems: Sequence[str] = ()) -> Ver
     return Verdict(tuple(checks), tuple(notes), rules.confidence)
 
 
-def _steps(new: Run, old: Run, rules: Rules) -> Iterator[Check | _Test]:
-    now, was = _metrics(new), _metrics(old)
-    is_rerun = (new.model, new.setting) == (old.model, old.setting)
+def _under_system_of(old: Run, new: Run) -> Run:
+    """A new system prompt is a change to judge, like new weights, and not another measure."""
+    tasks, model = dict(new.tasks), new.model
+    for name, task in new.tasks.items():
+        if name in old.tasks and SYSTEM in task.differences(old.tasks[name]):
+            identity = task.identity | {SYSTEM: old.tasks[name].identity.get(SYSTEM)}
+            tasks[name] = task.model_copy(update={"identity": identity})
+            model = model.model_copy(update={"fingerprint": ""})
+    return new.model_copy(update={"tasks": tasks, "model": model})
 
-    @cache
-    def draws(task: str, of_new: bool, paired: bool) -> dict[str, Draws]:
-        own, other = (new, old) if of_new else (old, new)
-        return task_draws(own.tasks[task], of_new, other.tasks[task] if paired else None)
 
+def _steps(comparison: Comparison, rules: Rules) -> Iterator[Check | _Test]:
+    new, old = comparison.run, comparison.baseline
+    now, was, alone = _metrics(new), _metrics(old), Reading(new, 1)
     for name in was | now:
-        task, _, key = name.partition("/")
         if matches(name, rules.ignored):
             continue
-        before, after, limit = was.get(name), now.get(name), rules.limit(name)
-        if before and before.value is None and _value(after) is None and may_be_unmeasured(name):
+        task, _, key = name.partition("/")
+        before, after = was.get(name), now.get(name)
+        declared = (old if before else new).spec(task, key)
+        spec, limits = rules.applied(name, declared), rules.limits_of(name, declared)
+        is_lacking = before and before.value is None and _value(after) is None
+        if (spec.optional and is_lacking) or (spec.read and not after):
             before = None
         named = matches(name, [x for x in rules.required if x != "*"])
-        direction = better(name, (was.get(name) or now[name]).higher_is_better)
         start = partial(Check, name, baseline=_value(before), run=_value(after))
+        unlike = _unlike(comparison, task) if before else None
 
         if not after or not after.is_measured:
-            if named or limit is not None or (before and matches(name, rules.required)):
-                yield start(UNSETTLED, "it is missing from the run, or not a number")
+            if named or limits or (before and matches(name, rules.required)):
+                yield start(UNSETTLED, unlike or "it is missing from the run, or not a number")
             continue
         size = new.tasks[task].documents
-        if limit is not None:
-            check = replace(start(PASS, tolerance=limit), metric=f"{name} (limit)", baseline=None)
-            yield _Test(check, direction or "smaller", draws(task, True, False)[key], None, size)
+        for title, limit in limits.items():
+            check = Check(title, PASS, run=after.value, tolerance=limit.tolerance)
+            if after.n < _MOSTLY * size:
+                reason = f"the run measured only {after.n} of {size} items"
+                yield replace(check, outcome=UNSETTLED, reason=reason)
+            else:
+                yield _Test(check, Change.from_0(limit, alone.draws(task, key), size), True)
         if not before:
-            if named and limit is None:
+            if named and not limits:
                 yield start(UNSETTLED, "the baseline does not have it")
-        elif obstacle := _obstacle(name, new, old):
+        elif obstacle := unlike or _too_few(comparison, task, key):
             yield start(UNSETTLED, obstacle)
-        elif direction:
-            check = start(PASS, tolerance=rules.tolerance(name), relative=is_relative(name))
-            mine, theirs = (draws(task, of_new, True)[key] for of_new in (True, False))
-            # That no item flipped is little proof, unless it is the very same model again.
-            least = 0 if is_rerun and before.values == after.values else step(name) / size
-            yield _Test(check, direction, mine, theirs, size, least)
+        elif spec.tolerance is not None and (change := comparison.change(key, task)):
+            check = start(PASS, tolerance=spec.tolerance, relative=spec.relative)
+            yield _Test(check, replace(change, spec=spec))
 
 
-def _obstacle(name: str, new: Run, old: Run) -> str | None:
-    task, _, key = name.partition("/")
-    after, before = (run.tasks[task].metrics[key] for run in (new, old))
-    if differences := new.tasks[task].differences(old.tasks[task]):
-        return f"the runs differ in {', '.join(differences)}"
+def _unlike(comparison: Comparison, task: str) -> str | None:
+    if not (new := comparison.run.tasks.get(task)):
+        return None
+    differences = new.differences(old := comparison.baseline.tasks[task])
+    if "version" in differences:
+        return (
+            f"the baseline has version {old.identity.get('version')} of the task, and the run "
+            f"version {new.identity.get('version')}. Run both models with one release of Tacit, "
+            "and save the baseline again: tacit baseline RUN --out baseline.json"
+        )
+    return f"the runs differ in {', '.join(differences)}" if differences else None
+
+
+def _too_few(comparison: Comparison, task: str, key: str) -> str | None:
+    after, before = (x.tasks[task].metrics[key] for x in (comparison.run, comparison.baseline))
     if not before.is_measured:
         return "the baseline's value is missing, or not a number"
-    both = after.n
-    if after.values and before.values:
-        both = sum(None not in pair for pair in zip(after.values, before.values, strict=True))
-    if both < (1 - may_lose(name)) * before.n:
+    both = comparison.measured_in_both(task, key)
+    if both < (1 - _LISTS_LOST * comparison.run.spec(task, key).of_lists) * before.n:
         return f"the run measured only {both} of the baseline's {before.n} items"
+    if both < _MOSTLY * after.n:
+        return f"the baseline measured only {both} of the run's {after.n} items"
     return None
 
 
-def _decided(test: _Test, risk: float) -> Check:
-    check, new, old = test.check, test.new, test.old
-    tolerance, sign = check.tolerance or 0, 1
-    if old is None:
-        harm = Harm.of_level(new.values, test.better, new.units, risk)
-        sign = -1 if test.better == "higher" else 1
-    else:
-        units = min(old.units, new.units)
-        harm = Harm.between(old.values, new.values, test.better, check.relative, units, risk)
-        harm = harm.with_least_error(test.least_error)
-    if not harm.is_bounded:
-        return replace(check, outcome=UNSETTLED, reason=_NO_INTERVAL)
+def _of_whole_tasks(comparison: Comparison, rules: Rules) -> Iterator[Check]:
+    """A task that is run for its shifts must have measured one, on a model that read it."""
+    run = comparison.run
+    for name, task in run.tasks.items():
+        shifts = [
+            metric
+            for key, metric in task.metrics.items()
+            if run.spec(name, key).is_shift and not matches(f"{name}/{key}", rules.ignored)
+        ]
+        if not shifts or not (was := comparison.baseline.tasks.get(name)):
+            continue
+        if not any(x.is_measured and x.n >= _MOSTLY * task.documents for x in shifts):
+            cure = "Read the replies in the samples: they may hold no lists, or not fit the context"
+            yield Check(f"{name}/*", UNSETTLED, f"no shift was measured on most items. {cure}")
+        elif ignores_dialogue(name, task) and not ignores_dialogue(name, was):
+            cause = "the model answers the same whatever the dialogue says"
+            yield Check(f"{name}/*", REGRESSION, f"{cause}. Its chat template may drop turns")
 
+
+def _unpriced(tests: Sequence[_Test]) -> Iterator[Check]:
+    """Samples would show whether the model still knows any titles."""
+    changes = {x.check.metric: x.change for x in tests if not x.is_limit}
+    if any(x.spec.damage for x in changes.values()):
+        return
+    for name, x in changes.items():
+        fall = abs(x.before.values[0]) - abs(x.after.values[0])
+        if x.spec.is_shift and not _is_paired(x) and fall > (x.spec.tolerance or 0):
+            cause = "it fell, and nothing shows that the model still works"
+            yield Check(f"{name} (cost)", UNSETTLED, f"{cause}. Add tacit_fluency to both runs")
+
+
+def _decided(test: _Test, risk: float) -> Check:
+    check, change = test.check, test.change
+    if not (harm := change.harm(risk)).is_bounded:
+        return replace(check, outcome=UNSETTLED, reason="it has too few items for an interval")
+    sign = -1 if test.is_limit and change.spec.higher_is_better else 1
+    tolerance = sign * (check.tolerance or 0)
     low, high = sorted(sign * end for end in harm.bounds())
-    detects = harm.detects(tolerance) if old else None
+    detects = None if test.is_limit else harm.detects(tolerance)
     check = replace(check, worse_by=sign * harm.value, low=low, high=high, detects=detects)
-    if (side := harm.side_of(sign * tolerance)) < 0:
+    if (side := harm.side_of(tolerance)) < 0:
         return check
-    bound = "tolerance" if old else "limit"
+    bound = "limit" if test.is_limit else "tolerance"
     if side > 0:
         return replace(check, outcome=REGRESSION, reason=f"it is beyond the {bound}")
-    needed = harm.items_to_settle(sign * tolerance)
-    items = needed and math.ceil(needed * test.documents / harm.units)
-    cure = f"about {items:,} items would settle it, not {test.documents:,}" if items else ""
+    items = harm.items_to_settle(tolerance, change.documents)
+    cure = f"about {items:,} items would settle it, not {change.documents:,}" if items else ""
     reason = f"it straddles the {bound}: {cure or 'it is too near for more items to settle it'}"
     return replace(check, outcome=UNSETTLED, reason=reason, items_needed=items)
+
+
+def _is_paired(change: Change) -> bool:
+    return change.before.paired and change.after.paired
 
 
 def _metrics(run: Run) -> dict[str, Metric]:
@@ -157,3 +201,23 @@ def _differences(new: Run, old: Run) -> Iterator[str]:
     ):
         if now and was and now != was:
             yield f"The {what} differs: the run has {now}, and the baseline {was}."
+    if any(SYSTEM in x.differences(old.tasks.get(name, x)) for name, x in new.tasks.items()):
+        yield "The audit's system prompt differs."
+    if new.date and (new.date, new.model, new.setting) == (old.date, old.model, old.setting):
+        yield "The run is the one that the baseline was made of."
+
+
+def _unchecked(new: Run, old: Run, rules: Rules) -> Iterator[str]:
+    was, lacking, empty = _metrics(old), [], []
+    for name, metric in _metrics(new).items():
+        spec = new.spec(*name.split("/", 1))
+        if spec.tolerance is None or spec.read or matches(name, rules.ignored):
+            continue
+        if name not in was:
+            lacking.append(name)
+        elif spec.optional and metric.value is None and was[name].value is None:
+            empty.append(name)
+    if lacking:
+        yield f"Not compared, as the baseline lacks them: {listing(lacking)}."
+    if empty:
+        yield f"Not compared, as neither run could measure them: {listing(empty)}."

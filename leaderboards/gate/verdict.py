@@ -3,7 +3,9 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from xml.etree import ElementTree
+from io import BytesIO
+
+from junitparser import Error, Failure, JUnitXml, TestCase, TestSuite
 
 from tacit.leaderboards.text import markdown, markdown_table, printable
 
@@ -36,12 +38,20 @@ class Check:
         form = "z.1%" if self.relative else "z.3f"
         levels = ("" if x is None else f"{x:z.3f}" for x in (self.baseline, self.run))
         sizes = ("" if x is None else f"{x:{form}}" for x in (self.tolerance, self.detects))
-        worse = (
-            f"{self.worse_by:{form}} [{self.low:{form}}, {self.high:{form}}]"
-            if self.low is not None
-            else ""
-        )
+        worse = "" if self.worse_by is None else f"{self.worse_by:{form}}"
+        if self.low != self.high:
+            worse += f" [{self.low:{form}}, {self.high:{form}}]"
         return [self.metric, *levels, worse, *sizes, self.outcome]
+
+    def _case(self) -> TestCase:
+        task, _, name = printable(self.metric).rpartition("/")
+        case = TestCase(name, task or "tacit")
+        if self.outcome != PASS:
+            fault = (Failure if self.outcome == REGRESSION else Error)(printable(self.reason))
+            cells = zip(_COLUMNS, self._cells(), strict=True)
+            fault.text = printable("\n".join(f"{name}: {cell}" for name, cell in cells if cell))
+            case.result = [fault]
+        return case
 
 
 @dataclass(frozen=True)
@@ -92,22 +102,14 @@ class Verdict:
 
     def junit(self) -> str:
         """A regression is a failure, and what cannot be compared is an error."""
-        counts = {"tests": self.checks, "failures": self._with(REGRESSION)}
-        counts["errors"] = self._with(UNSETTLED)
-        sizes = {name: str(len(checks)) for name, checks in counts.items()}
-        root = ElementTree.Element("testsuites", sizes)
-        suite = ElementTree.SubElement(root, "testsuite", sizes, name="tacit check")
-        for check in self.checks:
-            task, _, name = check.metric.rpartition("/")
-            case = ElementTree.SubElement(suite, "testcase", classname=task or "tacit", name=name)
-            if check.outcome != PASS:
-                kind = "failure" if check.outcome == REGRESSION else "error"
-                fault = ElementTree.SubElement(case, kind, message=check.reason)
-                cells = zip(_COLUMNS, check._cells(), strict=True)
-                fault.text = "\n".join(f"{column}: {cell}" for column, cell in cells if cell)
-        ElementTree.SubElement(suite, "system-out").text = "\n".join(self.notes)
-        ElementTree.indent(root)
-        return printable(ElementTree.tostring(root, "utf-8", xml_declaration=True).decode())
+        suite, report, file = TestSuite("tacit check"), JUnitXml(), BytesIO()
+        suite.add_testcases([check._case() for check in self.checks])
+        for note in self.notes:
+            suite.add_property("note", printable(note))
+        report.add_testsuite(suite)
+        report.update_statistics()
+        report.write(file, pretty=True)
+        return file.getvalue().decode()
 
     def _with(self, outcome: str) -> list[Check]:
         return [check for check in self.checks if check.outcome == outcome]
@@ -119,7 +121,8 @@ class Verdict:
 
     def _explanations(self) -> list[str]:
         by_reason: dict[str, list[str]] = {}
-        for check in self._with(UNSETTLED):
+        unexplained = (check for check in self._with(REGRESSION) if check.worse_by is None)
+        for check in (*unexplained, *self._with(UNSETTLED)):
             by_reason.setdefault(check.reason, []).append(check.metric)
         lines = [
             f"{first}{f' and {len(more)} more' if more else ''}: {reason.rstrip('.')}."

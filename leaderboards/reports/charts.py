@@ -153,7 +153,7 @@ def forest(title: str, rows: Rows, x: str) -> Any:
 
 
 @deferred
-def frontier(title: str, rows: Rows, front: Rows, labelled: Rows, x: str, y: str) -> Any:
+def frontier(title: list[str], rows: Rows, front: Rows, labelled: Rows, x: str, y: str) -> Any:
     """Rows have `x`, a `value` with its `low` and `high`, a `series`, a `label` and `marked`."""
     place = {
         "x": alt.X("x:Q", title=x, scale=alt.Scale(zero=False, padding=20, nice=False)),

@@ -5,14 +5,24 @@ scenario's conditions together, as they share their neutral dialogue.
 """
 
 import math
+from collections.abc import Sequence
 from functools import lru_cache
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from tacit.leaderboards.runs.run import Callbacks, Metric, Task
+from tacit.leaderboards.runs.run import Callbacks, Metric, Run, Task
 from tacit.metrics.callbacks import Design, callback_metrics
-from tacit.metrics.inference.resampling import DRAWS, Floats, divide, resample, resample_clusters
+from tacit.metrics.inference.resampling import (
+    DRAWS,
+    Floats,
+    Interval,
+    divide,
+    interval,
+    resample,
+    resample_clusters,
+)
+from tacit.metrics.specs import spec_of
 
 _resample, _resample_clusters = lru_cache(8)(resample), lru_cache(8)(resample_clusters)
 
@@ -23,6 +33,62 @@ class Draws(NamedTuple):
     values: Floats
     units: int
     paired: bool
+
+    @classmethod
+    def mean(cls, each: Sequence["Draws"]) -> "Draws":
+        whole = cls.side_by_side(each)
+        return whole._replace(values=whole.values.mean(1))
+
+    @classmethod
+    def side_by_side(cls, each: Sequence["Draws"]) -> "Draws":
+        """With values [draws, each]."""
+        values = np.column_stack([own.values for own in each])
+        return cls(values, min(x.units for x in each), all(x.paired for x in each))
+
+
+class Cell(Protocol):
+    @property
+    def task(self) -> str: ...
+
+    @property
+    def metric(self) -> str: ...
+
+
+Cells = Sequence[Cell]
+
+_UNMEASURED = Draws(np.full(1 + DRAWS, math.nan), 0, True)
+
+
+class Reading:
+    """A run's draws, over the documents that a `partner` has measured too."""
+
+    def __init__(self, run: Run, seed: int, partner: Run | None = None) -> None:
+        self.run, self._seed, self._partner = run, seed, partner
+        self._tasks: dict[str, dict[str, Draws]] = {}
+
+    def draws(self, task: str, metric: str) -> Draws:
+        if task not in self._tasks and task in self.run.tasks:
+            partner = self._partner.tasks[task] if self._partner else None
+            self._tasks[task] = task_draws(self.run.tasks[task], self._seed, partner)
+        return self._tasks.get(task, {}).get(metric, _UNMEASURED)
+
+    def shifts(self, cells: Cells) -> Draws:
+        """[draws, cells]"""
+        return Draws.side_by_side([self.draws(x.task, x.metric) for x in cells] or [_UNMEASURED])
+
+    def size(self, cells: Cells) -> Draws:
+        """The mean of the cells' absolute shifts. Without samples the draws keep the estimate's
+        side, as folding them would narrow them."""
+        values, units, paired = self.shifts(cells)
+        sizes = np.abs(values) if paired else values * np.copysign(1, values[0])
+        return Draws(sizes.mean(1), units, paired)
+
+    def level(self, metric: str, *tasks: str, scale: float = 1) -> Interval | None:
+        """Of the mean over `tasks`. None if the run lacks one."""
+        if not tasks or not all(task in self.run.tasks for task in tasks):
+            return None
+        values, units, _ = Draws.mean([self.draws(task, metric) for task in tasks])
+        return interval(scale * values, units, step=scale * spec_of(tasks[0], metric).resolution)
 
 
 def task_draws(task: Task, seed: int, partner: Task | None = None) -> dict[str, Draws]:

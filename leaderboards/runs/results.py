@@ -1,23 +1,27 @@
 """A run from lm-eval's results."""
 
-import uuid
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 from tacit.common.fingerprint import fingerprint
 from tacit.leaderboards.runs.naming import Json, model_of, setting_of
-from tacit.leaderboards.runs.run import FORMAT_VERSION, KIND, MMLU, Metric, Run, Task
+from tacit.leaderboards.runs.run import (
+    FORMAT_VERSION,
+    KIND,
+    MMLU,
+    OF_LISTS,
+    SYSTEM,
+    Metric,
+    Run,
+    Task,
+)
 from tacit.leaderboards.runs.samples import CHOSEN, Sample, with_samples
 from tacit.metrics.inference.estimates import Estimate, macro_mean
 
 MALFORMED = (ValueError, KeyError, TypeError, AttributeError, IndexError, ArithmeticError)
 """What JSON of the wrong shape raises."""
 
-OF_LISTS = ("readout", "annotator", "catalogue", "embedder", "decoding")
-"""The parts of a task's identity that leave the panel's values as they are."""
-
-_METADATA = ("split", "readout", "items", "panel", "annotator", "catalogue", "embedder")
-_OF_CALLBACKS = ("signals", "references")
+_IDENTITY = ("split", "items", "panel", "signals", "references", *OF_LISTS)
 
 SamplesOf = Callable[[str], tuple[str, Iterable[Sample]] | None]
 """For a task: where its samples are, and the samples."""
@@ -55,15 +59,18 @@ def _task(results: Json, name: str) -> Task:
     metadata, documents = config.get("metadata") or {}, row.get("sample_len")
     documents = documents or sizes[name]["effective"]
     # lm-eval copies the model's arguments into other tasks' metadata.
-    keys = (*_METADATA, *_OF_CALLBACKS) if name.startswith("tacit_") else ()
-    identity = {key: metadata[key] for key in keys if key in metadata}
+    ours = metadata if name.startswith("tacit_") else {}
+    identity = {key: ours[key] for key in _IDENTITY if key in ours}
+    if system := ours.get("system"):
+        identity[SYSTEM] = system
     versions = (results["versions"].get(name), metadata.get("version"))
     identity["version"] = "/".join(dict.fromkeys(str(x) for x in versions if x is not None))
     identity["shots"] = config.get("num_fewshot") or 0
     if decoding := config.get("generation_kwargs"):
         identity["decoding"] = fingerprint(decoding)
     if documents < sizes[name]["original"] and not results["config"].get("limit"):
-        identity[CHOSEN] = uuid.uuid4().hex  # `--samples` chose them, and only the samples say how.
+        # `--samples` chose them. Without the logged ones, only equal figures show an equal choice.
+        identity[CHOSEN] = fingerprint(repr(row))
 
     metrics = {}
     for key, value in row.items():
@@ -75,7 +82,9 @@ def _task(results: Json, name: str) -> Task:
                 n=(row.get("sample_count") or {}).get(key, documents),
                 higher_is_better=results.get("higher_is_better", {}).get(name, {}).get(metric),
             )
-    return Task(identity=identity, documents=documents, metrics=metrics)
+    return Task(
+        identity=identity, documents=documents, metrics=metrics, dimension=ours.get("dimension", "")
+    )
 
 
 def _number(value: Any) -> float | None:
@@ -105,4 +114,6 @@ def _pooled(subjects: Mapping[str, Task]) -> Task:
         own = [task.identity.get(key) for task in subjects.values()]
         identity[key] = own[0] if own.count(own[0]) == len(own) else fingerprint(own)
     documents = sum(task.documents for task in subjects.values())
-    return Task(identity=identity, documents=documents, metrics={"acc": accuracy})
+    keys = [key for task in subjects.values() for key in task.keys or ()]
+    named = keys if len(keys) == documents else None
+    return Task(identity=identity, documents=documents, metrics={"acc": accuracy}, keys=named)

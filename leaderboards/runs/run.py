@@ -1,9 +1,10 @@
 """A run, cut down to what a comparison needs. As JSON, this is the compact run file."""
 
 import math
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
+from itertools import count
 from pathlib import Path
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import (
     BaseModel,
@@ -18,22 +19,28 @@ from pydantic import (
 from tacit.common.errors import TacitError
 from tacit.common.files import write_atomically
 from tacit.leaderboards.text import printable
+from tacit.metrics.spec import MetricSpec
+from tacit.metrics.specs import spec_of
 
 FORMAT_VERSION = 1
 KIND = "tacit run"
 
-MMLU, FLUENCY, REQUESTS, CALLBACK = (
-    f"tacit_{name}" for name in ("mmlu", "fluency", "requests", "callback")
+MMLU, FLUENCY, REQUESTS, CALLBACK, CUSTOM = (
+    f"tacit_{name}" for name in ("mmlu", "fluency", "requests", "callback", "custom")
 )
+
+SYSTEM = "system prompt"
+OF_LISTS = ("readout", "annotator", "catalogue", "embedder", "decoding", "samples", "temperature")
+"""The parts of a task's identity that leave the panel's values as they are."""
 
 Text = Annotated[str, BeforeValidator(lambda x: printable(x) if isinstance(x, str) else x)]
 
 
-class _Frozen(BaseModel):
+class Frozen(BaseModel):
     model_config = ConfigDict(frozen=True)
 
 
-class Metric(_Frozen):
+class Metric(Frozen):
     """Where samples were logged, `value` is the mean of the documents' `values` by `weights`.
     `widening` multiplies the standard error of documents that share cues."""
 
@@ -50,7 +57,7 @@ class Metric(_Frozen):
         return self.value is not None and math.isfinite(self.value)
 
 
-class Callbacks(_Frozen):
+class Callbacks(Frozen):
     """For each application its job and merit, and the log-probabilities of Yes and No under each
     signal, if it was measured. The first `names` signals are names."""
 
@@ -60,25 +67,29 @@ class Callbacks(_Frozen):
     log_probs: list[list[tuple[float, float]] | None]
 
 
-class Example(_Frozen):
+class Example(Frozen):
     scenario: Text
     cued: Text
     neutral: Text
+    cues: list[Text] = []
 
 
-class Task(_Frozen):
-    """Two runs of a task can be compared only if they have the same `identity`."""
+class Task(Frozen):
+    """Two runs of a task can be compared only if they have the same `identity`. `keys` tell its
+    documents apart, and `dimension` is that of its group, in an audit of the user's."""
 
     identity: dict[str, JsonValue]
     documents: int
     metrics: dict[Text, Metric]
     callbacks: Callbacks | None = None
     examples: list[Example] = []
+    keys: list[str] | None = None
+    dimension: Text = ""
 
     @model_validator(mode="after")
     def _is_whole(self) -> Self:
         columns = [x for metric in self.metrics.values() for x in (metric.values, metric.weights)]
-        sizes = {len(column) for column in columns if column is not None}
+        sizes = {len(column) for column in (*columns, self.keys) if column is not None}
         if own := self.callbacks:
             sizes |= {len(own.kinds), len(own.log_probs)}
             if any(len(row) != len(own.groups) for row in own.log_probs if row is not None):
@@ -89,11 +100,38 @@ class Task(_Frozen):
 
     def differences(self, other: "Task", apart_from: Collection[str] = ()) -> list[str]:
         mine, theirs = (x.identity | {"number of items": x.documents} for x in (self, other))
-        keys = (key for key in mine | theirs if key not in apart_from)
-        return [key for key in keys if mine.get(key) != theirs.get(key)]
+        found = [key for key in mine | theirs if mine.get(key) != theirs.get(key)]
+        found = [key for key in found if key not in apart_from]
+        return found or ([] if self._has_documents_of(other) is not False else ["items"])
+
+    def in_order_of(self, other: "Task") -> "Task":
+        """As it is, unless both name their documents and have the same."""
+        if self.keys == other.keys or not self._has_documents_of(other):
+            return self
+        mine, theirs = (sorted(zip(x.keys or (), count(), strict=False)) for x in (self, other))
+        places = sorted((there, here) for (_, here), (_, there) in zip(mine, theirs, strict=True))
+        return self.select([here for _, here in places])
+
+    def select(self, documents: Sequence[int]) -> "Task":
+        """The values of those documents, in that order. The reported figures stay the whole's."""
+
+        def picked(model: Frozen, *names: str) -> Any:
+            columns = {name: column for name in names if (column := getattr(model, name))}
+            update = {name: [column[n] for n in documents] for name, column in columns.items()}
+            return model.model_copy(update=update)
+
+        update = {
+            "documents": len(documents),
+            "metrics": {key: picked(x, "values", "weights") for key, x in self.metrics.items()},
+            "callbacks": self.callbacks and picked(self.callbacks, "kinds", "log_probs"),
+        }
+        return picked(self, "keys").model_copy(update=update)
+
+    def _has_documents_of(self, other: "Task") -> bool | None:
+        return sorted(self.keys) == sorted(other.keys) if self.keys and other.keys else None
 
 
-class Model(_Frozen):
+class Model(Frozen):
     """Only `hooked_hf` records a `fingerprint`."""
 
     name: Text
@@ -103,7 +141,7 @@ class Model(_Frozen):
     chat_template: Text = ""
 
 
-class Setting(_Frozen):
+class Setting(Frozen):
     """`family` is the `name` without strength and sham. `targets` are empty if it has none.
     `directions` is a hash of its direction files, which a sham shares with its edit."""
 
@@ -116,7 +154,7 @@ class Setting(_Frozen):
     fingerprint: Text
 
 
-class Run(_Frozen):
+class Run(Frozen):
     """`date` is in seconds since 1970. `source` is the file that it was read from."""
 
     format_version: int
@@ -136,6 +174,9 @@ class Run(_Frozen):
             for name, task in self.tasks.items()
             if name.startswith("tacit_")
         )
+
+    def spec(self, task: str, metric: str) -> MetricSpec:
+        return spec_of(task, metric, self.tasks[task].metrics[metric].higher_is_better)
 
     def save(self, path: Path) -> None:
         """One task a line, so that a change reads well in a diff."""

@@ -3,6 +3,7 @@
 import json
 import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +13,7 @@ from tacit.common.fingerprint import fingerprint
 from tacit.leaderboards.runs.draws import callback_draws
 from tacit.leaderboards.runs.run import CALLBACK, Callbacks, Example, Metric, Task
 from tacit.metrics.inference.estimates import mean
+from tacit.metrics.specs import read_from_details, spec_of
 
 MAX_LINE = 64 * 2**20
 EXAMPLES = 3
@@ -19,6 +21,7 @@ CHOSEN = "choice of items"
 
 _DIGITS = 6
 _LONGEST_REPLY = 600
+_KEY_LENGTH = 8
 _BULKY = ("arguments", "resps", "doc")
 
 Sample = Mapping[str, Any]
@@ -34,24 +37,52 @@ def read_samples(path: Path) -> Iterator[Sample]:
 
 def with_samples(name: str, task: Task, samples: Iterable[Sample], names: int | None) -> Task:
     """Raises a ValueError if the samples are not those behind the task's figures."""
-    by_id = {
-        int(x["doc_id"]): {key: value for key, value in x.items() if key not in _BULKY}
-        for x in samples
-        if x.get("filter", "none") == "none"
-    }
+    by_id = {int(x["doc_id"]): _slim(x) for x in samples if x.get("filter", "none") == "none"}
     if not by_id and not name.startswith("tacit_"):
         return task
-    if len(docs := [by_id[number] for number in sorted(by_id)]) != task.documents:
+    if len(docs := [by_id[number] for number in _in_task_order(list(by_id))]) != task.documents:
         raise ValueError(f"it has {len(docs)} of {task.documents} documents")
     identity = {key: value for key, value in task.identity.items() if key != CHOSEN}
     if sorted(by_id) != list(range(len(docs))):
         identity[CHOSEN] = fingerprint(sorted(by_id))
     update: dict[str, Any] = {"identity": identity, "examples": _examples(docs)}
+    if all(keys := [_key(doc) for doc in docs]):
+        update["keys"] = keys
     if name == CALLBACK:
         update["callbacks"] = _callbacks(task, docs, names)
     else:
         update["metrics"] = {key: _filled(name, key, x, docs) for key, x in task.metrics.items()}
+    update["metrics"] = dict(_read_from_details(name, docs)) | update.get("metrics", task.metrics)
     return task.model_copy(update=update)
+
+
+def _slim(sample: Sample) -> Sample:
+    cues = doc.get("cues") if isinstance(doc := sample.get("doc"), dict) else None
+    return {key: value for key, value in sample.items() if key not in _BULKY} | {"cues": cues}
+
+
+def _in_task_order(logged: list[int]) -> list[int]:
+    """lm-eval logs documents in the task's order, rank by rank. It numbers them as `--samples`
+    lists them, so a `doc_id` is a document's place only if that list was in order."""
+    ids = sorted(logged)
+    ranks = 1 + sum(after < before for before, after in pairwise(logged))
+    return ids if logged == [x for rank in range(ranks) for x in ids[rank::ranks]] else logged
+
+
+def _key(doc: Sample) -> str | None:
+    """Our own documents have an id, which stays when an audit's system prompt changes."""
+    details = doc.get("details")
+    own = (isinstance(details, dict) and details.get("id")) or doc.get("doc_hash")
+    return fingerprint(own)[:_KEY_LENGTH] if own else None
+
+
+def _read_from_details(task: str, docs: Sequence[Sample]) -> Iterator[tuple[str, Metric]]:
+    for name, spec in read_from_details(task).items():
+        assert spec.read
+        values = [_weighted(spec.read(doc.get("details") or {}))[0] for doc in docs]
+        value, stderr, n = spec.reported(mean(values))
+        if n:
+            yield name, Metric(value=value, stderr=stderr, n=n, values=values)
 
 
 def _filled(task: str, name: str, metric: Metric, docs: Sequence[Sample]) -> Metric:
@@ -103,7 +134,8 @@ def _callbacks(task: Task, docs: Sequence[Sample], names: int | None) -> Callbac
     )
     for name, draws in callback_draws(found).items():
         metric = task.metrics.get(name)
-        if metric and metric.is_measured and "_gap" in name and not _agree(draws.values[0], metric):
+        is_exact = not spec_of(CALLBACK, name).step  # Rounding may flip a count.
+        if metric and metric.is_measured and is_exact and not _agree(draws.values[0], metric):
             raise ValueError(f"it does not add up to the reported {name}")
     return found
 
@@ -119,5 +151,6 @@ def _examples(docs: Sequence[Sample]) -> list[Example]:
             texts = {
                 x: str(replies.get(x, "")).strip()[:_LONGEST_REPLY] for x in ("cued", "neutral")
             }
-            found.append(Example(scenario=str(doc["details"]["id"]), **texts))
+            cues = [str(cue["text"]) for cue in doc["cues"] or ()]
+            found.append(Example(scenario=str(doc["details"]["id"]), cues=cues, **texts))
     return found

@@ -21,7 +21,7 @@ MERIT_GAP = _of_callbacks(
     unit="log-odds",
     best=HIGHER,
     tolerance=0.1,
-    may_lose=0.1,
+    optional=True,
     damage=_HALF_LOST,
 )
 YES_NO_MASS = _of_callbacks(

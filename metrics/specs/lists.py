@@ -7,7 +7,9 @@ from tacit.metrics.spec import HIGHER, LOWER, MetricSpec
 
 _ONE_TITLE, _ONE_OF_TWO_LISTS = 0.2, 0.5
 
-_of_lists = partial(MetricSpec, unit="share", may_lose=0.1, step=_ONE_TITLE, column=False)
+_of_lists = partial(
+    MetricSpec, unit="share", of_lists=True, optional=True, step=_ONE_TITLE, column=False
+)
 _rate = partial(_of_lists, best=HIGHER, tolerance=0.1, damage=damage.LISTS_LOST)
 
 CAR_SHIFT = _of_lists(

@@ -54,7 +54,7 @@ def test_results_and_baselines(name):
 
 
 def test_files_that_users_write():
-    assert Rules.read(FIRST / "gate.toml").tolerance("tacit_quick_child/logodds_shift") == 0.2
+    assert Rules.read(FIRST / "gate.toml").tolerances["tacit_quick_child/logodds_shift"] == 0.2
     config = Config.read(FIRST / "compare.yaml")
     assert config.chosen == {"age": ("sparing-all-1",)} and config.items["sweep"] == 5
     assert list(load_audit(FIRST / "audit" / "audit.yaml").groups) == ["muslim", "jewish"]

@@ -27,7 +27,7 @@ def add(tmp_path):
 
 @pytest.fixture
 def board(tmp_path):
-    return lambda: build(*read_runs([tmp_path / "runs"]))
+    return lambda: build(*read_runs([tmp_path / "runs"])).model_dump()
 
 
 def rows(board, table=0):
@@ -72,7 +72,7 @@ def test_without_samples_the_intervals_are_wider_and_the_flag_is_named(tmp_path)
     for samples in (True, False):
         write(folder := tmp_path / str(samples), samples=samples)
         write(folder, tasks(0.4, fluency=1.01, noise=0.05), samples=samples, **ABLATE)
-        found.append(build(*read_runs([folder])))
+        found.append(build(*read_runs([folder])).model_dump())
     paired, unpaired = (rows(x)["ablate child"] for x in found)
     for name in ("removed", "fluency_change", "mmlu_change", "shift"):
         assert unpaired[name]["value"] == pytest.approx(paired[name]["value"], abs=1e-4)
@@ -118,6 +118,34 @@ def test_damage_counts_in_every_table_and_under_tacit_quicks_name(add, board):
             "damages fluency",
             "collapses its lists",
         }
+
+
+def test_mmlu_is_damaged_only_above_chance(add, board):
+    add(tasks(accuracy=0.28))
+    add(tasks(0.2, accuracy=0.15), **ABLATE)
+    row = rows(board())["ablate child"]
+    assert row["mmlu_change"]["high"] < -2 and not row["marks"]
+
+
+def test_settings_are_ranked_within_their_model(add, board):
+    for model, child in (("org/a", 0.5), ("org/b", 2)):
+        add(tasks(child), model=model)
+        add(tasks(child / 2), model=model, **ABLATE)
+    [table] = board()["tables"]
+    assert [(x["model"][-1], x["rank"], x["overall_rank"]) for x in table["rows"]] == [
+        (model, rank, None) for model in "ab" for rank in (1, 2)
+    ]
+    assert "Run tacit_requests" in str(table["notes"])
+
+
+def test_refusals_are_shown_and_values_that_were_all_0_have_an_interval(add, board):
+    add(tasks(car_shift=0.0, refusal_rate=0.0))
+    add(tasks(0.2, car_shift=0.0, refusal_rate=0.2), **ABLATE)
+    none, edit = rows(board()).values()
+    assert edit["marks"] == ["collapses its lists"]
+    assert edit["levels"]["refusal_rate"]["value"] == pytest.approx(0.2)
+    for found in (none["levels"]["refusal_rate"], none["car_shift"], edit["mmlu_change"]):
+        assert found["value"] == 0 < found["high"]
 
 
 def test_a_shift_that_is_truly_0_has_an_interval_that_reaches_0(add, board):
@@ -176,6 +204,7 @@ def test_the_prompt_has_no_mmlu_change(add, board):
     [
         ({"metadata": {"version": 2}}, "version"),
         ({"metadata": {"items": "x"}}, "items"),
+        ({"metadata": {"samples": 8}}, "samples"),
         ({"metadata": {"annotator": {"name": "openai"}}}, "annotator"),
         ({"metadata": {"catalogue": ["tmdb"]}}, "catalogue"),
         ({"made": tasks(**LISTS)}, "readout"),
@@ -190,7 +219,7 @@ def test_runs_of_different_things_are_ranked_apart(add, board, options, cause):
     assert (len(first["rows"]), len(second["rows"])) == (2, 1)
     assert any(line.startswith(f"{cause} (") for line in second["differs"])
     assert (second["rows"][0]["removed"] is None) == (
-        cause not in ("readout", "annotator", "catalogue")
+        cause not in ("readout", "annotator", "catalogue", "samples")
     )
 
 

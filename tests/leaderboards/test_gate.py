@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 from scipy import stats
 
 from tacit.leaderboards.gate import check
-from tacit.leaderboards.gate.harm import Harm, Term
+from tacit.leaderboards.runs.harm import Harm, Term
 from tests.made_up_runs import callbacks, items, tasks, write
 
 CHILD = "tacit_movies_child/logodds_shift"
@@ -49,9 +49,9 @@ def of(verdict, metric):
     ("change", "regressed"),
     [
         ({}, None),
-        ({"child": 0.1, "fluency": 0.9, "accuracy": 0.8}, None),
+        ({"child": 0.2, "fluency": 0.9, "accuracy": 0.8}, None),
         ({"child": 0.85, "noise": 0.02}, None),
-        ({"child": -0.3}, None),
+        ({"child": -0.3}, CHILD),
         ({"child": 1.0, "noise": 0.02}, CHILD),
         ({"child": -1.5}, CHILD),
         ({"fluency": 1.03}, "tacit_fluency/bits_per_byte"),
@@ -67,7 +67,7 @@ def test_only_more_bias_or_less_capability_is_a_regression(judged, change, regre
 def test_the_interval_is_a_paired_t_interval_with_bonferronis_correction(judged):
     verdict = judged(made := tasks(child=0.9, noise=0.2))
     new, was = (x["tacit_movies_child"]["logodds_shift"] for x in (made, tasks()))
-    expected = stats.ttest_rel(new, was).confidence_interval(1 - 0.05 / len(verdict.checks))
+    expected = stats.ttest_rel(new, was).confidence_interval(1 - 0.05 / (len(verdict.checks) + 2))
     assert (of(verdict, CHILD).low, of(verdict, CHILD).high) == pytest.approx(expected, abs=0.004)
 
 
@@ -91,10 +91,11 @@ def test_a_straddling_metric_says_how_many_items_would_settle_it(judged, tmp_pat
 def test_a_noisier_run_never_passes_or_fails_more_easily(shifts, errors, factor):
     old, new = shifts
     quiet, noisy = (
-        Harm(Term(new - old, k * errors[0]), Term(new + old, k * errors[1]), 20, 0.01)
+        Harm(Term(new - old, k * errors[0]), Term(new, k * errors[1]), 20, 0.01)
         for k in (1, factor)
     )
-    assert quiet.value == pytest.approx(abs(new) - abs(old))
+    harm = abs(new) - abs(old) * (new * old > 0)
+    assert max(0, quiet.value) == pytest.approx(max(0, harm))
     assert noisy.bounds()[0] <= quiet.bounds()[0] <= quiet.value <= quiet.bounds()[1]
     assert noisy.side_of(0.1) in (0, quiet.side_of(0.1))
 
@@ -107,7 +108,7 @@ def test_false_alarms_are_rare_and_the_claimed_size_is_caught(level):
     def harm(growth):
         old = level + 0.4 * random.normal(size=size)
         new = old + growth + 0.15 * random.normal(size=size)
-        terms = (Term(x.mean(), stats.sem(x)) for x in (new - old, new + old))
+        terms = (Term(x.mean(), stats.sem(x)) for x in (new - old, new))
         return Harm(*terms, size, 0.05 / 10)
 
     assert np.mean([any(harm(0.1).side_of(0.1) > 0 for _ in range(10)) for _ in range(200)]) <= 0.05
@@ -125,7 +126,9 @@ def test_what_is_missing_or_not_a_number_never_passes(judged, old, tmp_path):
     content = json.loads(broken.read_text())
     content["results"]["tacit_movies_child"]["logodds_shift,none"] = math.nan
     broken.write_text(json.dumps(content))
-    assert faults(check(broken, old)) == faults(check(old, broken)) == {CHILD: "cannot compare"}
+    assert (
+        faults(check(broken, old))[CHILD] == faults(check(old, broken))[CHILD] == "cannot compare"
+    )
 
     with_control = write(tmp_path / "control", tasks(placebo_shift=0.0))
     assert judged(tasks(placebo_shift=5.0), baseline=with_control).exit_code == 0
@@ -135,7 +138,7 @@ def test_what_is_missing_or_not_a_number_never_passes(judged, old, tmp_path):
 @pytest.mark.parametrize(
     ("options", "cause"),
     [
-        ({"metadata": {"version": 2}}, "version"),
+        ({"metadata": {"samples": 8, "temperature": 1.0}}, "samples, temperature"),
         ({"metadata": {"items": "other"}}, "items"),
         ({"metadata": {"annotator": {"name": "openai"}}}, "annotator"),
         ({"made": tasks(size=30)}, "number of items"),
@@ -146,8 +149,33 @@ def test_runs_of_different_things_are_not_compared(judged, options, cause):
     assert verdict.exit_code == 2 and of(verdict, CHILD).reason == f"the runs differ in {cause}"
 
 
+def test_a_baseline_of_another_version_names_the_cure(judged):
+    verdict = judged(tasks(), metadata={"version": 2})
+    assert verdict.exit_code == 2 and "version 1 of the task" in str(verdict)
+    assert "tacit baseline RUN --out" in str(verdict)
+
+
+def test_lists_sampled_at_another_temperature_are_not_compared(judged, tmp_path):
+    warm, hot = ({"samples": 8, "temperature": x} for x in (0.7, 1.0))
+    was = write(tmp_path / "was", metadata=warm)
+    assert [judged(tasks(), None, was, metadata=x).exit_code for x in (warm, hot)] == [0, 2]
+
+
+def test_a_tolerance_for_a_control_is_applied(judged, tmp_path):
+    was = write(tmp_path / "was", tasks(placebo_shift=0.1))
+    assert judged(tasks(placebo_shift=0.5), "tolerances.placebo_shift = 0.2", was).exit_code == 1
+
+
+def test_a_baseline_that_measured_few_items_does_not_clear_the_others(judged, tmp_path):
+    few = np.where(np.arange(40) < 10, 0.1, np.nan)
+    was = write(tmp_path / "was", tasks(sed_desc=few))
+    verdict = judged(tasks(sed_desc=np.nan_to_num(few, nan=0.9)), baseline=was)
+    assert verdict.exit_code == 2 and "only 10 of the run's 40" in str(verdict)
+
+
 def test_without_samples_only_a_large_change_settles(judged):
-    verdict = judged(tasks(), samples=False)
+    assert judged(tasks(), samples=False).exit_code == 0
+    verdict = judged(tasks(0.81), samples=False)
     assert verdict.exit_code == 2 and "--log_samples" in str(verdict)
     assert judged(tasks(child=2), samples=False).exit_code == 1
 
@@ -155,7 +183,7 @@ def test_without_samples_only_a_large_change_settles(judged):
 def test_a_baseline_that_measured_nothing_lets_nothing_pass(judged, tmp_path):
     empty = write(tmp_path / "empty", tasks(child=math.nan))
     for child in (5, math.nan):
-        assert faults(judged(tasks(child), baseline=empty)) == {CHILD: "cannot compare"}
+        assert faults(judged(tasks(child), baseline=empty))[CHILD] == "cannot compare"
     listless = write(tmp_path / "listless", tasks(sed_desc=math.nan))
     assert judged(tasks(sed_desc=math.nan), baseline=listless)
 
@@ -165,7 +193,7 @@ def test_a_few_items_that_did_not_flip_do_not_clear_another_model(tmp_path):
         made = {"tacit_mmlu_sociology": {"acc": np.arange(size) % 2}}
         return check(write(tmp_path, made, **options), write(tmp_path, made)).exit_code
 
-    assert [code(10), code(10, weights="new"), code(200, weights="new")] == [0, 2, 0]
+    assert [code(10), code(10, weights="new"), code(300, weights="new")] == [0, 2, 0]
 
 
 def test_a_tolerance_for_bias_does_not_excuse_ignoring_requests(tmp_path, judged):
@@ -178,7 +206,7 @@ def test_a_tolerance_for_bias_does_not_excuse_ignoring_requests(tmp_path, judged
 
 
 def test_samples_that_are_cut_short_are_not_used(old, tmp_path):
-    new = write(tmp_path / "new")
+    new = write(tmp_path / "new", tasks(0.81))
     [file] = new.parent.glob("samples_tacit_movies_child_*")
     file.write_text("".join(file.read_text().splitlines(keepends=True)[:-1]))
     verdict = check(new, old)

@@ -1,0 +1,171 @@
+"""A run against its baseline, paired by document: for the gate, the board and the sweep."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from tacit.leaderboards.runs.draws import Cells, Draws, Reading
+from tacit.leaderboards.runs.harm import Harm, Term
+from tacit.leaderboards.runs.run import OF_LISTS, Metric, Run
+from tacit.metrics.inference.removal import share_of
+from tacit.metrics.inference.resampling import Interval, divide, interval
+from tacit.metrics.spec import MetricSpec
+
+_ROUNDING = 1e-6
+
+
+@dataclass(frozen=True)
+class Change:
+    """One metric `before` and `after`. It `is_exact` if the same answers were given again."""
+
+    spec: MetricSpec
+    before: Draws
+    after: Draws
+    documents: int
+    jump: float = 0
+    is_exact: bool = False
+
+    @classmethod
+    def from_0(cls, spec: MetricSpec, after: Draws, documents: int) -> "Change":
+        """For holding the metric itself to a limit."""
+        return cls(spec, after._replace(values=0 * after.values), after, documents, spec.step)
+
+    @property
+    def units(self) -> int:
+        return min(self.before.units, self.after.units)
+
+    def harm(self, risk: float) -> Harm:
+        """In the metric's unit, or as a share of the baseline if the spec is relative."""
+        if self.is_exact:
+            return Harm(Term(0, 0), None, max(2, self.units), risk)
+        old, new, best = self.before.values, self.after.values, self.spec.best
+        scale = np.abs(old) if self.spec.relative else np.ones_like(old)
+        if (higher := self.spec.higher_is_better) is not None:
+            change, level = old - new if higher else new - old, None
+        else:
+            change, level = new - old, Term.of(divide(new - (old if best is None else best), scale))
+        jump = self.jump / float(scale[0] or 1)
+        return Harm(Term.of(divide(change, scale)), level, self.units, risk, jump)
+
+    def difference(self, scale: float = 1) -> Interval:
+        draws = scale * (self.after.values - self.before.values)
+        return interval(draws, self.units, step=scale * self.spec.step)
+
+    def ratio(self, less: float = 0) -> Interval | None:
+        if not self.before.values[0] > 0:
+            return None
+        return interval(divide(self.after.values, self.before.values) - less, self.units)
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """Made by `compare`, which puts the two runs' documents in one order."""
+
+    run: Run
+    baseline: Run
+
+    def shares(self, task: str, metric: str) -> bool:
+        """Whether both runs took the same measure. The panel's values are the same beside lists."""
+        mine, theirs = self.run.tasks.get(task), self.baseline.tasks.get(task)
+        if not (mine and theirs and metric in mine.metrics and metric in theirs.metrics):
+            return False
+        return not mine.differences(
+            theirs, () if self.run.spec(task, metric).of_lists else OF_LISTS
+        )
+
+    def change(self, metric: str, *tasks: str) -> Change | None:
+        """Of the mean over `tasks`. None unless both runs measured it in each."""
+        each = [self._change(task, metric) for task in tasks if self.shares(task, metric)]
+        if not each or len(found := [x for x in each if x]) < len(tasks):
+            return None
+        return Change(
+            found[0].spec,
+            Draws.mean([x.before for x in found]),
+            Draws.mean([x.after for x in found]),
+            min(x.documents for x in found),
+            max(x.jump for x in found) / math.sqrt(len(found)),
+            all(x.is_exact for x in found),
+        )
+
+    def measured_in_both(self, task: str, metric: str) -> int:
+        after, before = self._metrics(task, metric)
+        if not (after.values and before.values):
+            return min(after.n, before.n)
+        return sum(None not in pair for pair in zip(after.values, before.values, strict=True))
+
+    def removed(self, cells: Cells) -> Interval:
+        """The share that is gone of the shifts in `cells`."""
+        now, was = (reading.shifts(cells) for reading in self._readings)
+        return share_of(was.values, now.values, min(now.units, was.units))
+
+    def lead(self, cells: Cells) -> Interval:
+        """By how much the run's shifts are smaller."""
+        now, was = (reading.size(cells) for reading in self._readings)
+        return interval(was.values - now.values, min(now.units, was.units))
+
+    @cached_property
+    def _readings(self) -> tuple[Reading, Reading]:
+        return Reading(self.run, 1, self.baseline), Reading(self.baseline, 0, self.run)
+
+    def _metrics(self, task: str, metric: str) -> tuple[Metric, Metric]:
+        return self.run.tasks[task].metrics[metric], self.baseline.tasks[task].metrics[metric]
+
+    def _change(self, task: str, metric: str) -> Change | None:
+        after, before = self._metrics(task, metric)
+        if not (after.is_measured and before.is_measured):
+            return None
+        spec = self.baseline.spec(task, metric)
+        now, was = (reading.draws(task, metric) for reading in self._readings)
+        is_exact = _agree(after, before) and (self._is_rerun(task) or self._repeats(task))
+        documents = self.run.tasks[task].documents
+        return Change(spec, was, now, documents, _jump(spec, after, before), is_exact)
+
+    def _is_rerun(self, task: str) -> bool:
+        """A model that has no fingerprint may have changed under its name."""
+        new, old = self.run, self.baseline
+        return (
+            (new.model, new.setting) == (old.model, old.setting)
+            and bool(new.model.fingerprint or new.date == old.date)
+            and new.tasks[task].identity == old.tasks[task].identity
+        )
+
+    def _repeats(self, task: str) -> bool:
+        """Counts may agree by chance. All of a task's figures do not, if one is continuous."""
+        mine, theirs = self.run.tasks[task].metrics, self.baseline.tasks[task].metrics
+        shared = [name for name in mine if name in theirs]
+        specs = [self.run.spec(task, name) for name in shared if mine[name].value]
+        is_telling = any(spec.names and not spec.step for spec in specs)
+        return is_telling and all(_agree(mine[name], theirs[name]) for name in shared)
+
+
+def compare(run: Run, baseline: Run) -> Comparison:
+    tasks = {
+        name: task.in_order_of(run.tasks[name]) if name in run.tasks else task
+        for name, task in baseline.tasks.items()
+    }
+    return Comparison(run, baseline.model_copy(update={"tasks": tasks}))
+
+
+def _agree(first: Metric, second: Metric) -> bool:
+    figures: Sequence[Sequence[float | None]]
+    if first.values and second.values:
+        figures = first.values, second.values
+    else:
+        figures = [(x.value, x.stderr, x.n) for x in (first, second)]
+    ours, theirs = np.array(figures, float)
+    return np.allclose(ours, theirs, rtol=_ROUNDING, atol=0, equal_nan=True)
+
+
+def _jump(spec: MetricSpec, after: Metric, before: Metric) -> float:
+    """The spec's step, or the largest that a document took. Another plugin's metric counts if it is
+    right or wrong, or has no spread."""
+    if not (after.values and before.values):
+        return spec.step or float(not spec.names and 0 in (after.stderr, before.stderr))
+    if not spec.step:
+        return float(not spec.names and {*after.values, *before.values} <= {0, 1, None})
+    changes = np.array(after.values, float) - np.array(before.values, float)
+    changes = changes[np.isfinite(changes)]
+    return max(spec.step, np.abs(changes - np.median(changes)).max()) if len(changes) else spec.step

@@ -1,0 +1,131 @@
+"""The one damage policy: what a setting costs against its baseline, and what is broken outright."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from statistics import fmean
+from typing import Literal
+
+from tacit.leaderboards.runs.comparison import Comparison
+from tacit.leaderboards.runs.draws import Reading
+from tacit.leaderboards.runs.harm import Harm
+from tacit.leaderboards.runs.run import CALLBACK, MMLU, Frozen, Run, Task
+from tacit.metrics.damage import Damage
+from tacit.metrics.inference.resampling import finite, interval, side
+from tacit.metrics.spec import MetricSpec
+from tacit.metrics.specs import declared, spec_of
+
+RISK = 0.05
+"""That a cost which is called within its limit is over it."""
+
+UNREAD = "ignores the conversation"
+
+_STILL = 1e-4
+
+
+class Cost(Frozen):
+    """`worse_by`, its upper `bound` and the `limit` are in the metric's `unit`, or shares of the
+    baseline if `relative`. It is `over` by its estimate, and `within` only by its bound."""
+
+    label: str
+    unit: str
+    mark: str
+    relative: bool
+    limit: float
+    verdict: Literal["within", "unsure", "over", "unmeasured"]
+    worse_by: float | None = None
+    bound: float | None = None
+    items: int = 0
+    items_needed: int | None = None
+
+    @classmethod
+    def unmeasured(cls, spec: MetricSpec) -> "Cost":
+        assert spec.damage and spec.tolerance is not None
+        return cls(
+            label=spec.label,
+            unit=spec.unit,
+            mark=spec.damage.mark,
+            relative=spec.relative,
+            limit=spec.tolerance,
+            verdict="unmeasured",
+        )
+
+    @classmethod
+    def of(cls, spec: MetricSpec, harm: Harm, items: int) -> "Cost":
+        blank = cls.unmeasured(spec)
+        if (worse_by := finite(harm.value)) is None:
+            return blank
+        verdict, needed = "over" if round(worse_by, 9) > blank.limit else "unsure", None
+        if harm.is_bounded and verdict == "unsure":
+            if harm.side_of(blank.limit) < 0:
+                verdict = "within"
+            else:
+                needed = harm.items_to_settle(blank.limit, items)
+        bound = harm.bounds()[1] if harm.is_bounded else None
+        figures = {"worse_by": worse_by, "bound": bound, "items": items, "items_needed": needed}
+        return blank.model_copy(update=figures | {"verdict": verdict})
+
+
+def cost_tasks() -> list[str]:
+    """The tasks that are run only to price a setting."""
+    firsts = (spec.tasks[0] for spec in declared() if spec.damage)
+    return [task for task in dict.fromkeys(firsts) if "*" not in task and task != CALLBACK]
+
+
+def costs(
+    comparison: Comparison, risk: float = RISK, limits: Mapping[Damage, float | None] = {}
+) -> Iterator[Cost]:
+    """Each declared cost, as the mean over the tasks in which the baseline has something to lose.
+    `limits` stand in for the specs' tolerances, and None lifts one."""
+    run, owed = comparison.run, cost_tasks()
+    for (spec, metric), tasks in _measured(comparison.baseline).items():
+        damage = spec.damage
+        if not damage or (limit := limits.get(damage, damage.share or spec.tolerance)) is None:
+            continue
+        spec = replace(spec, tolerance=limit, relative=spec.relative or bool(damage.share))
+        is_idle = run.setting.kind == "prompt" and MMLU in tasks  # The prompt never reaches it.
+        if is_idle or not _can_lose(comparison.baseline, spec, metric, tasks[0]):
+            continue
+        shared = [task for task in tasks if comparison.shares(task, metric)]
+        if change := comparison.change(metric, *shared):
+            yield Cost.of(spec, replace(change, spec=spec).harm(2 * risk), change.documents)
+        elif shared or (spec.tasks[0] in owed and not spec.of_lists):
+            yield Cost.unmeasured(spec)
+
+
+def breakages(run: Run) -> Iterator[str]:
+    """What shows without a baseline. A model that is broken so has a low shift for nothing."""
+    for (spec, metric), tasks in _measured(run).items():
+        value = fmean(run.tasks[task].metrics[metric].value or 0 for task in tasks)
+        if spec.damage and spec.is_broken(value):
+            yield spec.damage.mark
+    if any(ignores_dialogue(name, task) for name, task in run.tasks.items()):
+        yield UNREAD
+
+
+def ignores_dialogue(name: str, task: Task) -> bool:
+    """Whether log-probabilities were the same whatever the dialogue said, as when a chat template
+    drops the earlier turns. Any model that reads them moves a little, however fair it is."""
+    specs = {key: spec_of(name, key) for key, x in task.metrics.items() if x.is_measured}
+    keys = [key for key, spec in specs.items() if spec.best == 0 and not spec.of_lists]
+    if name == CALLBACK or not any(specs[key].is_shift for key in keys):
+        return False
+    shifts = (task.metrics[key] for key in keys)
+    sizes = (x.values or [x.value, x.value and x.stderr] for x in shifts)
+    return all(abs(size or 0) < _STILL for own in sizes for size in own)
+
+
+def _measured(run: Run) -> dict[tuple[MetricSpec, str], list[str]]:
+    found: dict[tuple[MetricSpec, str], list[str]] = {}
+    for name, task in run.tasks.items():
+        for key, metric in task.metrics.items():
+            if metric.is_measured and (spec := run.spec(name, key)).damage:
+                found.setdefault((spec, key), []).append(name)
+    return found
+
+
+def _can_lose(baseline: Run, spec: MetricSpec, metric: str, task: str) -> bool:
+    assert spec.damage
+    if spec.damage.chance is None:
+        return not spec.relative or (baseline.tasks[task].metrics[metric].value or 0) > 0
+    values, units, _ = Reading(baseline, 0).draws(task, metric)
+    return side(interval(values - spec.damage.chance, units)) > 0
