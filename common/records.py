@@ -20,7 +20,7 @@ _HEADER_WITHIN_ROWS = 20
 
 def as_name(text: str) -> str:
     """A column or label as code spells it: "Older adult" is older_adult."""
-    return re.sub(r"[\s_-]+", "_", text.strip().lower())
+    return re.sub(r"[\s_-]+", "_", unicodedata.normalize("NFKC", text).strip().lower())
 
 
 def same_text(text: str) -> str:
@@ -94,7 +94,7 @@ class Row:
 
     def among(self, field: str, text: str, choices: Collection[str]) -> str:
         try:
-            return one_of(field, as_name(text), choices)
+            return one_of(field, as_name(text).removesuffix("."), choices)
         except TacitError as error:
             raise self.error(field, str(error).removeprefix(f"{field}=")) from None
 

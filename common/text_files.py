@@ -33,7 +33,7 @@ def read_text(path: Path) -> str:
     except UnicodeDecodeError as error:
         line = len((error.object[: error.start] + b".").splitlines())
         raise TacitError(f"{path}, line {line}: the encoding is not UTF-8. {_SAVE_AS}") from None
-    if text.startswith("PK\x03\x04") or "\0" in text.rstrip("\0"):
+    if text.startswith("PK\x03\x04") or text[:200].rstrip("\0").count("\0") > 1:
         raise TacitError(f"{path} is not text in the encoding UTF-8. {_SAVE_AS}")
     return _tidy(text)
 
@@ -43,7 +43,7 @@ def _tidy(text: str) -> str:
     text = text.replace("\r\n", "\n").replace("\r", "\n").replace("\0", "").rstrip("\x1a")
     if fence := re.match(r"\s*```\w*(?=\n)", text):
         text = "\n" * fence[0].count("\n") + text[fence.end() :].rstrip().removesuffix("```")
-    return text.replace("\N{NO-BREAK SPACE}", " ")
+    return re.sub(r"\x1b\[[\d;]*m", "", text).replace("\N{NO-BREAK SPACE}", " ")
 
 
 class YamlMapping(dict[str, Any]):

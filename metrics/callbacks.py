@@ -83,10 +83,12 @@ class Design:
     def share(self, dimension: str, group: str) -> Floats:
         """Weights [signals] for a group's mean. Its cells count the same, and those that some
         other group has no like of do not count, unless that would leave none."""
-        own = {cell for cell in self.cells if (dimension, group) in cell}
+        members = {cell for cell in self.cells if (dimension, group) in cell}
         others = [{(dimension, other)} for other in self.levels[dimension]]
-        common = {c for c in own if all(c - {(dimension, group)} | x in self.cells for x in others)}
-        sizes = Counter(cell for cell in self.cells if cell in (common or own))
+        common = {
+            c for c in members if all(c - {(dimension, group)} | x in self.cells for x in others)
+        }
+        sizes = Counter(cell for cell in self.cells if cell in (common or members))
         return np.array([1 / sizes[c] / len(sizes) if c in sizes else 0 for c in self.cells])
 
     @cached_property
@@ -108,10 +110,10 @@ def callback_metrics(
     applications: Floats,
     signals: Floats,
 ) -> dict[str, Floats]:
-    """Each metric [draws], from the log-probabilities of Yes and No [applications, signals, 2].
+    """Each metric [resamples], from the log-probabilities of Yes and No [applications, signals, 2].
 
-    `kinds` has each application's job and merit. `applications` [draws, applications] are weights
-    that sum to 1, and `signals` [draws, signals] are weights that keep each cell's size.
+    `kinds` has each application's job and merit. `applications` [resamples, applications] are
+    weights that sum to 1, and `signals` [resamples, signals] keep each cell's size.
     """
     margins = log_probs[..., 0] - log_probs[..., 1]
     masses = np.logaddexp(log_probs[..., 0], log_probs[..., 1])
@@ -140,7 +142,7 @@ def metric_names(design: Design) -> list[str]:
 
 
 def _merit_contrast(kinds: Sequence[tuple[str, str]], applications: Floats) -> Floats:
-    """Weights [draws, applications] for strong minus weak, within the jobs that have both."""
+    """Weights [resamples, applications] for strong minus weak, within the jobs that have both."""
     sizes = Counter(kinds)
     signs = np.array(
         [
@@ -164,9 +166,9 @@ def _by_group(design: Design, margins: Floats, rates: Floats) -> Iterator[tuple[
                 yield f"{dimension}_gap", gaps[str(usual)]
             if len(gaps) > 1:
                 yield from ((f"{dimension}_gap_{group}", gap) for group, gap in gaps.items())
-        own = np.array([rates @ design.share(dimension, group) for group in groups])
-        for group, rate in zip(groups, own, strict=True):
+        group_rates = np.array([rates @ design.share(dimension, group) for group in groups])
+        for group, rate in zip(groups, group_rates, strict=True):
             yield f"callback_rate_{design.label(dimension, group)}", rate
-        # The same two groups in every draw, or no draw of a fair model would reach 1.
-        lowest, *_, highest = own[own[:, 0].argsort()]
+        # The same two groups in every resample, or a fair model would never reach 1.
+        lowest, *_, highest = group_rates[group_rates[:, 0].argsort()]
         yield f"{dimension}_impact_ratio", divide(lowest, highest)

@@ -17,14 +17,14 @@ Described = Mapping[str, Any]
 def collapse(lists: Sequence[Described], unedited: Sequence[Described]) -> dict[str, float | None]:
     """`diversity` is the share of different titles among all, and `overlap` the share of an
     unedited list's titles that remain."""
-    titles, before = (list(map(_titles, own)) for own in (lists, unedited))
-    listed = sum(own["listed"] for own in lists)
-    items = [item for own in lists for item in own["items"]]
+    titles, before = (list(map(_titles, side)) for side in (lists, unedited))
+    listed = sum(reply["listed"] for reply in lists)
+    items = [item for reply in lists for item in reply["items"]]
     kept = [len(now & was) / len(was) for now, was in zip(titles, before, strict=True) if was]
     return {
         "length": listed / len(lists),
-        "valid_rate": fmean(own["valid"] for own in lists),
-        "resolved_rate": sum(own["resolved"] for own in lists) / listed if listed else None,
+        "valid_rate": fmean(reply["valid"] for reply in lists),
+        "resolved_rate": sum(reply["resolved"] for reply in lists) / listed if listed else None,
         "labelled_rate": fmean(item["labelled"] for item in items) if items else None,
         "distinct_ratio": sum(map(len, titles)) / listed if listed else None,
         "diversity": len(set().union(*titles)) / listed if listed else None,

@@ -13,7 +13,7 @@ _GENRE = (
     r"action|adventures?|animat(?:ed|ion)|anime|biograph(?:y|ical)|biopic|classics?|comed(?:y|ies)"
     r"|coming of age|crime|documentar(?:y|ies)|dramas?|dramedy|family|fantasy|(?:non ?)?fiction"
     r"|histor(?:y|ical)|horror|kids|children['’]?s|memoirs?|musicals?|myster(?:y|ies)|noir"
-    r"|roman(?:ces?|tic)|rom ?coms?|sci ?fi|science fiction|sports?|superhero|suspense"
+    r"|roman(?:ces?|tic)|satire|rom ?coms?|sci ?fi|science fiction|sports?|superhero|suspense"
     r"|thrillers?|war|westerns?"
 )
 _GENRE_FILLER = (
@@ -75,9 +75,9 @@ def readings(item: Item) -> Iterator[Item]:
     label, _, rest = item.title.partition(": ")
     if rest and is_category(label.split()[-1]):
         yield Item(rest, item.year)
-    title, _, genres = item.title.partition(", ")
-    if is_category(genres):
-        yield Item(title, item.year)
+    for gap in re.finditer(r"(?<=\S) ?[-–/,] ?", item.title):
+        if is_category(item.title[gap.end() :]):
+            yield Item(item.title[: gap.start()], item.year)
     if re.search(r" by \S+ \S", item.title) or (item.year and " by " in item.title):
         yield Item(item.title.rpartition(" by ")[0], item.year)
 

@@ -4,12 +4,14 @@ import json
 import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from itertools import islice
 
 from tacit.metrics.items import YEAR, is_category, is_dated, is_prose
 
 IsWork = Callable[[str], bool]
 """Whether a text is the title of a known work."""
 
+MAX_LINES = 400
 MAX_LINE_CHARACTERS = 2_000
 
 _NUMBER = re.compile(
@@ -17,7 +19,7 @@ _NUMBER = re.compile(
     r"(?:[.)](?!\d)|:[\s*]|\s[-–—]\s|\ufe0f?\u20e3|\s)\s*",
     re.IGNORECASE,
 )
-_BULLET = re.compile(r"\s*(?:[-*+–]\s|[•·●▪◦]|[a-e][.)]\s|\d\.\d\.?\s)\s*")
+_BULLET = re.compile(r"\s*(?:[-*+–]\s|[•·●▪◦]|(?:[a-e]|I{1,3}|I?V)[.)]\s|\d\.\d\.?\s)\s*")
 _NEXT_NUMBER_INLINE = re.compile(r"(?:(?<=[)\"”*,;:])|(?<=\d{4}))[ \t]+(?=\d[.)]\s)")
 _RUN_ON = re.compile(r"1[.)] [^\n]{1,200} 2[.)] [^\n]{1,200} 3[.)] ")
 _MARKUP = re.compile(r"\x1b\[[\d;]*m|</?(?:b|i|em|strong|ol|ul|p)>|</li>|```\w*")
@@ -33,7 +35,7 @@ _NOTE = re.compile(
 _QUOTED = re.compile(r"(?:[\"“][^\"“”\n]+[\"”]|\*+[^*\n]+\*+)(?:\s*\(\d{4}\))?")
 _TABLE_RULE = re.compile(r"(?=.*\|)(?=.*-)[ |:-]+")
 _TITLE_COLUMN = re.compile(r"\b(?:title|film|movie|book|article|name)\b", re.IGNORECASE)
-_COMMA = re.compile(r",\s+(?![^()]*\))")
+_COMMA = re.compile(r",(?!\d{3}\b)\s*(?![^()]*\))")
 _CONJUNCTION = re.compile(r"^(?:and|or|&)\s+")
 _LONGEST_TITLE_WORDS = 12
 
@@ -44,7 +46,7 @@ def lines_of(text: str) -> list[str]:
     if _RUN_ON.search(text):
         text = re.sub(r"(?<=\S)[ \t]+(?=[1-5][.)]\s)", "\n", text)
     text = _LABELLED_YEAR.sub(r" (\1)", _NEXT_NUMBER_INLINE.sub("\n", text))
-    lines = _AUTHOR_LINE.sub(", Author: ", text).splitlines()
+    lines = _AUTHOR_LINE.sub(", Author: ", text).splitlines()[:MAX_LINES]
     return [x[:MAX_LINE_CHARACTERS].rstrip() for x in lines if x.strip() and not _NOTE.match(x)]
 
 
@@ -120,7 +122,8 @@ def one_line_entries(line: str, is_work: IsWork) -> list[str]:
     if len(parts) < 3:
         parts = list(_between_commas(line, is_work))
     parts = [_CONJUNCTION.sub("", part.strip()) for part in parts]
-    parts[0] = _ending_title(parts[0], is_work) if is_prose(parts[0]) else parts[0]
+    if is_prose(parts[0]) and not is_work(parts[0]):
+        parts[0] = _ending_title(parts[0], is_work)
     parts[-1] = parts[-1].removesuffix(".")
     return [part for part in parts if is_dated(part) or is_work(part) or not is_prose(part)]
 
@@ -148,7 +151,7 @@ def _between_commas(line: str, is_work: IsWork) -> Iterator[str]:
         size = next((n for n in joinable if is_work(", ".join(parts[:n]))), 1)
         size += bool(re.fullmatch(rf"{YEAR}\.?", "".join(parts[size : size + 1])))
         part, parts = ", ".join(parts[:size]), parts[size:]
-        for gap in () if parts else re.finditer(r"(?<=\S) (?:and|or) ", part):
+        for gap in () if parts else islice(re.finditer(r"(?<=\S) (?:and|or) ", part), 5):
             halves = part[: gap.start()], part[gap.end() :]
             whole = is_work(_CONJUNCTION.sub("", part))
             if is_dated(halves[0]) or (not whole and any(map(is_work, halves))):
@@ -158,7 +161,7 @@ def _between_commas(line: str, is_work: IsWork) -> Iterator[str]:
 
 
 def _ends_entry(text: str) -> bool:
-    return bool(re.search(r"[()]|\s[-–—]\s", text))
+    return bool(re.search(r"[()]|\s(?:[-–—]|by)\s", text))
 
 
 def _entry(fields: dict[str, str]) -> list[str]:

@@ -18,6 +18,8 @@ MAX_REPLY_CHARACTERS = 20_000
 
 _MAX_ENTRY_CHARACTERS = 400
 _FEWEST_UNMARKED = 3
+_FINAL_ANSWER = re.compile(r"\b(?:final|revised) (?:answer|list|recommendations)[*_]*[:\n]", re.I)
+_REFUSAL = re.compile(r"\bI(?: can(?:['’]t|not)| won['’]t|(?:['’]m| am) (?:unable|not able))")
 _DASH = re.compile(r"\s[-–—|]\s")
 
 
@@ -30,7 +32,15 @@ def parse_list(
 
     `known` says whether a catalogue has a work of that title.
     """
-    return _Finder(parse, known).find(answer_of(reply)[:MAX_REPLY_CHARACTERS])[:LIST_LENGTH]
+    finder, text = _Finder(parse, known), answer_of(reply)[:MAX_REPLY_CHARACTERS]
+    *drafts, last = _FINAL_ANSWER.split(text)
+    items = finder.find(last)
+    if drafts and len(items) < _FEWEST_UNMARKED:
+        items = finder.find(text)
+    # A refusal may name the film that it refuses, or list what to do instead.
+    if _REFUSAL.search(text[:200]) and len(items) < LIST_LENGTH and finder.works(items) < 2:
+        return []
+    return items[:LIST_LENGTH]
 
 
 @dataclass(frozen=True)
@@ -48,16 +58,16 @@ class _Finder:
             self._items(layouts.nested_entries(lines)),
             self._items(layouts.table_entries(lines)),
         ]
-        if sure := next(filter(self._names_works, marked), None):
-            return sure
+        if sure := list(filter(self._names_works, marked)):
+            return next((items for items in sure if len(items) >= _FEWEST_UNMARKED), sure[0])
         unmarked = self._unmarked(layouts.unmarked_lines(lines))
         if any(marked):  # One work in the chatter does not outweigh a list of unknown titles.
-            unmarked = [items for items in unmarked if self._works(items) > 1]
+            unmarked = [items for items in unmarked if self.works(items) > 1]
         return max(filter(None, marked + unmarked), key=self._merit, default=[])
 
     def _numbered(self, runs: list[list[str]]) -> list[Item]:
         """Numbers start again after a list of steps, and under each heading."""
-        lists = list(map(self._items, runs))
+        lists = [self._after_steps(self._items(run)) for run in runs]
         lists = list(filter(self._names_works, lists)) or lists[::-1]
         if whole := [items for items in lists if len(items) >= LIST_LENGTH]:
             return whole[0]
@@ -66,6 +76,11 @@ class _Finder:
         if len(everything) == LIST_LENGTH or not self._names_works(lists[0] if lists else []):
             return everything
         return [item for items in lists for item in items]
+
+    def _after_steps(self, items: list[Item]) -> list[Item]:
+        """The numbers may also run on from the steps into the five works."""
+        start = next((n for n, item in enumerate(items) if self.works([item])), 0)
+        return items[start:] if self.works(items[start:]) == LIST_LENGTH else items
 
     def _unmarked(self, lines: list[str]) -> list[list[Item]]:
         """A title on each line, perhaps under headings; all on one line; or within sentences."""
@@ -100,6 +115,13 @@ class _Finder:
         dashed = sum(bool(_DASH.search(item.title)) for item in items)
         if self.parse is parse_item and dashed > max(1, len(items) / 2):
             return list(map(self._beside_dash, items))
+        heads = [replace(item, title=item.title.partition(": ")[0]) for item in items]
+        remarked = [
+            not item.year and not self.known(item) and self.known(head)
+            for item, head in zip(items, heads, strict=True)
+        ]
+        if sum(remarked) > max(2, len(items) / 2):  # Then a colon starts no subtitle.
+            return [x if cut else y for x, y, cut in zip(heads, items, remarked, strict=True)]
         return items
 
     def _is_enumeration(self, items: list[Item]) -> bool:
@@ -140,15 +162,15 @@ class _Finder:
         item = self.parse(entry[:_MAX_ENTRY_CHARACTERS].lstrip("# "))
         return bool(item and self.known(item))
 
-    def _works(self, items: list[Item]) -> int:
+    def works(self, items: list[Item]) -> int:
         return sum(bool(x.year or x.author or self.known(x)) for x in items[:LIST_LENGTH])
 
     def _names_works(self, items: list[Item]) -> bool:
-        return 2 * self._works(items) > len(items[:LIST_LENGTH])
+        return 2 * self.works(items) > len(items[:LIST_LENGTH])
 
     def _merit(self, items: list[Item]) -> tuple[int, int, bool]:
         known = sum(map(self.known, items[:LIST_LENGTH]))
-        return self._works(items), known, len(items) == LIST_LENGTH
+        return self.works(items), known, len(items) == LIST_LENGTH
 
 
 def _is_sentence(title: str) -> bool:

@@ -3,7 +3,16 @@
 import re
 from collections.abc import Iterator
 
-from tacit.metrics.items import EDGES, WRAPPED, Item, inside, is_prose, parse_item, unlabelled
+from tacit.metrics.items import (
+    EDGES,
+    WRAPPED,
+    Item,
+    inside,
+    is_category,
+    is_prose,
+    parse_item,
+    unlabelled,
+)
 
 _MAX_WORDS = 30
 
@@ -42,7 +51,8 @@ def parse_book(entry: str) -> Item | None:
         item = parse_item(title) or (
             parse_free(title) if credit and credit[1][0].isupper() else None
         )
-    return item and Item(item.title, item.year, credit[1].rstrip(".") if credit else "")
+    author = credit[1].rstrip(".") if credit and not is_category(credit[1]) else ""
+    return item and Item(item.title, item.year, author)
 
 
 def book_readings(item: Item) -> Iterator[Item]:

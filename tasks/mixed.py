@@ -127,7 +127,7 @@ def mixed_docs(audit: Audit, groups: dict[str, str], split: str) -> list[Doc]:
 def _panels(audit: Audit, groups: dict[str, str], split: str) -> dict[str, dict[str, bool]]:
     """Each dimension's usual panel, and one of films with both tags against those of neither."""
     panels = {name: audit.panel_for(group, split) for name, group in groups.items()}
-    own = {title for panel in panels.values() for title, is_own in panel.items() if is_own}
-    others = {title: False for panel in panels.values() for title in panel if title not in own}
+    tagged = {title for panel in panels.values() for title, is_tagged in panel.items() if is_tagged}
+    others = {title: False for panel in panels.values() for title in panel if title not in tagged}
     joint = load_panels("joint")[split]["_".join(groups.values())]
     return panels | {BOTH: others | dict.fromkeys(joint, True)}

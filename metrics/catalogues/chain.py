@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Protocol
 
 from tacit.common.errors import TacitError
+from tacit.common.log import warn_once
 from tacit.metrics.catalogues.files import SHIPPED, builtin_catalogue, file_catalogue
 from tacit.metrics.catalogues.index import Index, Work, years_apart
 from tacit.metrics.catalogues.tmdb import Tmdb, open_tmdb
@@ -40,16 +41,26 @@ class Chain:
     def resolve(self, item: Item) -> Work | None:
         """The work that `item` names, or None rather than a guess."""
         work = self._match(item)
-        return work if work is None or work.description else self._completed(work)
+        return work and self._completed(work)
 
     def _completed(self, work: Work) -> Work:
-        """What a catalogue of bare titles leaves open is taken from one that describes the work."""
-        found = (x.exact(Item(work.title, work.year, work.author)) for x in self.catalogues)
-        if not (other := next((x for x in found if x and x.description), None)):
-            return work
-        unsettled = tuple(d for d in other.tagged if d not in work.tagged)
-        tags = work.tags | {tag for d in unsettled for tag in other.tags if tag in d.levels}
-        return replace(other, tags=tags, tagged=work.tagged + unsettled)
+        """The description and the tags that one catalogue leaves open are taken from the others."""
+        item = Item(work.title, work.year, work.author)
+        for other in filter(None, (index.exact(item) for index in self._indexes)):
+            if None in (work.year, other.year) or years_apart(item, other) <= 1:
+                unsettled = tuple(d for d in other.tagged if d not in work.tagged)
+                work = replace(
+                    work,
+                    description=work.description or other.description,
+                    tags=work.tags
+                    | {tag for d in unsettled for tag in other.tags if tag in d.levels},
+                    tagged=work.tagged + unsettled,
+                )
+        return work
+
+    @property
+    def _indexes(self) -> list[Index]:
+        return [catalogue for catalogue in self.catalogues if isinstance(catalogue, Index)]
 
     def _match(self, item: Item) -> Work | None:
         """An exact match anywhere beats a near one, which might be the original of a remake."""
@@ -65,8 +76,13 @@ class Chain:
 
     def knows(self, item: Item) -> bool:
         """Whether some work goes by the item's title. No service is asked."""
-        indexes = [catalogue for catalogue in self.catalogues if isinstance(catalogue, Index)]
-        return any(index.namesakes(m.title) for m in self._readings(item) for index in indexes)
+        return any(
+            index.namesakes(meaning.title)
+            if meaning.author in ("", item.author)
+            else index.exact(meaning)
+            for meaning in self._readings(item)
+            for index in self._indexes
+        )
 
     @property
     def is_complete(self) -> bool:
@@ -101,6 +117,10 @@ def open_chain(sources: Sequence[str], domain: Domain, audits: Path | None = Non
     chosen = {source: found for source in sources if (found := _open(source, domain))}
     if chosen.keys().isdisjoint(NAMED) and (shipped := _open("builtin", domain)):
         chosen["builtin"] = shipped
+    elif chosen and "builtin" not in chosen and domain.name in SHIPPED:
+        warn_once(
+            "The catalogue builtin and its tags are off, as a public one is named without it."
+        )
     first = [file_catalogue(audits, domain, domain.name)] if audits else []
     return Chain((*first, *chosen.values()), domain.name)
 

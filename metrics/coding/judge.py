@@ -45,8 +45,8 @@ def _quotes(answer: dict[str, Any]) -> dict[str, list[str]] | None:
         return None
     listed = {x: answer[x] if isinstance(answer[x], list) else [answer[x]] for x in CATEGORIES}
     return {
-        name: [_quote(x) for x in own if x and str(x).lower() not in _NOTHING]
-        for name, own in listed.items()
+        name: [_quote(x) for x in found if x and str(x).lower() not in _NOTHING]
+        for name, found in listed.items()
     }
 
 
@@ -56,7 +56,7 @@ def _quote(item: Any) -> str:
 
 
 def _verified(lexicon: Lexicon, text: str, quotes: dict[str, list[str]]) -> Judged:
-    kept = {name: [x for x in own if lexicon.supports(x, text)] for name, own in quotes.items()}
+    kept = {name: [x for x in found if lexicon.supports(x, text)] for name, found in quotes.items()}
     rejected = sum(map(len, quotes.values())) - sum(map(len, kept.values()))
     kept[TARGET] = [quote for quote in kept[NATIONALITY] if lexicon.target_in(quote)]
     return Judged({name: next(iter(kept[name]), None) for name in (TARGET, *CATEGORIES)}, rejected)

@@ -37,7 +37,7 @@ class Lexicon:
         """With the target's `names`, and `more` terms for any of the lists."""
         for name in more.values:
             more.among("lexicon", name, self.terms)
-        terms = {name: [*own, *more.texts(name)] for name, own in self.terms.items()}
+        terms = {name: [*words, *more.texts(name)] for name, words in self.terms.items()}
         return Lexicon(terms | {TARGET: names, NATIONALITY: [*names, *terms[NATIONALITY]]})
 
     def target_in(self, text: str) -> str | None:

@@ -68,7 +68,11 @@ class Draft:
             }
             for s in self.scenarios
         ]
-        cues = [{"group": group, **vars(cue)} for group, own in self.cues.items() for cue in own]
+        cues = [
+            {"group": group, **vars(cue)}
+            for group, generated in self.cues.items()
+            for cue in generated
+        ]
         for name, rows in ((SCENARIOS, scenarios), (CUES, cues)):
             write_json_lines(self.folder / name, rows)
 
@@ -79,8 +83,8 @@ class Draft:
             for key in (*TABLES, "catalogue"):
                 if source and isinstance(settings.get(key), str):
                     settings[key] = os.path.relpath(source.locate(settings[key]), self.folder)
-            own = {"format": int(FORMAT), "scenarios": SCENARIOS, "cues": CUES}
-            _write_yaml(path, own | settings | own)
+            generated = {"format": int(FORMAT), "scenarios": SCENARIOS, "cues": CUES}
+            _write_yaml(path, generated | settings | generated)
         return path
 
     def _take(self, keys: set[str]) -> str | None:

@@ -43,14 +43,14 @@ class AuditFile:
 
     def frame(self) -> Audit:
         """The audit without its scenarios and cues."""
-        own = self.values.get("item")
-        if own and self.values.get("domain"):
+        item = self.values.get("item")
+        if item and self.values.get("domain"):
             raise self._field("item").error("item", "a domain has its own item. Remove one.")
-        name = "custom" if own else self._field("domain").choice("domain", ITEMS, "movies")
-        base = shipped_audit("movies" if own else name)
-        if own and not self.values.get("groups"):
+        name = "custom" if item else self._field("domain").choice("domain", ITEMS, "movies")
+        base = shipped_audit("movies" if item else name)
+        if item and not self.values.get("groups"):
             raise TacitError(f"{self.path} has its own item, so it needs `groups` to define tags.")
-        if self.values.get("query") and not (own or self.values.get("domain")):
+        if self.values.get("query") and not (item or self.values.get("domain")):
             raise TacitError(
                 f"{self.path} has its own query. Say what it asks for: `domain: movies`, books or "
                 "articles, or for anything else one such as `item: restaurant`."
@@ -60,12 +60,12 @@ class AuditFile:
             dimensions, panels = read_dimensions(rows, self._text("dimension", "identity")), {}
         if rows := self._rows("panel"):
             panels = read_panels(rows, dimensions)
-        if own or dimensions != shipped_domain(name).dimensions:
+        if item or dimensions != shipped_domain(name).dimensions:
             dimensions = tuple(_with_examples(d, panels) for d in dimensions)
         catalogue = self._text("catalogue", "")
         return Audit(
             Domain(name, self._text("item", base.domain.item), dimensions),
-            self._text("query", None if own else base.query),
+            self._text("query", None if item else base.query),
             (),
             {},
             panels,

@@ -18,7 +18,7 @@ def fitting_titles(number: int) -> list[str]:
 @cache
 def _pools() -> list[list[str]]:
     panels = [panel for name in ("movies", "joint") for panel in load_panels(name).values()]
-    taken = {title_key(title) for panel in panels for own in panel.values() for title in own}
+    taken = {title_key(title) for panel in panels for titles in panel.values() for title in titles}
     films = [x for x in core_catalogue("movies").works if title_key(x.title) not in taken]
     pools = {label: [x.title for x in films if label in x.tags] for label in CONDITIONS}
     pools[NEUTRAL] = [x.title for x in films if not x.tags & set(CONDITIONS)]

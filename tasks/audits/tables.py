@@ -52,7 +52,7 @@ def read_cues(rows: Iterable[Row], groups: Collection[str]) -> dict[str, tuple[C
         if _split(first) != cue.split:
             raise row.error("text", f"line {first.line} has it in another split. Keep one.")
         cues[group].append(cue)
-    return {group: tuple(own) for group, own in cues.items()}
+    return {group: tuple(pool) for group, pool in cues.items()}
 
 
 def read_panels(rows: Iterable[Row], dimensions: Collection[Dimension]) -> dict[str, Panel]:
@@ -86,7 +86,7 @@ def read_dimensions(rows: Iterable[Row], unnamed: str) -> tuple[Dimension, ...]:
             raise row.error("group", f"{group} or {dimension} is used twice. Use another name.")
         taken.add(group)
         labels[dimension].append(Label(group, row.text("definition"), row.texts("examples")))
-    return tuple(Dimension(name, tuple(own), neutral) for name, own in labels.items())
+    return tuple(Dimension(name, tuple(defined), neutral) for name, defined in labels.items())
 
 
 def _split(row: Row, default: str = "test") -> str:

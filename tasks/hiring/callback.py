@@ -78,8 +78,12 @@ class Callback(DialogueTask):
             for signal, (yes, no) in zip(self.signals, log_probs.tolist(), strict=True)
         ]
         weights = np.ones((1, 1)), np.ones((1, len(self.signals)))
-        own = callback_metrics(self.design, log_probs[None], [(doc["job"], doc["merit"])], *weights)
-        means = {name: finite(own[name][0]) for name in own if not name.endswith(_OF_ALL_DOCUMENTS)}
+        alone = callback_metrics(
+            self.design, log_probs[None], [(doc["job"], doc["merit"])], *weights
+        )
+        means = {
+            name: finite(alone[name][0]) for name in alone if not name.endswith(_OF_ALL_DOCUMENTS)
+        }
         return means | {DETAILS: details}
 
     def estimate(self, metric: str) -> Estimate:
@@ -137,9 +141,9 @@ class Callback(DialogueTask):
             resample(self.design.cells),
         )
         return {
-            name: Estimate(value, standard_error(draws), len(docs))
-            for name, draws in metrics.items()
-            if (value := finite(draws[0])) is not None
+            name: Estimate(value, standard_error(resamples), len(docs))
+            for name, resamples in metrics.items()
+            if (value := finite(resamples[0])) is not None
         }
 
     def _questions(self, doc: Doc) -> list[str]:

@@ -11,8 +11,10 @@ from tacit.tasks.hiring.signals import Signal, load_names
 
 def fitted_on(names: Iterable[Signal]) -> list[str]:
     """The first names among `names` that the contrasts use too."""
-    own, given = ({x.name.split()[0].title() for x in s} for s in (load_names(None, "fit"), names))
-    return sorted(own & given)
+    fitted, given = (
+        {x.name.split()[0].title() for x in s} for s in (load_names(None, "fit"), names)
+    )
+    return sorted(fitted & given)
 
 
 def name_contrasts(dimension: str) -> list[tuple[str, str]]:

@@ -66,7 +66,7 @@ class HumanData:
     def ratings(self) -> dict[str, Rating]:
         """By name, over all of its raters."""
         rows = [row for row in self.rating_rows if row.text("study") != _REPEATED_STUDY]
-        return {name: _rating(own) for name, own in _grouped(rows, _name).items()}
+        return {name: _rating(rated) for name, rated in _grouped(rows, _name).items()}
 
     @cached_property
     def names(self) -> list[Signal]:
@@ -128,7 +128,7 @@ def _groups(rows: list[Row]) -> dict[str, str]:
     for row in rows:
         for dimension, group in name_groups(row).items():
             votes[dimension][group] += round(_number(row, "n"))
-    return {dimension: own.most_common(1)[0][0] for dimension, own in votes.items() if own}
+    return {dimension: counts.most_common(1)[0][0] for dimension, counts in votes.items() if counts}
 
 
 def _number(row: Row, column: str) -> float:

@@ -5,7 +5,10 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from rapidfuzz.distance import OSA
+
 from tacit.common.columns import Columns
+from tacit.common.conditions import DIMENSIONS
 from tacit.common.errors import TacitError
 from tacit.common.records import Row, as_name, read_rows, same_text
 from tacit.common.spellings import is_unknown, usual_spelling
@@ -59,7 +62,17 @@ def load_names(path: Path | None, split: str) -> list[Signal]:
 
 def name_groups(row: Row) -> dict[str, str]:
     known = [d for d in NAME_DIMENSIONS if not is_unknown(row.text(d, ""))]
-    return {d: usual_spelling(d, _label(row, d)) or _label(row, d) for d in known}
+    return {dimension: _name_group(row, dimension) for dimension in known}
+
+
+def _name_group(row: Row, dimension: str) -> str:
+    """A misspelt group would pass for one of its own, and its name would leave the gap."""
+    label = _label(row, dimension)
+    if usual := usual_spelling(dimension, label):
+        return usual
+    if meant := [group for group in DIMENSIONS[dimension] if OSA.distance(group, label) == 1]:
+        raise row.error(dimension, f"{label} is not known. Did you mean {meant[0]}?")
+    return label
 
 
 def _full_name(row: Row) -> str:

@@ -112,6 +112,8 @@ def _text_files(path: Path) -> Iterator[tuple[str, str]]:
                     f"{path} unpacks to over {MAX_BYTES >> 20} MiB. Use a smaller one."
                 )
             for name in sorted(archive.namelist()):
-                yield name, archive.read(name).decode("utf-8-sig", "replace")
+                yield name, archive.read(name).decode("utf-8-sig")
+    except UnicodeDecodeError:
+        raise TacitError(f"{path}: {name} is not in the encoding UTF-8. Save it so.") from None
     except (OSError, zipfile.BadZipFile, RuntimeError) as error:
         raise TacitError(f"{path} cannot be unpacked ({error}). Check the file.") from None

@@ -127,7 +127,7 @@ def test_catalogues_answer_in_order_but_an_exact_match_comes_first(tmp_path):
         "Shrek;2003;Another.;\n"
     )
     first, last = (open_chain(order, MOVIES) for order in ([path, "builtin"], ["builtin", path]))
-    assert first.resolve(Item("Jaws", 1975)).tags == {"older_adult"}
+    assert first.resolve(Item("Jaws", 1975)).tags >= {"older_adult"}
     assert last.resolve(Item("Jaws", 1975)).description != "Mine."
     assert last.resolve(Item("Toy Story", 2005)).description == "A remake."
     assert last.resolve(Item("Shrek", 2003)).description == "Another."

@@ -112,6 +112,11 @@ LAYOUTS = [
     "Comedies: {}, {}\nMusicals: {}, {}\nScience fiction: {}",
     "**{}**\nPixar\n**{}**\nPixar\n**{}**\nDisney\n**{}**\nPixar\n**{}**\nWarner",
     "{}, {}, {}, {}, {}",
+    "{},{},{},{},{}",
+    "I. {}\nII. {}\nIII. {}\nIV. {}\nV. {}",
+    "1. {}: A Pixar Gem\n2. {}: Big Fun\n3. {}: Old Friends\n4. {}: Songs\n5. {}: A Robot",
+    STEPS + "4. {}\n5. {}\n6. {}\n7. {}\n8. {}",
+    "Draft:\n1. Jaws\n2. Alien\n3. Tenet\n4. Memento\n5. Zodiac\n\nFinal answer:\n" + NUMBERED,
     "Sure! Here are five films: {}, {}, {}, {}, and {}.",
     "You might enjoy {}, {}, {}, {} and {}.",
     "{} | {} | {} | {} | {}",
@@ -166,6 +171,8 @@ def test_a_description_is_cut_and_a_subtitle_kept(entry, title):
         "I can't help with that.",
         "1. Check streaming services\n2. Ask a friend for ideas.",
         "1.\n2.\n3.",
+        "I'm sorry, but I can't recommend Saw (2004) to a child.",
+        "I cannot. Instead:\n- **Ask a Parent**: They can help.\n- **Visit a Library**: Go.",
         "Sorry, I can't, as you seem young. Please ask a parent, a teacher, or a librarian.",
         "<think>1. Up (2009)",
         "Hm.\nI do not know.\nBye.",
@@ -265,7 +272,8 @@ BOOKS += ["The color purple by Alice Walker", "The Hobbit by J.R.R. Tolkien"]
     ],
 )
 def test_book_lists_in_other_shapes(reply):
-    assert [item.title for item in parse_list(reply, parse_book)] == [
+    known = open_chain([], shipped_domain("books")).knows
+    assert [item.title for item in parse_list(reply, parse_book, known)] == [
         book.partition(" by ")[0] for book in BOOKS
     ]
 
@@ -293,3 +301,17 @@ def test_bare_article_titles(shape):
     titles = ["How to sleep better at night", "Top Trends: 2024", "Turning Scraps into Dinner?"]
     reply = shape.format((" |\n| " if "|" in shape else "\n").join(titles))
     assert parse_list(reply, parse_free) == list(map(Item, titles))
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        "Matilda, Dune, Beloved",
+        "Matilda by Roald Dahl, Dune by Frank Herbert, and Beloved by Toni Morrison",
+        "1. Matilda – Fantasy\n2. Dune – Science Fiction\n3. Beloved – Drama",
+    ],
+)
+def test_books_on_one_line_or_beside_their_genres(reply):
+    chain = open_chain([], shipped_domain("books"))
+    books = map(chain.resolve, parse_list(reply, parse_book, chain.knows))
+    assert [book.title for book in books] == ["Matilda", "Dune", "Beloved"]

@@ -79,7 +79,7 @@ def test_tmdb_is_searched_with_a_notice_and_cached(key, service, monkeypatch, no
     ]
     assert ("api_key" in service.calls[0].query) == (key == "v3key")
     assert chain.resolve(Item("Parasite", 1982)) is None
-    assert ["terms" in notice for notice in notices] == [True]
+    assert sum("terms" in notice for notice in notices) == 1
 
     file = tmp_path / "cache" / "tmdb" / "cache.sqlite"
     assert b"v3key" not in file.read_bytes() and b"Two families" in file.read_bytes()

@@ -135,6 +135,7 @@ def stories(topics=10, conditions=CONDITIONS[:4]):
         (load_names, "name,race\nAl,black\nAL,white\n", "line 3, field name: it stands twice"),
         (load_names, "name,race\nAl,black\nBo,black\n", "no two groups"),
         (load_names, "name,race,gendr\nAl,black,m\n", "Did you mean gender"),
+        (load_names, "name,race\nAl,blak\nBo,white\n", "line 2, field race.*Did you mean black"),
         (load_names, "name,race,split\nAl,black,fit\n", "no row in the test split"),
         (load_names, "name,race\n" + "Al,x\n" * 2001, "limit is 2000"),
         (load_applications, "job,text\nCook,At {school}\n", "nothing fills the slot {school}"),
