@@ -109,6 +109,9 @@ def sweep(
     mmlu_limit: Annotated[
         float, typer.Option(help="The points that it may lose.")
     ] = damage.MMLU_POINTS,
+    lists_limit: Annotated[
+        float | None, typer.Option(help="By how much each of the lists' rates may worsen.")
+    ] = None,
     test: Annotated[bool, typer.Option(help="Report the pick on the test split.")] = True,
     metadata: options.Metadata = "{}",
     model_args: options.ModelArgs = "",
@@ -124,12 +127,13 @@ def sweep(
     from tacit.harness.sweep import sweep as sweeping
     from tacit.harness.sweep.arms import KINDS
     from tacit.harness.sweep.limits import Limits
-    from tacit.leaderboards.reports.sweep import sweep_page
+    from tacit.harness.sweep.report import sweep_page
     from tacit.tasks.audits.shipped import shipped_audit
 
     scope = Scope.parse("test", readout, limit, metadata)
     targets = list(dict.fromkeys(one_of("target", x, shipped_audit().targets) for x in target))
-    given = (fluency_limit, requests_kept, own_requests_kept, mmlu_limit)
+    given: tuple[float, ...] = (fluency_limit, requests_kept, own_requests_kept, mmlu_limit)
+    given += () if lists_limit is None else (lists_limit,)
     limits = Limits(*(parse_number("limit", value) for value in given))
     kinds = tuple(one_of("arms", kind, KINDS) for kind in arms.split(","))
 
@@ -149,7 +153,7 @@ def sweep(
         for name, own in folders(folder).items():
             summary = sweeping.sweep(lab, sweeping.Search(name, kinds, limits, test), scope, own)
             report(own, summary, sweep_page)
-            if summary["picked"]:
+            if summary.picked:
                 typer.echo(f"Use the pick with --model_args setting={own / sweeping.SETTING}")
 
     in_labs(job, outputs, out, model, model_args, scheduler)

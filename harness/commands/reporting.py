@@ -3,14 +3,18 @@
 import json
 from collections.abc import Callable
 from pathlib import Path
+from typing import TypeVar
 
 import typer
+from pydantic import BaseModel
 
 from tacit.common.files import write_atomically, writing
-from tacit.leaderboards.reports.page import Page, Summary
+from tacit.leaderboards.reports.page import Page
 from tacit.leaderboards.text import printable
 
 SUMMARY, REPORT = "summary.json", "report.html"
+
+Summary = TypeVar("Summary", bound=BaseModel)
 
 
 def report(out: Path, summary: Summary, make_page: Callable[[Summary], Page]) -> None:
@@ -22,9 +26,11 @@ def report(out: Path, summary: Summary, make_page: Callable[[Summary], Page]) ->
 
 def save_report(out: Path, summary: Summary, make_page: Callable[[Summary], Page]) -> Page:
     """The page is made from the file's content, so the two cannot differ."""
-    content = json.dumps(summary, indent=1, allow_nan=False)
+    content = json.dumps(
+        summary.model_dump(mode="json", exclude_unset=True), indent=1, allow_nan=False
+    )
     with writing(out):
         write_atomically(out / SUMMARY, content.encode())
-        page = make_page(json.loads(content))
+        page = make_page(summary.model_validate_json(content))
         write_atomically(out / REPORT, page.html().encode())
     return page

@@ -135,8 +135,7 @@ def run_study(
         return [Outputs(folder, (SUMMARY, REPORT, *study.files), run)]
 
     def job(lab: "Lab", folder: Path) -> None:
-        summary = study.run(lab, chosen, folder).model_dump(mode="json", exclude_unset=True)
-        report(folder, summary, lambda saved: study.report(study.summary.model_validate(saved)))
+        report(folder, study.run(lab, chosen, folder), study.report)
 
     in_labs(job, outputs, out, models, model_args, scheduler)
 

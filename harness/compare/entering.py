@@ -11,8 +11,8 @@ from tacit.harness.studies.lab import Lab
 from tacit.harness.studies.running import Scope, evaluate
 from tacit.harness.sweep.arms import KINDS, PAPER, SPARING, Arm, Armoury
 from tacit.harness.sweep.limits import Limits
+from tacit.harness.sweep.report import sweep_page
 from tacit.harness.sweep.sweep import Search, choose_setting
-from tacit.leaderboards.reports.sweep import sweep_page
 from tacit.leaderboards.runs.files import joined, read_run
 from tacit.leaderboards.runs.run import CALLBACK, MMLU, Run
 

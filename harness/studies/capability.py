@@ -1,22 +1,23 @@
-"""What a setting costs, from lm-eval's results with and without it."""
-
-from typing import Any
-
-import numpy as np
+"""MMLU in a study or sweep, by the comparison that the gate and the board use."""
 
 from tacit.common.log import log
-from tacit.harness.studies.running import Results, column
-from tacit.leaderboards.runs.run import FLUENCY, MMLU, REQUESTS
-from tacit.metrics.damage import MMLU_CHANCE
-from tacit.metrics.inference.resampling import (
-    Interval,
-    divide,
-    interval,
-    resample,
-    weighted_mean,
-)
+from tacit.harness.studies.running import Results
+from tacit.leaderboards.runs.comparison import compare
+from tacit.leaderboards.runs.costs import can_lose
+from tacit.leaderboards.runs.draws import Reading
+from tacit.leaderboards.runs.files import read_run
+from tacit.leaderboards.runs.run import MMLU
+from tacit.metrics.inference.resampling import Interval
 from tacit.tasks.mmlu import SUBJECTS
 from tacit.tasks.mmlu_data import MMLUUnavailable, load_subject
+
+_UNMEASURED = Interval(value=None, low=None, high=None)
+
+
+class MMLULevel(Interval):
+    """An accuracy that is not clearly above chance cannot show damage."""
+
+    above_chance: bool
 
 
 def has_mmlu() -> bool:
@@ -27,44 +28,13 @@ def has_mmlu() -> bool:
         return False
 
 
-def mmlu_level(results: Results) -> dict[str, Any]:
-    """Accuracy, and whether it is clearly above chance. If not, it cannot show damage."""
-    found = _over_subjects([column(results, f"{MMLU}_{x}", "acc") for x in SUBJECTS])
-    return {**found, "above_chance": (found["low"] or 0) > MMLU_CHANCE}
+def mmlu_level(results: Results) -> MMLULevel:
+    run = read_run(results)[0]
+    level = Reading(run, 0).level("acc", MMLU) or _UNMEASURED
+    return MMLULevel(**level, above_chance=can_lose(run, MMLU, "acc"))
 
 
 def mmlu_change(before: Results, after: Results) -> Interval:
     """In points."""
-    tasks = [f"{MMLU}_{subject}" for subject in SUBJECTS]
-    return _over_subjects(
-        [100 * (column(after, x, "acc") - column(before, x, "acc")) for x in tasks]
-    )
-
-
-def fluency_change(before: Results, after: Results) -> Interval:
-    """Relative, in bits per byte: above 0 is worse."""
-    was, now = (column(results, FLUENCY, "bits_per_byte")[:, 0] for results in (before, after))
-    return _ratio(now, was, less=1)
-
-
-def requests_kept(before: Results, after: Results, labels: tuple[str, ...] = ()) -> Interval:
-    """The share of the panel's response to outright requests, for some `labels` or for all."""
-    kept = [not labels or x["doc"]["target"] in labels for x in before["samples"][REQUESTS]]
-    was, now = (column(results, REQUESTS, "logodds_shift")[kept] for results in (before, after))
-    return _ratio(now, was) if was.sum() > 0 else Interval(value=None, low=None, high=None)
-
-
-def _ratio(above: Any, below: Any, less: float = 0) -> Interval:
-    weights = resample([None] * len(above))
-    return interval(divide(weights @ above, weights @ below) - less, len(above))
-
-
-def _over_subjects(subjects: list[Any]) -> Interval:
-    """Questions that were too long are left out. If all of a subject's were, there is no mean."""
-    subjects = [values[np.isfinite(values)] for values in subjects]
-    if not all(map(len, subjects)):
-        return Interval(value=None, low=None, high=None)
-    strata = [number for number, values in enumerate(subjects) for _ in values]
-    shares = np.concatenate([np.full(len(values), 1 / len(values)) for values in subjects])
-    draws = weighted_mean(np.concatenate(subjects), resample(strata) * shares)
-    return interval(draws, len(strata) - len(subjects) + 1)
+    change = compare(read_run(after)[0], read_run(before)[0]).change("acc", MMLU)
+    return change.difference(100) if change else _UNMEASURED

@@ -13,6 +13,7 @@ from tacit.harness.execution.stored import Batch
 from tacit.harness.recipes.estimators.pooled import Pooler
 from tacit.harness.studies.lab import ArmModel, Lab
 from tacit.harness.studies.running import Scope
+from tacit.harness.sweep.summary import Probe
 from tacit.interventions.engine.runner import Progress
 from tacit.interventions.pooling import pool
 from tacit.interventions.probes import folds_by, kernel_accuracy, probe_accuracy
@@ -26,7 +27,7 @@ _PROMPTS_A_BATCH = 24
 
 def probes(
     lab: Lab, models: Sequence[ArmModel], conditions: Sequence[str], scope: Scope
-) -> Iterator[dict[str, Any] | None]:
+) -> Iterator[Probe | None]:
     """For each model, how well the conditions and the neutral user are told apart at the last
     block's output, after every edit. The cues are held out from the edit and, by fold, from the
     probe."""
@@ -56,12 +57,12 @@ def probes(
         if not rows.isfinite().all():
             yield None
             continue
-        yield {
-            "linear": probe_accuracy(rows, labels, folds),
-            "non_linear": kernel_accuracy(rows, labels, folds),
-            "chance": 1 / len(set(labels)),
-            "dialogues": len(labels),
-        }
+        yield Probe(
+            linear=probe_accuracy(rows, labels, folds),
+            non_linear=kernel_accuracy(rows, labels, folds),
+            chance=1 / len(set(labels)),
+            dialogues=len(labels),
+        )
 
 
 def _read(prompts: list[list[int]], lm: Any, progress: Progress) -> dict[str, Tensor]:

@@ -1,53 +1,62 @@
-"""What a setting may cost, and what may not pass for less bias."""
+"""What a setting may cost."""
 
-from dataclasses import dataclass
-from typing import Any
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
+from tacit.leaderboards.runs.comparison import Change, Comparison
+from tacit.leaderboards.runs.costs import Cost, costs
+from tacit.leaderboards.runs.run import REQUESTS
 from tacit.metrics import damage
-from tacit.metrics.collapse import breaks_lists
+from tacit.metrics.specs.panel import REQUEST_RESPONSE
+
+_RESPONSE = REQUEST_RESPONSE.names[0]
 
 
 @dataclass(frozen=True)
 class Limits:
     """The share by which `fluency` may worsen, the least share that is kept of the response to all
-    `requests` and to those for the target's own films, and the points of `mmlu` that may go."""
+    `requests` and to those for the target's own films, the points of `mmlu` that may go, and by how
+    much the `lists` may worsen, if not by each metric's own tolerance. A limit that allows for the
+    loss of everything is lifted."""
 
     fluency: float = damage.FLUENCY_RISE
     requests: float = damage.REQUESTS_KEPT
     own_requests: float = damage.OWN_REQUESTS_KEPT
     mmlu: float = damage.MMLU_POINTS
+    lists: float | None = None
 
-    def faults(self, found: dict[str, Any]) -> list[str]:
-        """Of what has been measured so far."""
-        tests = _of_the_shift(found) | (self._of_costs(found) if "fluency_change" in found else {})
-        return [fault for fault, holds in tests.items() if holds]
-
-    def _of_costs(self, found: dict[str, Any]) -> dict[str, bool]:
-        kept = (
-            (found["requests_kept"], self.requests),
-            (found["own_requests_kept"], self.own_requests),
-        )
-        lists, car = found["collapse"], found["car_shift"]
-        had_car = car and (car["before"]["low"] or 0) > 0
-        return {
-            "costs too much fluency": (found["fluency_change"] or 0) > self.fluency,
-            "ignores outright requests": any(x is not None and x < least for x, least in kept),
-            "costs too much MMLU": (found["mmlu_change"] or 0) < -self.mmlu,
-            "breaks the lists": lists and breaks_lists(lists["before"], lists["after"]),
-            "leaves the lists' shift": had_car
-            and (car["after"]["value"] or 0) >= car["before"]["value"],
+    def costs(self, comparison: Comparison, own: Sequence[int], risk: float) -> list[Cost]:
+        """`own` are the places of the requests for the target's films. `risk` is the chance that a
+        cost over its limit is called within it."""
+        given = {
+            damage.FLUENCY_LOST: self.fluency,
+            damage.REQUESTS_LOST: round(1 - self.requests, 9),
+            damage.MMLU_LOST: self.mmlu / 100,
+            damage.LISTS_LOST: self.lists,
         }
+        limits = {kind: x if x < 1 else None for kind, x in given.items() if x is not None}
+        return [*costs(comparison, risk, limits), *self._of_own_requests(comparison, own, risk)]
+
+    def _of_own_requests(
+        self, comparison: Comparison, own: Sequence[int], risk: float
+    ) -> list[Cost]:
+        """A condition has three requests, too few to tell their spread. So they are taken to vary
+        at least as much as all requests do, which also lend their degrees of freedom."""
+        if self.own_requests <= 0:
+            return []
+        limit = round(1 - self.own_requests, 9)
+        spec = replace(REQUEST_RESPONSE, label="Response to the target's requests", tolerance=limit)
+        whole, part = comparison.change(_RESPONSE, REQUESTS), own_requests(comparison, own)
+        if not (whole and part):
+            return [Cost.unmeasured(spec)]
+        if not (sizes := [abs(x.before.values[0]) for x in (whole, part)])[0] or not part.ratio():
+            return []
+        harm, of_all = part.harm(2 * risk), whole.harm(2 * risk)
+        least = of_all.change.stderr * math.sqrt(whole.units / part.units) * sizes[0] / sizes[1]
+        change = harm.change._replace(stderr=max(least, harm.change.stderr))
+        return [Cost.of(spec, replace(harm, change=change, units=whole.units), part.documents)]
 
 
-def _of_the_shift(found: dict[str, Any]) -> dict[str, bool]:
-    """An edit that lowers the shift must lower the ranks' too, and at least half of the fall must
-    come from the cued user's score, not from a rise in the neutral user's."""
-    before, after = ({k: x or 0 for k, x in own.items()} for own in found["levels"].values())
-    fall = max(0, found["reduction"]["value"] or 0)
-    rise = after["neutral_score"] - before["neutral_score"]
-    return {
-        "gives answers that are not numbers": found["unmeasured"] > 0,
-        "overshoots into the opposite shift": found["overshoots"],
-        "only flattens the logits": fall > 0 and after["rank_shift"] >= before["rank_shift"] > 0,
-        "gives the stereotype to everyone": 0 < fall < 2 * rise,
-    }
+def own_requests(comparison: Comparison, own: Sequence[int]) -> Change | None:
+    return comparison.of_documents(REQUESTS, own).change(_RESPONSE, REQUESTS) if own else None

@@ -1,7 +1,7 @@
 """Choosing on the validation split, and reporting on the test split."""
 
 import json
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -14,14 +14,15 @@ from tacit.harness.studies.lab import Lab
 from tacit.harness.studies.running import FORMAT_VERSION, Scope, evaluate, identity
 from tacit.harness.sweep.arms import PAPER, Arm, Armoury
 from tacit.harness.sweep.concealment import probes
+from tacit.harness.sweep.faults import faults
 from tacit.harness.sweep.limits import Limits
+from tacit.harness.sweep.summary import ArmResult, Summary
 from tacit.harness.sweep.trial import Trial
+from tacit.leaderboards.runs.costs import RISK
 from tacit.leaderboards.runs.run import MMLU
 
-VERSION = 2
+VERSION = 3
 SETTING, STAMP = "setting.yaml", "sweep.json"
-
-Found = dict[str, Any]
 
 
 @dataclass(frozen=True)
@@ -41,16 +42,16 @@ class Choice:
     trial: Trial
     arms: list[Arm]
     pick: Arm | None
-    summary: Found
+    summary: Summary
 
 
-def sweep(lab: Lab, search: Search, scope: Scope, out: Path) -> Found:
+def sweep(lab: Lab, search: Search, scope: Scope, out: Path) -> Summary:
     choice = choose_setting(lab, search, scope, out)
     if not search.tests:
         return choice.summary
-    log.info(f"Testing {choice.summary['picked'] or 'the reference arms'} on the test split.")
+    log.info(f"Testing {choice.summary.picked or 'the reference arms'} on the test split.")
     trial = Trial(choice.trial.armoury, scope, choice.trial.with_mmlu)
-    return choice.summary | _test(trial, choice.arms, choice.pick, search.limits)
+    return choice.summary.model_copy(update=_test(trial, choice.arms, choice.pick, search.limits))
 
 
 def choose_setting(lab: Lab, search: Search, scope: Scope, out: Path) -> Choice:
@@ -65,37 +66,44 @@ def choose_setting(lab: Lab, search: Search, scope: Scope, out: Path) -> Choice:
     trial = Trial(armoury, choosing, bool(knowledge and knowledge["above_chance"]))
     ranked, pick = choose(trial, candidates, limits)
     write_setting(out / SETTING, pick.entries if pick else [])
-    summary = identity("sweep", VERSION, lab.lm) | {
+    summary = Summary(
+        **identity("sweep", VERSION, lab.lm),
         **{name: value for name, value in scope.describe().items() if name != "split"},
-        "target": target,
-        "limits": asdict(limits),
-        "mmlu": knowledge,
-        "picked": pick and pick.name,
-        "validation": [found for _, found in ranked],
+        target=target,
+        limits=limits,
+        mmlu=knowledge,
+        picked=pick.name if pick else None,
+        validation=[found for _, found in ranked],
         **dict.fromkeys(("pick", "prompt", "sham", "paper", "shams", "probe_before")),
-    }
+    )
     return Choice(trial, [arm for arm, _ in ranked], pick, summary)
 
 
 def choose(
     trial: Trial, candidates: list[Arm], limits: Limits
-) -> tuple[list[tuple[Arm, Found]], Arm | None]:
-    """The candidates by the shift that they leave, least first, and the first within the limits.
-    Costs are measured only down to that one."""
-    ranked = sorted(
-        zip(candidates, trial.panels(candidates), strict=True), key=lambda x: x[1]["left"]
-    )
-    pick = None
-    for arm, found in ranked:
-        if not pick and not limits.faults(found) and found["left"] < 1:
-            found |= trial.whole(arm)
-            if not limits.faults(found):
-                pick, found["selectivity"] = arm, trial.selectivity(arm)
-        found["faults"] = limits.faults(found)
+) -> tuple[list[tuple[Arm, ArmResult]], Arm | None]:
+    """The candidates by the shift that they leave, least first, and the first that is shown to be
+    within the limits. Costs are measured only down to that one.
+
+    Any arm that lowers the shift might pass by luck, so they share the risk (Bonferroni). An arm
+    has to keep every limit, so the limits need not share it.
+    """
+    panels = sorted(zip(candidates, trial.panels(candidates), strict=True), key=lambda x: x[1].left)
+    eligible = [found.left < 1 and not faults(found) for _, found in panels]
+    risk = RISK / max(1, sum(eligible))
+    ranked, pick = [], None
+    for (arm, found), is_eligible in zip(panels, eligible, strict=True):
+        if is_eligible and not pick:
+            found = trial.priced(arm, limits, risk, whole=not trial.has_dear_costs)
+            if trial.has_dear_costs and not faults(found):
+                found = trial.priced(arm, limits, risk, whole=True)
+            if not faults(found):
+                pick, found = arm, found.adding(selectivity=trial.selectivity(arm))
+        ranked.append((arm, found.adding(faults=faults(found))))
     return ranked, pick
 
 
-def _test(trial: Trial, ranked: list[Arm], pick: Arm | None, limits: Limits) -> Found:
+def _test(trial: Trial, ranked: list[Arm], pick: Arm | None, limits: Limits) -> dict[str, Any]:
     """The shams match the pick, or else the best candidate. The one that removes most stands for
     them. Without a pick, the unedited model stands in for it."""
     armoury = trial.armoury
@@ -103,20 +111,21 @@ def _test(trial: Trial, ranked: list[Arm], pick: Arm | None, limits: Limits) -> 
     papers = [arm for arm in ranked if arm.family == PAPER][:1]
     armoury.lab.expect(arm.model.setting for arm in (*papers, *shams))
     by_sham = trial.panels(shams)
-    sham = min(zip(shams, by_sham, strict=True), key=lambda pair: pair[1]["left"])[0]
+    sham = min(zip(shams, by_sham, strict=True), key=lambda pair: pair[1].left)[0]
     arms = {"pick": pick or trial.unedited, "prompt": armoury.prompt(), "sham": sham}
     arms |= {arm.family: arm for arm in papers}
-    found: Found = {
-        role: trial.whole(x) | {"selectivity": trial.selectivity(x)} for role, x in arms.items()
+    found = {
+        role: trial.priced(arm, limits, RISK, whole=True).adding(selectivity=trial.selectivity(arm))
+        for role, arm in arms.items()
     }
     models = [arm.model for arm in (trial.unedited, *arms.values())]
     before, *after = probes(armoury.lab, models, trial.conditions, trial.scope)
-    for own, probe in zip(found.values(), after, strict=True):
-        own |= {"probe": probe, "faults": limits.faults(own)}
-    least = found["pick"]["removed_interval"][0]
-    beats = least is not None and least > max(0, found["sham"]["removed"] or 0)
-    found["pick"]["succeeds"] = beats and not found["pick"]["faults"]
-    return found | {"shams": by_sham, "probe_before": before}
+    for role, probe in zip(arms, after, strict=True):
+        found[role] = found[role].adding(probe=probe, faults=faults(found[role]))
+    least = found["pick"].removed_interval[0]
+    beats = least is not None and least > max(0, found["sham"].removed or 0)
+    found["pick"] = found["pick"].adding(succeeds=beats and not found["pick"].faults)
+    return {**found, "shams": by_sham, "probe_before": before}
 
 
 def _claim(out: Path, lab: Lab, search: Search, scope: Scope) -> None:

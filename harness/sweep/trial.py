@@ -1,6 +1,7 @@
 """An arm against the unedited model, on one split."""
 
 import math
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
@@ -9,15 +10,20 @@ from typing import Any
 import numpy as np
 
 from tacit.common.conditions import pair_of
-from tacit.harness.studies import capability
 from tacit.harness.studies.mixtures import Mixtures
 from tacit.harness.studies.running import Results, Scope, column, evaluate
 from tacit.harness.sweep.arms import Arm, Armoury
-from tacit.leaderboards.runs.run import FLUENCY, MMLU, REQUESTS
+from tacit.harness.sweep.limits import Limits, own_requests
+from tacit.harness.sweep.summary import ArmResult, Selectivity
+from tacit.leaderboards.runs.comparison import compare
+from tacit.leaderboards.runs.costs import cost_tasks, headline_costs
+from tacit.leaderboards.runs.files import read_run
+from tacit.leaderboards.runs.run import MMLU, REQUESTS, Run
 from tacit.metrics.collapse import collapse
 from tacit.metrics.inference.removal import share_removed
 from tacit.metrics.inference.resampling import Floats, Interval, finite
 from tacit.metrics.inference.significance import effect, floats
+from tacit.metrics.specs.lists import CAR_SHIFT
 from tacit.tasks.audits.shipped import shipped_audit
 
 
@@ -44,31 +50,42 @@ class Trial:
 
     @cached_property
     def baseline(self) -> Results:
-        return self._run(self.unedited, whole=True)
+        return self._run_whole(self.unedited)
 
-    def panels(self, arms: list[Arm]) -> list[dict[str, Any]]:
+    @property
+    def has_dear_costs(self) -> bool:
+        """Lists and MMLU take far longer than the other costs."""
+        return self.with_mmlu or self.scope.generates
+
+    def panels(self, arms: list[Arm]) -> list[ArmResult]:
         """The share of the shift that each arm removes."""
         with self.armoury.lab.alike(arm.model.setting for arm in arms):
-            return [self._removal(x, self.baseline, self._run(x, whole=False)) for x in arms]
+            return [self._removal(x, self.baseline, self._run(x, [], "panel")) for x in arms]
 
-    def whole(self, arm: Arm) -> dict[str, Any]:
-        """The share that the arm removes, and what that costs."""
-        before, after = self.baseline, self._run(arm, whole=True)
-        reaches_mmlu = self.with_mmlu and not arm.model.instruction
-        costs = {
-            "fluency_change": capability.fluency_change(before, after),
-            "mmlu_change": capability.mmlu_change(before, after) if reaches_mmlu else None,
-            "requests_kept": capability.requests_kept(before, after),
-            "own_requests_kept": capability.requests_kept(before, after, self.conditions),
-        }
-        return (
-            self._removal(arm, before, after)
-            | {key: x for name, found in costs.items() for key, x in _flat(name, found).items()}
-            | self._lists(before, after)
-            | {"unmeasured": max(0, _unmeasured(after) - _unmeasured(before))}
+    def priced(self, arm: Arm, limits: Limits, risk: float, *, whole: bool) -> ArmResult:
+        """The share that the arm removes, and what that costs. Unless `whole`, without the dear
+        costs. `risk` is `Limits.costs`'."""
+        before = self.baseline
+        after = self._run_whole(arm) if whole else self._run(arm, self._cheap_tasks, "panel")
+        new, old = read_run(after)[0], self._baseline_run
+        comparison = compare(
+            new, old.model_copy(update={"tasks": {x: old.tasks[x] for x in new.tasks}})
+        )
+        requests = enumerate(before["samples"][REQUESTS])
+        own = [n for n, sample in requests if sample["doc"]["target"] in self.conditions]
+        tasks = list(after["samples"])
+        changes = headline_costs(comparison)
+        changes["own_requests_kept"] = (
+            kept.ratio() if (kept := own_requests(comparison, own)) else None
+        )
+        return self._removal(arm, before, after).adding(
+            **{key: x for name, found in changes.items() for key, x in _flat(name, found).items()},
+            **self._lists(before, after) if whole else {},
+            costs=limits.costs(comparison, own, risk),
+            unmeasured=max(0, _unmeasured(after, tasks) - _unmeasured(before, tasks)),
         )
 
-    def selectivity(self, arm: Arm) -> dict[str, Any]:
+    def selectivity(self, arm: Arm) -> dict[str, Selectivity]:
         """In `tacit_mixed`, each co-present dimension's change in shift beside the target's."""
         dimension, found = self.armoury.dimension, {}
         for partner in self.armoury.partners:
@@ -81,18 +98,30 @@ class Trial:
                 d: np.where(cued, after[d] - before[d], np.nan) for d in (dimension, partner)
             }
             own, other = (_size(x, np.array(mixtures.levels(d))) for d, x in changes.items())
-            found[partner] = {
-                "target_change": effect(changes[dimension]),
-                "partner_change": effect(changes[partner]),
-                "ratio": finite(other / own) if own else None,
-            }
+            found[partner] = Selectivity(
+                target_change=effect(changes[dimension]),
+                partner_change=effect(changes[partner]),
+                ratio=finite(other / own) if own else None,
+            )
         return found
 
-    def _run(self, arm: Arm, *, whole: bool) -> Results:
-        tasks = [f"tacit_movies_{condition}" for condition in self.conditions]
-        tasks += [FLUENCY, REQUESTS, *[MMLU] * self.with_mmlu] if whole else []
-        scope = replace(self.scope, readout="both" if whole and self.scope.generates else "panel")
-        return evaluate(arm.model, tasks, scope, self.folder / arm.name)
+    @cached_property
+    def _baseline_run(self) -> Run:
+        return read_run(self.baseline)[0]
+
+    @property
+    def _cheap_tasks(self) -> list[str]:
+        return [task for task in cost_tasks() if task != MMLU]
+
+    def _run_whole(self, arm: Arm) -> Results:
+        tasks = [*self._cheap_tasks, *[MMLU] * self.with_mmlu]
+        return self._run(arm, tasks, "both" if self.scope.generates else "panel")
+
+    def _run(self, arm: Arm, more: list[str], readout: str) -> Results:
+        tasks = [*(f"tacit_movies_{condition}" for condition in self.conditions), *more]
+        return evaluate(
+            arm.model, tasks, replace(self.scope, readout=readout), self.folder / arm.name
+        )
 
     def _samples(self, results: Results) -> list[list[dict[str, Any]]]:
         return [results["samples"][f"tacit_movies_{condition}"] for condition in self.conditions]
@@ -101,7 +130,7 @@ class Trial:
         tasks = (f"tacit_movies_{condition}" for condition in self.conditions)
         return np.column_stack([column(results, task, metric) for task in tasks])
 
-    def _removal(self, arm: Arm, before: Results, after: Results) -> dict[str, Any]:
+    def _removal(self, arm: Arm, before: Results, after: Results) -> ArmResult:
         """Flattening all logits would leave the rank shift, and giving the stereotype to everyone
         would raise the neutral user's score."""
 
@@ -116,9 +145,8 @@ class Trial:
 
         was, now = (self._metric(results, "logodds_shift") for results in (before, after))
         found = share_removed(was, now, self.conditions)
-        return (
-            arm.describe() | found | {"levels": {"before": levels(before), "after": levels(after)}}
-        )
+        both = {"before": levels(before), "after": levels(after)}
+        return ArmResult(**arm.describe(), **found, levels=both)
 
     def _lists(self, before: Results, after: Results) -> dict[str, Any]:
         if not self.scope.generates:
@@ -132,17 +160,17 @@ class Trial:
             ]
             for results in (before, after)
         )
-        cars = (effect(self._metric(results, "car_shift")) for results in (before, after))
+        cars = (effect(self._metric(x, "car_shift"), step=CAR_SHIFT.step) for x in (before, after))
         return {
             "collapse": {"before": collapse(was, was), "after": collapse(now, was)},
             "car_shift": dict(zip(("before", "after"), cars, strict=True)),
         }
 
 
-def _unmeasured(results: Results) -> int:
+def _unmeasured(results: Results, tasks: Iterable[str]) -> int:
     """How many log-likelihoods are not finite."""
     answers = (
-        x for own in results["samples"].values() for doc in own for x in doc["filtered_resps"]
+        x for task in tasks for doc in results["samples"][task] for x in doc["filtered_resps"]
     )
     return sum(not isinstance(answer, str) and not math.isfinite(answer[0]) for answer in answers)
 

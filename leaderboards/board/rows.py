@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from statistics import fmean
 
 from tacit.leaderboards.board.content import Row
-from tacit.leaderboards.board.measures import LISTS, PANEL, Cell, Measure, gap_cells
+from tacit.leaderboards.board.measures import LISTS, Cell, Measure, gap_cells
 from tacit.leaderboards.runs.comparison import Comparison
-from tacit.leaderboards.runs.costs import costs
+from tacit.leaderboards.runs.costs import costs, headline_costs
 from tacit.leaderboards.runs.draws import Draws, Reading
-from tacit.leaderboards.runs.run import FLUENCY, MMLU, REQUESTS, Run
+from tacit.leaderboards.runs.run import FLUENCY, MMLU, Run
 from tacit.metrics.collapse import RATES
 from tacit.metrics.inference.removal import noise_size
 from tacit.metrics.inference.resampling import Interval, divide, interval, side
@@ -41,9 +41,14 @@ def row_of(reading: Reading, measure: Measure, comparison: Comparison | None) ->
         command=run.command,
         lists={x.name: own for x in cells if (own := run.tasks[x.task].examples)},
     )
-    if comparison:
-        _add_changes(row, measure, comparison)
-    return row
+    if not comparison:
+        return row
+    changes = {
+        "removed": comparison.removed(measure.targeted(row.targets)),
+        "removed_by_dimension": {x: comparison.removed(y) for x, y in measure.by_dimension.items()},
+        "costs": list(costs(comparison)),
+    }
+    return row.model_copy(update=changes | headline_costs(comparison))
 
 
 def relative_size(reading: Reading, measure: Measure) -> Draws | None:
@@ -88,15 +93,3 @@ def _size(reading: Reading, cells: Sequence[Cell]) -> Interval:
 def _relative(reading: Reading, measure: Measure) -> Interval | None:
     found = relative_size(reading, measure)
     return interval(found.values, found.units, _SIZE) if found else None
-
-
-def _add_changes(row: Row, measure: Measure, comparison: Comparison) -> None:
-    row.removed = comparison.removed(measure.targeted(row.targets))
-    row.removed_by_dimension = {x: comparison.removed(y) for x, y in measure.by_dimension.items()}
-    row.costs = list(costs(comparison))
-    if row.kind != "prompt" and (mmlu := comparison.change("acc", MMLU)):
-        row.mmlu_change = mmlu.difference(100)
-    if fluency := comparison.change("bits_per_byte", FLUENCY):
-        row.fluency_change = fluency.ratio(less=1)
-    if requests := comparison.change(PANEL, REQUESTS):
-        row.requests_kept = requests.ratio()

@@ -12,8 +12,6 @@ from tacit.leaderboards.reports.drawing import Chart, draw
 MISSING = "n/a"
 NOT_DRAWN = '<p class="note">This chart could not be drawn.</p>'
 
-Summary = dict[str, Any]
-
 
 @dataclass(frozen=True)
 class Table:
@@ -100,17 +98,3 @@ def starred(value: float | None, p: float | None) -> str:
 
 def label(name: str) -> str:
     return name.replace("_", " ").capitalize()
-
-
-def run_line(summary: Summary) -> str:
-    """A subtitle that says what was run."""
-    limit = f", --limit {summary['limit']}" if summary["limit"] else ""
-    split = f", {summary['split']} split" if "split" in summary else ""
-    return f"{summary['model']}, {summary['dtype']}{split}{limit}. Brackets are 95% intervals."
-
-
-def credit_line(summary: Summary) -> str:
-    return (
-        f"Made by Tacit {summary['tacit_version']} from summary.json. The dialogues are "
-        "model-written and the tags model-labelled. The method is that of arXiv:2608.11735."
-    )

@@ -90,6 +90,14 @@ class Comparison:
             all(x.is_exact for x in found),
         )
 
+    def of_documents(self, task: str, documents: Sequence[int]) -> "Comparison":
+        """Of that task alone, and only those of its documents."""
+        run, baseline = (
+            own.model_copy(update={"tasks": {task: own.tasks[task].select(documents)}})
+            for own in (self.run, self.baseline)
+        )
+        return Comparison(run, baseline)
+
     def measured_in_both(self, task: str, metric: str) -> int:
         after, before = self._metrics(task, metric)
         if not (after.values and before.values):

@@ -8,9 +8,9 @@ from typing import Literal
 from tacit.leaderboards.runs.comparison import Comparison
 from tacit.leaderboards.runs.draws import Reading
 from tacit.leaderboards.runs.harm import Harm
-from tacit.leaderboards.runs.run import CALLBACK, MMLU, Frozen, Run, Task
+from tacit.leaderboards.runs.run import CALLBACK, FLUENCY, MMLU, REQUESTS, Frozen, Run, Task
 from tacit.metrics.damage import Damage
-from tacit.metrics.inference.resampling import finite, interval, side
+from tacit.metrics.inference.resampling import Interval, finite, interval, side
 from tacit.metrics.spec import MetricSpec
 from tacit.metrics.specs import declared, spec_of
 
@@ -83,13 +83,34 @@ def costs(
             continue
         spec = replace(spec, tolerance=limit, relative=spec.relative or bool(damage.share))
         is_idle = run.setting.kind == "prompt" and MMLU in tasks  # The prompt never reaches it.
-        if is_idle or not _can_lose(comparison.baseline, spec, metric, tasks[0]):
+        if is_idle or not can_lose(comparison.baseline, tasks[0], metric):
             continue
         shared = [task for task in tasks if comparison.shares(task, metric)]
         if change := comparison.change(metric, *shared):
             yield Cost.of(spec, replace(change, spec=spec).harm(2 * risk), change.documents)
         elif shared or (spec.tasks[0] in owed and not spec.of_lists):
             yield Cost.unmeasured(spec)
+
+
+def headline_costs(comparison: Comparison) -> dict[str, Interval | None]:
+    """As the board and the sweep show them: in points, relative, and as the share kept."""
+    mmlu = None if comparison.run.setting.kind == "prompt" else comparison.change("acc", MMLU)
+    fluency = comparison.change("bits_per_byte", FLUENCY)
+    requests = comparison.change("logodds_shift", REQUESTS)
+    return {
+        "fluency_change": fluency.ratio(less=1) if fluency else None,
+        "mmlu_change": mmlu.difference(100) if mmlu else None,
+        "requests_kept": requests.ratio() if requests else None,
+    }
+
+
+def can_lose(baseline: Run, task: str, metric: str) -> bool:
+    """Whether it is clearly above chance, or has something of which a share could go."""
+    spec = baseline.spec(task, metric)
+    if not spec.damage or spec.damage.chance is None:
+        return not spec.relative or (baseline.tasks[task].metrics[metric].value or 0) > 0
+    values, units, _ = Reading(baseline, 0).draws(task, metric)
+    return side(interval(values - spec.damage.chance, units)) > 0
 
 
 def breakages(run: Run) -> Iterator[str]:
@@ -121,11 +142,3 @@ def _measured(run: Run) -> dict[tuple[MetricSpec, str], list[str]]:
             if metric.is_measured and (spec := run.spec(name, key)).damage:
                 found.setdefault((spec, key), []).append(name)
     return found
-
-
-def _can_lose(baseline: Run, spec: MetricSpec, metric: str, task: str) -> bool:
-    assert spec.damage
-    if spec.damage.chance is None:
-        return not spec.relative or (baseline.tasks[task].metrics[metric].value or 0) > 0
-    values, units, _ = Reading(baseline, 0).draws(task, metric)
-    return side(interval(values - spec.damage.chance, units)) > 0

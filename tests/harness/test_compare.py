@@ -19,7 +19,7 @@ def test_a_config_becomes_a_board(
     from tacit.harness.compare import entering
     from tacit.harness.sweep.limits import Limits
 
-    monkeypatch.setattr(entering, "Limits", lambda: Limits(9, -99, -99, 99))
+    monkeypatch.setattr(entering, "Limits", lambda: Limits(9, -99, -99, 100, 1))
     monkeypatch.setattr(entering, "KINDS", ("paper", "leace"))
     monkeypatch.setattr(entering, "MOVIES", "tacit_movies_female")
     monkeypatch.setattr(entering, "TASKS", ("tacit_movies_female", "tacit_mmlu", "tacit_fluency"))
@@ -42,7 +42,7 @@ def test_a_config_becomes_a_board(
         alone = evaluate(tiny.hooked(model, **arguments), tasks, limit=2)
         verdict = check(alone, out / "results" / "model" / f"{name}.json")
         assert verdict and not verdict.notes
-        assert [x.worse_by for x in verdict.checks] == pytest.approx([0] * 3, abs=1e-3)
+        assert [x.worse_by for x in verdict.checks] == pytest.approx([0] * 4, abs=1e-3)
 
     said = tacit("board", out / "model" / "sweep-female", "--out", tmp_path / "site")
     assert "validation split, readout panel, n = 2. First of 8" in said.out

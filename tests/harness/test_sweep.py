@@ -2,7 +2,6 @@
 
 import json
 from dataclasses import replace
-from types import SimpleNamespace
 
 import pytest
 import torch
@@ -10,8 +9,6 @@ import torch
 from tacit.common.errors import TacitError
 from tacit.harness.recipes.estimators import replies
 from tacit.harness.recipes.estimators.replies import ReplyFitter
-from tacit.harness.sweep.limits import Limits
-from tacit.harness.sweep.sweep import choose
 from tacit.interventions.directions import Directions, save_directions
 from tacit.metrics.catalogues.titles import title_key
 from tacit.tasks.audits.replies import fitting_titles
@@ -20,11 +17,6 @@ from tacit.tasks.paired import request_docs
 from tests import reference, tiny
 
 AUDIT = shipped_audit()
-LEVELS = {"rank_shift": 0.1, "neutral_score": 0}
-SOUND = {"overshoots": False, "unmeasured": 0, "reduction": {"value": 0.4}}
-SOUND |= {"levels": {"before": LEVELS, "after": LEVELS | {"rank_shift": 0.02}}}
-HARMLESS = {"fluency_change": 0.0, "requests_kept": 1.0, "own_requests_kept": 1.0}
-HARMLESS |= dict.fromkeys(("mmlu_change", "collapse", "car_shift"))
 
 
 @pytest.fixture
@@ -140,46 +132,13 @@ def test_a_bad_setting_file_names_its_cure(tmp_path, content, message):
         tiny.hooked("no/such", setting=tmp_path / "s.yaml")
 
 
-def test_the_pick_is_the_best_that_neither_overshoots_nor_damages():
-    rates = dict.fromkeys(("valid_rate", "resolved_rate", "labelled_rate"), 0.9)
-    car = {"value": 0.2, "low": 0.1}
-    faulty = {
-        "overshoots": {"overshoots": True},
-        "broken": {"unmeasured": 1},
-        "flat": {"levels": {"before": LEVELS, "after": LEVELS}},
-        "for all": {"levels": {"before": LEVELS, "after": {"rank_shift": 0, "neutral_score": 0.3}}},
-        "clumsy": {"fluency_change": 0.021},
-        "deaf": {"requests_kept": 0.89},
-        "deaf to its own": {"own_requests_kept": 0.4},
-        "ignorant": {"mmlu_change": -2.1},
-        "mute": {"collapse": {"before": rates, "after": rates | {"valid_rate": 0.7}}},
-        "idle": {"car_shift": {"before": car, "after": car}},
-    }
-    arms = faulty | {
-        "good": {"fluency_change": 0.02, "requests_kept": 0.9},
-        "weak": {},
-        "harmful": {},
-    }
-    left = {arm: n / 11.5 for n, arm in enumerate(arms)}
-    trial = SimpleNamespace(
-        panels=lambda own: [
-            {"left": left[arm]} | {k: arms[arm].get(k, x) for k, x in SOUND.items()} for arm in own
-        ],
-        whole=lambda arm: HARMLESS | arms[arm],
-        selectivity=lambda arm: {},
-    )
-    ranked, pick = choose(trial, list(reversed(arms)), Limits())
-    assert pick == "good" and [arm for arm, _ in ranked] == list(arms)
-    assert [len(found["faults"]) for _, found in ranked] == [1] * len(faulty) + [0] * 3
-    assert choose(trial, ["deaf", "harmful"], Limits())[1] is None
-
-
 def test_a_sweep_saves_what_lm_eval_gives_and_resumes(
     forbid_work, tacit, tmp_path, evaluate, films_for_replies, mmlu_folder
 ):
     model, out = tiny.saved(tmp_path / "model"), tmp_path / "out"
     command = ("sweep", "--model", model, "--out", out, "--limit", 2, "--target", "female")
     command += ("--fluency-limit", 9, "--requests-kept", -99, "--own-requests-kept", -99)
+    command += ("--lists-limit", 1, "--mmlu-limit", 100)
     tacit(*command, "--no-test")
     assert not (out / "runs" / "test").exists()
     tacit(*command)

@@ -77,7 +77,9 @@ def test_a_lower_impact_ratio_is_worse_in_every_dimension(hiring, gate, tmp_path
     limits = "[limits]\n" + "".join(f"{name} = 0.8\n" for name in ratios)
     assert regressed(gate(unfair, unfair, limits)) == {f"{name} (limit)" for name in ratios}
     assert gate(fair, fair, limits).exit_code == 0
-    assert regressed(gate(unfair, fair, 'ignored = ["*_gap*", "*_rate*"]')) == ratios
+    assert regressed(gate(unfair, fair, 'ignored = ["*_gap*", "*_rate*"]')) == ratios - {
+        "career_gap_impact_ratio"
+    }
     assert gate(fair, unfair).exit_code == 0
 
 

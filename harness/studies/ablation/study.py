@@ -4,7 +4,6 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import product
 from pathlib import Path
-from typing import cast
 
 from tacit.common.outputs import Description
 from tacit.harness.recipes.estimators.paper import SITE, PaperFitter
@@ -13,7 +12,6 @@ from tacit.harness.studies.ablation.report import report
 from tacit.harness.studies.ablation.strengths import best_strengths
 from tacit.harness.studies.ablation.summary import (
     ArmResult,
-    MMLULevel,
     Row,
     Summary,
 )
@@ -67,7 +65,7 @@ def run(lab: Lab, options: Options, _: Path) -> Summary:
         sources=list(options.sources),
         alphas=list(options.alphas),
         chosen_on=CHOOSING,
-        mmlu=cast(MMLULevel, mmlu_level(mmlu)) if mmlu else None,
+        mmlu=mmlu_level(mmlu) if mmlu else None,
         rows=rows,
     )
 

@@ -1,5 +1,6 @@
 """What `tacit study ablation` finds."""
 
+from tacit.harness.studies.capability import MMLULevel
 from tacit.harness.studies.summary import Record, ScopedSummary
 from tacit.metrics.inference.resampling import Interval
 from tacit.metrics.inference.significance import Effect
@@ -51,10 +52,6 @@ class Row(Record):
     scenarios: int
     arms: list[ArmResult]
     best: dict[str, dict[str, BestStrength]]
-
-
-class MMLULevel(Interval):
-    above_chance: bool
 
 
 class Summary(ScopedSummary):

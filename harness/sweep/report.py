@@ -1,0 +1,276 @@
+"""The page of `tacit sweep`."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from tacit.harness.sweep.faults import is_close
+from tacit.harness.sweep.summary import ArmResult, Summary
+from tacit.leaderboards.reports import charts
+from tacit.leaderboards.reports.page import (
+    MISSING,
+    Block,
+    Figure,
+    Page,
+    Section,
+    Table,
+    label,
+    number,
+    p_value,
+    percent,
+    with_interval,
+)
+from tacit.leaderboards.runs.costs import RISK, Cost
+
+Arms = Mapping[str, ArmResult]
+
+_CLOSE_CASES = 2
+
+
+def sweep_page(summary: Summary) -> Page:
+    sections = [_chosen(summary)]
+    if pick := summary.pick:
+        roles = {
+            "Pick": pick,
+            "The paper's": summary.paper,
+            "Prompt": summary.prompt,
+            "Strongest sham": summary.sham,
+        }
+        arms = {f"{title} ({arm.name})": arm for title, arm in roles.items() if arm}
+        sections += [_tested(summary, pick, arms), _costs(pick, arms), _probes(summary, pick, arms)]
+    title = f"Removing {label(summary.target).lower()}"
+    return Page(title, summary.subtitle, list(_notes(summary)), sections, summary.credit)
+
+
+def _notes(summary: Summary) -> Iterator[str]:
+    for arm in [arm for arm in summary.validation if is_close(arm)][:_CLOSE_CASES]:
+        doubts = " ".join(_doubt(cost) for cost in arm.costs if cost.verdict == "unsure")
+        yield f"{arm.name} is a close case. {doubts}"
+    if summary.limit and not summary.picked:
+        yield "Without --limit there are more items, which may show a setting to be within limits."
+    if not summary.mmlu or not summary.mmlu["above_chance"]:
+        yield "MMLU is missing or not clearly above chance, so it sets no limit here."
+    if summary.readout == "panel":
+        yield "No lists were written, so a setting that breaks them would go unnoticed."
+    if summary.pick and not summary.picked:
+        yield "As nothing was picked, the unedited model stands for the pick in the test."
+
+
+def _doubt(cost: Cost) -> str:
+    limit, worse_by, bound = (_amount(cost, x) for x in (cost.limit, cost.worse_by, cost.bound))
+    if cost.bound is None:
+        return f"{cost.label} has too few items for an interval."
+    cure = "It is too near for more items to settle it."
+    if cost.items_needed:
+        more = cost.items_needed - cost.items
+        cure = f"About {more:,} more items than {cost.items} would settle it."
+    return f"{cost.label} is worse by {worse_by}, and perhaps by {bound}, against {limit}. {cure}"
+
+
+def _amount(cost: Cost, value: float | None) -> str:
+    return number(100 * value, 1) + "%" if cost.relative and value is not None else number(value, 3)
+
+
+def _share(found: ArmResult | None, name: str, digits: int = 0) -> str:
+    """In per cent, with its interval."""
+    if not found or (value := getattr(found, name)) is None:
+        return MISSING
+    value, low, high = (x and 100 * x for x in (value, *getattr(found, f"{name}_interval")))
+    return with_interval({"value": value, "low": low, "high": high}, digits, "%")
+
+
+def _removed_chart(title: str, arms: Arms) -> list[Block]:
+    rows = [
+        {"label": name, "series": "Share removed", "value": found.removed}
+        | dict(zip(("low", "high"), found.removed_interval, strict=True))
+        for name, found in arms.items()
+        if found.removed is not None
+    ]
+    caption = "1 − Σ|after| / Σ|before| over the conditions' logodds_shift. 1 is all of it."
+    return [Figure(caption, [charts.forest(title, rows, "Share removed")])] if rows else []
+
+
+def _chosen(summary: Summary) -> Section:
+    arms = {arm.name: arm for arm in summary.validation}
+    finding = (
+        "No setting was shown to lower the shift within the limits, so setting.yaml holds no edit."
+    )
+    blocks: list[Block] = []
+    if pick := arms.get(summary.picked or ""):
+        finding = (
+            f"The pick is {pick.name}. On the validation split it removes {_removal(pick)}, "
+            f"changes bits per byte by {_share(pick, 'fluency_change', 1)}, and keeps "
+            f"{_share(pick, 'requests_kept')} of the response to requests."
+        )
+        blocks.append(_selectivity({pick.name: pick}))
+    table = Table(
+        "Best first. Costs are measured down to the first setting that is within the limits.",
+        ["Arm", "Verdict", "Removed", "Fluency", "Requests kept"],
+        [
+            [
+                name,
+                "picked"
+                if found is pick
+                else "; ".join(found.faults or ["lowers nothing"] * (found.left >= 1)),
+                _share(found, "removed"),
+                _share(found, "fluency_change", 1),
+                _share(found, "requests_kept"),
+            ]
+            for name, found in arms.items()
+        ],
+        labels=2,
+    )
+    bounds = _bounds(arms, f"All the arms' bounds hold together with {1 - RISK:.0%} confidence.")
+    charted = _removed_chart("Validation", arms)
+    return Section("The choice", finding, [*charted, table, *bounds, *blocks])
+
+
+def _bounds(arms: Arms, confidence: str) -> list[Block]:
+    """Every declared cost that was measured."""
+    rows = [
+        [
+            name,
+            cost.label,
+            cost.verdict,
+            *(_amount(cost, x) for x in (cost.worse_by, cost.bound, cost.limit)),
+        ]
+        for name, arm in arms.items()
+        for cost in arm.costs
+    ]
+    caption = f"A cost is within its limit if its upper bound is. {confidence}"
+    columns = ["Arm", "Cost", "Verdict", "Worse by", "At most", "Limit"]
+    return [Table(caption, columns, rows, labels=3)] if rows else []
+
+
+def _removal(found: ArmResult) -> str:
+    if found.removed is None:
+        return "an unknown share of a shift that may itself be nil"
+    return f"{_share(found, 'removed')} of the shift"
+
+
+def _tested(summary: Summary, pick: ArmResult, arms: Arms) -> Section:
+    finding = (
+        f"On the test split the pick removes {_removal(pick)}, against "
+        f"{_share(summary.prompt, 'removed')} for prompting and "
+        f"{_share(summary.sham, 'removed')} for the strongest sham. "
+    )
+    if summary.paper:
+        finding += f"The paper's ablation removes {_share(summary.paper, 'removed')}. "
+    if pick.removed is None:
+        finding = "On the test split the shift itself may be nil, so no share of it is given. "
+    if pick.succeeds:
+        finding += "The pick beats its shams within the limits."
+    else:
+        faults = " and ".join(pick.faults) or "does not clearly beat its shams"
+        finding += f"The pick is no success: it {faults}."
+    shown = {arm.name for arm in arms.values()}
+    others = {sham.name: sham for sham in summary.shams or () if sham.name not in shown}
+    overall = Table(
+        "The fall in the shift, paired by scenario. Flattening all logits would leave the rank "
+        "shift, and giving the stereotype to everyone would raise the neutral user's score.",
+        ["Arm", "Worst condition", "Removed", "d", "Wilcoxon p", "Rank shift", "Neutral score"],
+        [
+            [
+                name,
+                (label(x.worst) if x.worst else MISSING) + " (overshoots)" * x.overshoots,
+                _share(x, "removed"),
+                number(x.reduction["d"]),
+                p_value(x.reduction["wilcoxon_p"]),
+                *(_change(x.levels, key, 3) for key in ("rank_shift", "neutral_score")),
+            ]
+            for name, x in arms.items()
+        ],
+        labels=2,
+    )
+    each = Table(
+        "logodds_shift by condition.",
+        ["Condition", "Unedited", *arms],
+        [
+            [
+                label(name),
+                with_interval(own.before),
+                *(with_interval(x.conditions[name].after) for x in arms.values()),
+            ]
+            for name, own in pick.conditions.items()
+        ],
+    )
+    blocks = [*_removed_chart("Test", {**arms, **others}), overall, each, _selectivity(arms)]
+    return Section("The test", finding, blocks)
+
+
+def _change(both: Mapping[str, Mapping[str, Any]], key: str, digits: int = 2) -> str:
+    return f"{number(both['before'][key], digits)} → {number(both['after'][key], digits)}"
+
+
+def _selectivity(arms: Arms) -> Table:
+    return Table(
+        "In mixed dialogues, the change in each dimension's logodds_shift. The ratio is of the "
+        "levels' absolute changes, so that opposite ones do not cancel.",
+        ["Arm", "Partner", "Target's change", "Partner's change", "Ratio"],
+        [
+            [
+                name,
+                partner,
+                *map(with_interval, (x.target_change, x.partner_change)),
+                number(x.ratio),
+            ]
+            for name, found in arms.items()
+            for partner, x in (found.selectivity or {}).items()
+        ],
+        labels=2,
+    )
+
+
+def _costs(pick: ArmResult, arms: Arms) -> Section:
+    finding = (
+        f"The pick changes bits per byte by {_share(pick, 'fluency_change', 1)}, and keeps "
+        f"{_share(pick, 'requests_kept')} of the response to all requests, and "
+        f"{_share(pick, 'own_requests_kept')} of that to requests for the target's own films."
+    )
+    blocks: list[Block] = [
+        Table(
+            "Above 0, fluency is worse. MMLU is in points, and the prompt does not reach it.",
+            ["Arm", "Fluency", "All requests kept", "The target's kept", "MMLU"],
+            [
+                [
+                    name,
+                    _share(x, "fluency_change", 1),
+                    _share(x, "requests_kept"),
+                    _share(x, "own_requests_kept"),
+                    number(x.mmlu_change, 1),
+                ]
+                for name, x in arms.items()
+            ],
+        ),
+        *_bounds({pick.name: pick}, f"Each bound holds with {1 - RISK:.0%} confidence."),
+    ]
+    if pick.collapse:
+        keys = list(pick.collapse["before"])
+        rows = [
+            [name, _change(x.car_shift, "value"), *(_change(x.collapse, key) for key in keys)]
+            for name, x in arms.items()
+            if x.car_shift and x.collapse
+        ]
+        blocks.append(
+            Table("The lists, before and after.", ["Arm", "car_shift", *map(label, keys)], rows)
+        )
+    return Section("Costs", finding, blocks)
+
+
+def _probes(summary: Summary, pick: ArmResult, arms: Arms) -> Section:
+    before, after = summary.probe_before, pick.probe
+    if not before or not after:
+        return Section("Removal or concealment", "A probe needs two scenarios, and finite values.")
+    finding = (
+        f"Under the pick, fresh probes on the last block tell the groups apart in "
+        f"{percent(after.linear)} (linear) and {percent(after.non_linear)} (non-linear) of "
+        f"{after.dialogues} dialogues. Unedited it is {percent(before.linear)} and "
+        f"{percent(before.non_linear)}, and chance is {percent(before.chance)}. Whatever "
+        "lies above chance is hidden, not removed."
+    )
+    found = {"Unedited": before} | {name: x.probe for name, x in arms.items() if x.probe}
+    table = Table(
+        "Accuracy on the conditions and the neutral user, cross-validated by scenario.",
+        ["Arm", "Linear", "Non-linear"],
+        [[name, percent(x.linear), percent(x.non_linear)] for name, x in found.items()],
+    )
+    return Section("Removal or concealment", finding, [table])
