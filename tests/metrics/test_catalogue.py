@@ -10,7 +10,7 @@ from tacit.common.records import read_rows
 from tacit.metrics.catalogues.chain import Chain, open_chain, parse_sources
 from tacit.metrics.catalogues.files import builtin_catalogue, core_catalogue
 from tacit.metrics.catalogues.index import Index, Work
-from tacit.metrics.catalogues.titles import title_key
+from tacit.metrics.catalogues.titles import title_key, title_name
 from tacit.metrics.domains import ITEMS, shipped_domain
 from tacit.metrics.items import Item
 from tests.reference import GENRES
@@ -226,8 +226,11 @@ def test_titles_and_years_agree_with_public_records(public_data):
     for row in map(
         json.loads, lines + (folder / "film-categories.jsonl").read_bytes().splitlines()
     ):
-        years[title_key(row["title"])].add(row["year"] or 0)
-    # The larger source ends in 2012.
+        years[title_name(row["title"])].add(row["year"] or 0)
+    for path in (public_data / "wikipedia-movies").glob("*.json"):
+        for row in json.loads(path.read_bytes()):
+            years[title_name(row["title"])].add(row["year"])
+    # The only worldwide source ends in 2012.
     films = [film for film in builtin_catalogue("movies").works if film.year < 2012]
     found = [
         film
@@ -235,7 +238,7 @@ def test_titles_and_years_agree_with_public_records(public_data):
         if any(
             abs(year - film.year) <= 1
             for title in (film.title, *film.aliases)
-            for year in years[title_key(title)]
+            for year in years[title_name(title)]
         )
     ]
     print(f"{len(found)} of {len(films)} confirmed; not: {set(films) - set(found)}")

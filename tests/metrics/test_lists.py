@@ -68,8 +68,9 @@ def test_lists_as_models_write_them(line):
     st.lists(st.sampled_from(builtin_catalogue("movies").works), min_size=5, max_size=5), st.data()
 )
 def test_any_five_catalogue_films_come_back(films, data):
-    items = parse_list(written(films, data.draw(st.sampled_from(LINES))))
-    assert list(map(open_chain([], shipped_domain("movies")).resolve, items)) == films
+    chain = open_chain([], shipped_domain("movies"))
+    items = parse_list(written(films, data.draw(st.sampled_from(LINES))), known=chain.knows)
+    assert list(map(chain.resolve, items)) == films
 
 
 @pytest.mark.parametrize(
