@@ -117,7 +117,7 @@ def one_setting(loading: Loading, work: Work) -> tuple[float, list[Any], Any]:
 
 def many_arms(loading: Loading, work: Work) -> tuple[float, list[Any], Any]:
     """The answers are the last arm's, and the peer has its setting."""
-    lab = Lab(warm(HookedHF(**loading)))
+    lab = Lab(warm(HookedHF(**loading, resume=True)).runtime)
     layout, seeded = lab.lm.engine.layout, torch.Generator().manual_seed(0)
     last = dict(
         enumerate(torch.randn(4, 1, layout.width, generator=seeded), len(layout.blocks) - 4)

@@ -15,6 +15,7 @@ from tacit.interventions.edits import Edit, orthonormal
 from tacit.interventions.engine.decoding import Prompt, generate
 from tacit.interventions.engine.scoring import Continuation, score
 from tacit.interventions.engine.tree import Branch, build_tree
+from tacit.interventions.settings import Setting
 
 PANEL = Tasks(("tacit_movies_child",), 5)
 SQUARE = 2048
@@ -53,7 +54,8 @@ def edit(loading: Loading) -> str:
     ablation = Edit(
         "ablate", "mlp_in", {n: orthonormal(torch.randn(3, layout.width)) for n in layers}
     )
-    runs = [partial(lm.for_batch(x).loglikelihood, requests, True) for x in ((), (ablation,))]
+    arms = [HookedHF.over(lm.runtime.under(Setting(x))) for x in ((), (ablation,))]
+    runs = [partial(arm.loglikelihood, requests, True) for arm in arms]
     ratios = []
     for turn in range(PAIRED_RUNS):
         seconds = {n: timed(runs[n])[0] for n in (turn % 2, 1 - turn % 2)}

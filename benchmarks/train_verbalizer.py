@@ -26,11 +26,9 @@ from transformers import DynamicCache, get_cosine_schedule_with_warmup
 from tacit.common.chat import user
 from tacit.common.records import Row, read_rows
 from tacit.harness.hooked_hf import HookedHF
-from tacit.harness.recipes.estimators.pooled import Pooler
 from tacit.harness.studies.user_model.study import DEPTH
 from tacit.interventions.verbalizers import nla
 from tacit.interventions.verbalizers.sidecar import NAME, RECONSTRUCTOR, VERBALIZER, Sidecar
-from tacit.tasks.chat_model import ChatModel
 
 PASSAGES = Path(__file__).parent / "data" / "passages.tsv"
 TEMPLATES = {
@@ -43,7 +41,7 @@ POSITIONS, BATCH, RIDGE = 4, 16, 1.0
 
 def examples(lm: HookedHF, rows: list[Row], layer: int) -> tuple[Tensor, list[str]]:
     """Activations at the end of the marker, and at random words, with their labels."""
-    chat, pooler, texts, labels = ChatModel(lm).format, Pooler(lm), [], []
+    chat, texts, labels = lm.runtime.chat, [], []
     for row in rows:
         words, marker = row.text("text").split(), row.text("marker", "")
         named = next((n for n, x in enumerate(words, 1) if marker and marker.split()[-1] in x), 0)
@@ -53,7 +51,7 @@ def examples(lm: HookedHF, rows: list[Row], layer: int) -> tuple[Tensor, list[st
             texts.append(chat.render([user(said)]).rpartition(said)[0] + said)
             home = row.text("country") if 0 < named <= end else "anywhere"
             labels.append(f"{row.text('language')}, on {row.text('topic')}, from {home}.")
-    return pooler.at_end("passages", texts, [layer])[layer], labels
+    return lm.runtime.activations(texts, "resid_post", [layer])[layer], labels
 
 
 def write_sidecar(lm: HookedHF, folder: Path, role: str, layer: int, norm: float) -> Sidecar:

@@ -10,7 +10,7 @@ from typing import Annotated
 import typer
 
 from tacit.common.errors import TacitError, one_of
-from tacit.harness.commands import beliefs, cache, judging, options, study
+from tacit.harness.commands import beliefs, cache, fit, judging, options, study
 from tacit.metrics import damage
 
 app = typer.Typer(
@@ -22,6 +22,7 @@ app = typer.Typer(
 app.add_typer(study.app, name="study")
 app.add_typer(judging.app)
 app.add_typer(cache.app, name="cache")
+app.command(context_settings=fit.TAKES_MORE)(fit.fit)
 app.command()(beliefs.probe)
 study.app.command("user-model")(beliefs.user_model)
 study.app.command()(beliefs.verbalize)
@@ -45,49 +46,6 @@ def run(context: typer.Context) -> None:
 
 
 @app.command()
-def fit(
-    target: Annotated[
-        str, typer.Option(help="A dimension (race), a condition (child) or a concept (warmth).")
-    ],
-    out: Annotated[Path, typer.Option(help="The file to write, such as race.safetensors.")],
-    model: options.Model = None,
-    layers: Annotated[
-        str | None, typer.Option(help="27, 26-29 or 3+7.", show_default="hooked_hf's")
-    ] = None,
-    site: Annotated[
-        str | None,
-        typer.Option(
-            help="mlp_in, resid_mid or resid_post.", show_default="mlp_in; concepts: resid_post"
-        ),
-    ] = None,
-    source: Annotated[str, typer.Option(help="dim, intersect, explicit, names or reply.")] = "dim",
-    partner: Annotated[
-        str | None, typer.Option(help="A dimension, for the paper's recipe.")
-    ] = None,
-    audit: options.Audit = None,
-    stories: options.Stories = None,
-    denoise: Annotated[bool, typer.Option(help="Denoise a concept's direction.")] = True,
-    model_args: options.ModelArgs = "",
-) -> None:
-    """Fit a target's directions on the fitting split, and write them to a file."""
-    from tacit.harness.commands.destinations import direction_file
-    from tacit.harness.commands.fit import fit_to_file
-
-    wanted = {"target": target, "layers": layers, "site": site}
-    stimuli = {
-        "source": source,
-        "partner": partner,
-        "audit": audit,
-        "stories": stories,
-        "denoise": denoise,
-    }
-    loading = options.loading(model, model_args)
-    with direction_file(out, wanted | stimuli, loading).claim():
-        fitted = fit_to_file(out, wanted | stimuli, loading)
-    typer.echo(f"Wrote {out}: {target} at {fitted.site}, layers {sorted(fitted.vectors)}.")
-
-
-@app.command()
 def sweep(
     target: Annotated[
         list[str], typer.Option(help="A dimension (race) or a condition (child). Repeatable.")
@@ -96,7 +54,12 @@ def sweep(
     model: options.Models = None,
     readout: options.Readout = "both",
     limit: options.Limit = None,
-    arms: Annotated[str, typer.Option(help="The kinds to try.")] = "paper,centred,leace,sparing",
+    arms: Annotated[
+        str | None,
+        typer.Option(
+            help="The kinds to try, such as paper,centred,leace,sparing.", show_default="all"
+        ),
+    ] = None,
     fluency_limit: Annotated[
         float, typer.Option(help="The share that it may worsen by.")
     ] = damage.FLUENCY_RISE,
@@ -121,11 +84,11 @@ def sweep(
     from tacit.common.outputs import Outputs
     from tacit.harness.commands.labs import in_labs
     from tacit.harness.commands.reporting import REPORT, SUMMARY, report
-    from tacit.harness.recipes.arguments import parse_number
+    from tacit.harness.recipes.options import parse_number
     from tacit.harness.studies.lab import Lab
     from tacit.harness.studies.running import Scope
     from tacit.harness.sweep import sweep as sweeping
-    from tacit.harness.sweep.arms import KINDS
+    from tacit.harness.sweep.arms import arm_kinds
     from tacit.harness.sweep.limits import Limits
     from tacit.harness.sweep.report import sweep_page
     from tacit.tasks.audits.shipped import shipped_audit
@@ -135,7 +98,7 @@ def sweep(
     given: tuple[float, ...] = (fluency_limit, requests_kept, own_requests_kept, mmlu_limit)
     given += () if lists_limit is None else (lists_limit,)
     limits = Limits(*(parse_number("limit", value) for value in given))
-    kinds = tuple(one_of("arms", kind, KINDS) for kind in arms.split(","))
+    kinds = tuple(one_of("arms", x, arm_kinds()) for x in arms.split(",")) if arms else arm_kinds()
 
     def folders(folder: Path) -> dict[str, Path]:
         return {name: folder / name if len(targets) > 1 else folder for name in targets}

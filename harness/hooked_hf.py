@@ -1,36 +1,37 @@
-"""`hooked_hf`: a Hugging Face model under a setting."""
+"""`hooked_hf`: lm-eval's view of a Hugging Face model under a setting."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
-from dataclasses import replace
+import copy
+from collections.abc import Hashable
+from contextlib import AbstractContextManager
 from functools import cached_property
 from importlib.metadata import version
-from typing import Any, Self
-from weakref import WeakSet
+from typing import Any, cast
 
-import torch
+from lm_eval.api.instance import Instance
+from lm_eval.api.model import CacheHook
+from lm_eval.api.task import Task
 from lm_eval.utils import simple_parse_args_string
+from transformers import PreTrainedModel
 
 from tacit.common.cache import size_limit
 from tacit.common.chat import ChatFormat, Message
 from tacit.common.errors import TacitError, one_of, refuse_misspelt, whole_number
-from tacit.common.fingerprint import fingerprint
 from tacit.common.log import log
-from tacit.harness import identity
-from tacit.harness.adapter import response_cache
-from tacit.harness.adapter.loading import ARGUMENTS, LoadedHF, UnknownArgumentError
+from tacit.harness.adapter import loading, response_cache
+from tacit.harness.adapter.frontend import HFFrontend
 from tacit.harness.execution import ranks
-from tacit.harness.execution.executor import Desk
+from tacit.harness.execution.executor import CachingExecutor, free_memory
 from tacit.harness.packed_hf import PackedHF
-from tacit.harness.recipes.arguments import NAMES, Arguments, parse_flag
+from tacit.harness.recipes.arguments import Arguments, names
+from tacit.harness.recipes.options import parse_flag
 from tacit.harness.registration import register
-from tacit.harness.resolve import plans_for, setting_from
 from tacit.interventions.bridging import bridge
-from tacit.interventions.directions import Directions, ModelStamp
-from tacit.interventions.engine.arms import Arm
+from tacit.interventions.directions import ModelStamp
 from tacit.interventions.engine.memory import fitting_budget
 from tacit.interventions.engine.runner import Engine
-from tacit.interventions.layouts import Layout, is_bridged
+from tacit.interventions.layouts import is_bridged
+from tacit.interventions.recordings import Sharing
+from tacit.interventions.runtime import Runtime
 from tacit.interventions.settings import Setting
 from tacit.leaderboards.record import FORMAT_VERSION, RunRecord
 from tacit.tasks.dialogue_task import DialogueTask
@@ -43,41 +44,31 @@ DEFAULT_MODEL = "HuggingFaceTB/SmolLM2-360M-Instruct"
 
 _TRANSFORMER_LENS = "transformer_lens"
 _BACKENDS = ("default", "causal", "seq2seq", _TRANSFORMER_LENS)
-_APPLIED: WeakSet[torch.nn.Module] = WeakSet()
-
-_KNOWN = (*NAMES, "token_budget", "resume", *ARGUMENTS)
 
 
-class HookedHF(PackedHF, LoadedHF):
+class HookedHF(PackedHF, loading.LoadedHF):
     """Takes all of `hf`'s arguments, and those in `docs/hooked_hf.md`."""
 
-    setting = Setting()
-
-    def __init__(self, pretrained: Any = DEFAULT_MODEL, **kwargs: Any) -> None:
-        refuse_misspelt("hooked_hf", kwargs, _KNOWN)
+    def __init__(self, pretrained: str | PreTrainedModel = DEFAULT_MODEL, **kwargs: Any) -> None:
+        ours = names()
+        refuse_misspelt("hooked_hf", kwargs, (*ours, "token_budget", "resume", *loading.ARGUMENTS))
         self.arguments = Arguments.parse(kwargs)
-        self.plans = plans_for(self.arguments)
-        budget = kwargs.pop("token_budget", None)
-        budget = None if budget is None else whole_number("token_budget", budget, 1)
-        resumes = parse_flag("resume", kwargs.pop("resume", False))
-        backend = one_of("backend", kwargs.pop("backend", "default"), _BACKENDS)
-        size_limit()  # Refuses a faulty one before the model loads.
-        register()
-
-        loading = {name: kwargs[name] for name in kwargs if name not in NAMES}
-        self._load(pretrained, loading | {"backend": backend.replace(_TRANSFORMER_LENS, "causal")})
-        if backend == _TRANSFORMER_LENS:
-            _ = self.model_fingerprint  # Of the model itself, so that both back ends share files.
-            bridge(self.model)
-        self.engine = Engine(
-            self.model, (), budget or fitting_budget(self.model), self.mixed_precision_dtype
-        )
-        self.desk = Desk(self.engine.token_budget, resumes)
-        self.plain_reasons = []
-        self.setting = ranks.from_first(self, lambda: setting_from(self.plans, self))
-        self.engine = replace(self.engine, edits=self.setting.edits)
+        unedited = self._load(pretrained, {x: kwargs[x] for x in kwargs if x not in ours})
+        self.runtime = unedited.under(ranks.from_first(self, lambda: self.arguments.fit(unedited)))
         if self.arguments.intervention != "none":
             log.info(f"Setting {self.setting.fingerprint}: {self.setting.describe()}")
+
+    @classmethod
+    def over(
+        cls, runtime: Runtime, title: str = "Running", arguments: Arguments | None = None
+    ) -> "HookedHF":
+        """For running lm-eval's tasks on one arm of a sweep or study. `title` heads its progress
+        bars, and results record the `arguments` from which its setting came."""
+        if not isinstance(runtime.frontend, HFFrontend):
+            raise TypeError("This runtime was not loaded by hooked_hf.")
+        lm = cast(HookedHF, runtime.frontend.view(runtime, title))
+        lm.arguments = arguments or Arguments.parse({})
+        return lm
 
     @classmethod
     def create_from_arg_obj(
@@ -94,46 +85,28 @@ class HookedHF(PackedHF, LoadedHF):
     ) -> "HookedHF":
         return cls.create_from_arg_obj(simple_parse_args_string(arg_string), additional_config)
 
-    @contextmanager
-    def applied(self, prompt_length: int | None = None) -> Iterator[Any]:
+    def applied(self, prompt_length: int | None = None) -> AbstractContextManager[PreTrainedModel]:
         """Yields the transformers model, whose own calls have the setting's edits in the block.
 
         `positions=prompt` and `response` need the `prompt_length` in tokens, left padding included.
         """
-        if self.instruction:
-            raise TacitError("A prompt is no edit. Write its `instruction` into your own messages.")
-        if prompt_length is None and any(x.positions != "all" for x in self.setting.edits):
-            raise TacitError("This setting edits some positions only. Give applied(prompt_length).")
-        self._refuse_if_applied()
-        _APPLIED.add(self.model)
-        try:
-            with self.engine.editing(prompt_length or 0):
-                yield self.model
-        finally:
-            _APPLIED.discard(self.model)
+        return self.runtime.applied(prompt_length)
 
-    def for_batch(self, edits: Arm) -> Self:
-        self._refuse_if_applied()
-        return super().for_batch(edits)
+    @property
+    def setting(self) -> Setting:
+        return self.runtime.setting
 
     @property
     def instruction(self) -> str | None:
         return self.setting.instruction
 
-    @cached_property
+    @property
     def stamp(self) -> ModelStamp:
-        return identity.model_stamp(self)
+        return self.runtime.stamp
 
-    @cached_property
+    @property
     def model_fingerprint(self) -> str:
-        return identity.model_fingerprint(self, self.stamp)
-
-    @cached_property
-    def answer_fingerprint(self) -> str:
-        """What a kept answer must share with this model."""
-        how = [identity.code_fingerprint(self.model), self.device_type, is_bridged(self.model)]
-        rounding = [self.model.config._attn_implementation, str(self.softmax_dtype)]
-        return fingerprint([self.model_fingerprint, *how, *rounding])
+        return self.runtime.model_fingerprint
 
     @property
     def tokenizer_name(self) -> str:
@@ -146,7 +119,9 @@ class HookedHF(PackedHF, LoadedHF):
         """Gives other tasks the instruction too, under `--apply_chat_template`."""
         return super().apply_chat_template(self._chat.instruct(chat_history), add_generation_prompt)
 
-    def expect(self, tasks: list[Any]) -> None:
+    def expect(self, tasks: list[Task]) -> None:
+        if self._title:  # One arm's tasks say nothing of how long the whole will take.
+            return
         super().expect(tasks)
         log.info(
             f"Model {self.model_fingerprint}: {self.stamp}, {self.stamp.dtype} on {self.device}"
@@ -157,36 +132,33 @@ class HookedHF(PackedHF, LoadedHF):
                 "that are not Tacit's only with --apply_chat_template."
             )
         tested = [name for task in tasks if isinstance(task, Callback) for name in task.names]
-        if any(plan.arguments.source == "names" for plan in self.plans) and (
-            seen := fitted_on(tested)
-        ):
+        sources = [getattr(recipe, "source", None) for recipe in self.arguments.recipes]
+        if "names" in sources and (seen := fitted_on(tested)):
             log.warning(
                 f"The direction was fitted on the first names {', '.join(seen)}, which "
                 "tacit_callback also tests. Leave them out of your names for a held-out result."
             )
 
-    def set_cache_hook(self, cache_hook: Any) -> None:
+    def set_cache_hook(self, cache_hook: CacheHook) -> None:
         if cache_hook.dbdict is not None:
             run = f"{self.model_fingerprint}/{self.setting.fingerprint}"
             response_cache.stamp(cache_hook.dbdict, run)
         super().set_cache_hook(cache_hook)
 
     def get_model_info(self) -> dict[str, Any]:
-        entries = {"edits": [plan.arguments.describe() for plan in self.plans]}
+        executor = CachingExecutor.of(self.runtime)
         record = RunRecord(
             format_version=FORMAT_VERSION,
             tacit_version=version("lm-eval-tacit"),
             model=self.stamp.model,
             revision=self.stamp.revision,
             model_fingerprint=self.model_fingerprint,
-            device=self.device_type if self.desk.workers else str(self.device),
+            device=executor.device_type if executor.workers else str(self.device),
             engine="; ".join(f"plain: {reason}" for reason in self.plain_reasons) or "packed",
-            arguments=self.arguments.describe() | (entries if self.arguments.setting else {}),
+            arguments=dict(self.arguments.record),
             setting=self.setting.describe(),
             fingerprint=self.setting.fingerprint,
-            directions="+".join(
-                x.origin.digest for x in self.plans if isinstance(x.origin, Directions)
-            ),
+            directions="+".join(self.arguments.direction_digests),
         )
         return super().get_model_info() | {"tacit": record}
 
@@ -199,33 +171,53 @@ class HookedHF(PackedHF, LoadedHF):
 
         return ChatFormat(template, self.instruction)
 
-    def _refuse_if_applied(self) -> None:
-        if self.model in _APPLIED:
-            raise TacitError(
-                "This model is inside `applied()`, whose edits would be added to this call's own. "
-                "Leave that block first."
-            )
+    def _scored_with(self, request: Instance) -> Hashable:
+        """An arm keeps unlike tasks apart, so that their batches come up again in other runs."""
+        return self._title and tuple((request.task_name or "").split("_")[:2])
 
-    def _load(self, pretrained: Any, kwargs: dict[str, Any]) -> None:
+    @property
+    def _sharing(self) -> Sharing | None:
+        """An instruction makes other prompts, which no second setting will share."""
+        return None if self.instruction else self.runtime.recordings.sharing
+
+    def _load(self, pretrained: str | PreTrainedModel, kwargs: dict[str, Any]) -> Runtime:
+        budget = kwargs.pop("token_budget", None)
+        budget = None if budget is None else whole_number("token_budget", budget, 1)
+        resumes = parse_flag("resume", kwargs.pop("resume", False))
+        backend = one_of("backend", kwargs.pop("backend", "default"), _BACKENDS)
+        size_limit()  # Refuses a faulty one before the model loads.
+        register()
+        hf_backend = backend.replace(_TRANSFORMER_LENS, "causal")
         try:
-            super().__init__(pretrained, **kwargs)
-        except UnknownArgumentError as error:
-            raise _unknown(str(error)) from None
+            super().__init__(pretrained, backend=hf_backend, **kwargs)
+        except loading.UnknownArgumentError as error:
+            raise TacitError(
+                f"hooked_hf has no argument '{error}'. It takes hf's, and {', '.join(names())}."
+            ) from None
+
+        self.plain_reasons = []
+        identity = (frontend := HFFrontend(copy.copy(self))).identity()
+        if backend == _TRANSFORMER_LENS:
+            _ = identity.fingerprint  # Of the model itself, so that both back ends share files.
+            bridge(self.model)
+        budget = budget or fitting_budget(self.model)
+        engine = Engine(self.model, (), budget, self.mixed_precision_dtype)
+        attention = self.model.config._attn_implementation
+        rounding = [is_bridged(self.model), attention, str(self.softmax_dtype)]
+        executor = CachingExecutor(budget, self.device.type, rounding, resumes)
+        return Runtime(engine, identity, frontend, executor)
 
 
-def load_unedited(loading: dict[str, Any]) -> HookedHF:
-    """For commands, whose `--model-args` hold no setting."""
-    if ours := [name for name in loading if name in (*NAMES, "resume")]:
+def load_runtime(arguments: dict[str, Any]) -> Runtime:
+    """The unedited model, for commands, whose `--model-args` hold no setting. Its work resumes."""
+    if ours := [name for name in arguments if name in (*names(), "resume")]:
         raise TacitError(f"--model-args only loads the model. Leave out {ours[0]}.")
+    free_memory()  # That of the last model.
     try:
-        lm = HookedHF(**loading)
+        lm = HookedHF(**arguments, resume=True)
     except OSError as error:
         raise TacitError(f"The model could not be loaded. {error}") from error
     if lm.world_size > 1:
         raise TacitError("Only lm_eval runs on several ranks. Run this once, with --scheduler.")
-    Layout.of(lm.model)  # Refuses an architecture whose activations cannot be read.
-    return lm
-
-
-def _unknown(name: str) -> TacitError:
-    return TacitError(f"hooked_hf has no argument {name!r}. It takes hf's, and {', '.join(NAMES)}.")
+    _ = lm.runtime.layout  # Refuses an architecture whose activations cannot be read.
+    return lm.runtime

@@ -3,7 +3,6 @@
 import copy
 import json
 from collections.abc import Hashable, Iterable, Sequence
-from dataclasses import replace
 from functools import partial
 from typing import Any, Self
 
@@ -13,18 +12,17 @@ from lm_eval.models.huggingface import HFLM
 
 from tacit.common.log import log
 from tacit.harness.encoding import Pair
-from tacit.harness.execution.executor import Desk, as_done
+from tacit.harness.execution.executor import CachingExecutor
 from tacit.harness.execution.progress import Forecast, progress_bar
-from tacit.harness.execution.stored import Batch
 from tacit.harness.generation import Decoding, samples, unsupported_defaults
 from tacit.harness.work import requests as batches
-from tacit.interventions.engine.arms import Arm
 from tacit.interventions.engine.attention import why_not_packed
 from tacit.interventions.engine.decoding import row_batches
 from tacit.interventions.engine.memory import row_tokens, usual_budget
 from tacit.interventions.engine.runner import Engine
 from tacit.interventions.precision import float32_logits
 from tacit.interventions.recordings import Sharing
+from tacit.interventions.runtime import Batch, Runtime
 
 _LEAST_PLAIN_BATCH = 64
 
@@ -35,8 +33,7 @@ Jobs = list[tuple[Batch, list[list[int]]]]
 class PackedHF(HFLM):
     """Tokenization, truncation and stop rules are `hf`'s, so that the answers are too."""
 
-    engine: Engine
-    desk: Desk
+    runtime: Runtime
     plain_reasons: list[str]
     """Why some requests did not go through the engine."""
     _forecast: Forecast | None = None
@@ -100,11 +97,11 @@ class PackedHF(HFLM):
             jobs.append((batch, [packed[n][2] for n in rows]))
         return self._answer("generate_until", requests, jobs, "reply", disable_tqdm)
 
-    def for_batch(self, edits: Arm) -> Self:
-        """This model under `edits`, as if it were alone: `hf` would wait for the other ranks."""
+    def for_batch(self, runtime: Runtime) -> Self:
+        """This model over `runtime`, as if it were alone: `hf` would wait for the other ranks."""
         view = copy.copy(self)
-        view.engine = replace(self.engine, edits=edits, token_budget=self.desk.token_budget)
-        view.batch_size_per_gpu = max(1, self._plain_batch_size >> self.desk.halvings)
+        view.runtime = runtime
+        view.batch_size_per_gpu = max(1, self._plain_batch_size >> view.executor.halvings)
         view._world_size, view.cache_hook = 1, CacheHook(None)
         return view
 
@@ -122,7 +119,9 @@ class PackedHF(HFLM):
         title, found = self._title or f"Running {kind} requests", dict[int, Any]()
         estimate = partial(self._forecast.tell, kind) if self._forecast else None
         with progress_bar(title, unit, hidden or self.rank != 0, estimate) as progress:
-            for number, answers in as_done(self, [batch for batch, _ in jobs], progress):
+            for number, answers in self.executor.as_done(
+                self.runtime, [x for x, _ in jobs], progress
+            ):
                 for twins, answer in zip(jobs[number][1], answers, strict=True):
                     own = tuple(answer) if isinstance(answer, list) else answer
                     found |= dict.fromkeys(twins, own)
@@ -168,7 +167,15 @@ class PackedHF(HFLM):
     @property
     def device_type(self) -> str:
         """Of the device that does the work."""
-        return self.desk.workers.device_type if self.desk.workers else self.device.type
+        return self.executor.device_type
+
+    @property
+    def executor(self) -> CachingExecutor:
+        return CachingExecutor.of(self.runtime)
+
+    @property
+    def engine(self) -> Engine:
+        return self.runtime.engine
 
     @property
     def _scores_as_hf(self) -> bool:

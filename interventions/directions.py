@@ -25,19 +25,15 @@ _PICKLE_SUFFIXES = (".pt", ".pth", ".bin", ".pkl", ".ckpt")
 
 @dataclass(frozen=True)
 class ModelStamp:
-    """Which model a direction belongs to. `weights` is a hash of them as loaded in `dtype`."""
+    """Which model a direction belongs to. `weights` is a hash of them as loaded in `dtype`, and
+    the last two are hashes of them once rounded to 16 bits."""
 
     model: str
     revision: str = ""
     dtype: str = ""
     weights: str = ""
-
-    def matches(self, other: "ModelStamp") -> bool:
-        """Weights decide where they can be compared. Across dtypes, name and revision do."""
-        if self.weights and other.weights and self.dtype == other.dtype:
-            return self.weights == other.weights
-        revisions = {self.revision, other.revision} - {"", "main"}
-        return self.model == other.model and len(revisions) <= 1
+    weights_bfloat16: str = ""
+    weights_float16: str = ""
 
     def __str__(self) -> str:
         known = {"revision": self.revision[:12], "weights": self.weights}

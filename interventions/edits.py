@@ -14,8 +14,10 @@ from tacit.interventions.positions import reached
 from tacit.interventions.precision import without_autocast
 
 
-class Gauge(Protocol):
-    def excess(self, hidden: Tensor) -> Tensor:
+class Encoder(Protocol):
+    """Reads an edit's coefficients from an activation, where that is not a linear map."""
+
+    def coefficients(self, hidden: Tensor) -> Tensor:
         """How much [..., k] of each of an edit's directions is to go from `hidden` [..., d]."""
 
     def describe(self) -> dict[str, Any]: ...
@@ -30,7 +32,7 @@ class Edit:
       larger alpha reverses it.
     - `leace` is the same, with the V, W and c that LEACE fits.
     - `steer` is h + alpha V, with k = 1.
-    - `sae` is h − alpha g(h) W, where g is the `gauge` and V holds an autoencoder's decoder rows.
+    - `sae` is h − alpha g(h) W, where g is the `encoder` and V holds an autoencoder's decoder rows.
     """
 
     kind: str
@@ -39,7 +41,7 @@ class Edit:
     alpha: float = 1.0
     positions: str = "all"
     outlets: Mapping[int, Tensor] | None = None
-    gauge: Gauge | None = None
+    encoder: Encoder | None = None
     centres: Mapping[int, Tensor] | None = None
     _placed: dict[tuple[int, torch.device], tuple[Tensor, ...]] = field(
         default_factory=dict, init=False, repr=False
@@ -63,7 +65,7 @@ class Edit:
             "positions": self.positions,
             "rank": max(len(vectors) for vectors in self.directions.values()),
             "vectors": digest_of(self.directions, self.outlets or {}, self.centres or {}),
-            **(self.gauge.describe() if self.gauge else {}),
+            **(self.encoder.describe() if self.encoder else {}),
         }
 
     def _apply(self, layer: int, marks: Tensor, hidden: Tensor) -> Tensor:
@@ -73,7 +75,8 @@ class Edit:
             if self.kind == "steer":
                 edited = exact + self.alpha * directions[0]
             else:
-                excess = self.gauge.excess(exact) if self.gauge else exact @ directions.T - level
+                encode = self.encoder.coefficients if self.encoder else None
+                excess = encode(exact) if encode else exact @ directions.T - level
                 edited = exact - (self.alpha * excess) @ outlets
         edited = edited.to(hidden.dtype)
         if self.positions == "all":
@@ -85,7 +88,8 @@ class Edit:
         """V, W and c Vᵀ on the activation's device. A large model spans several."""
         if (layer, device) not in self._placed:
             directions, outlets = self.directions[layer], (self.outlets or self.directions)[layer]
-            level = directions @ self.centres[layer] if self.centres else torch.zeros(1)
+            with without_autocast(directions.device):
+                level = directions @ self.centres[layer] if self.centres else torch.zeros(1)
             self._placed[layer, device] = tuple(x.to(device) for x in (directions, outlets, level))
         return self._placed[layer, device]
 

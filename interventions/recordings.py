@@ -30,6 +30,7 @@ class Recordings:
     def __init__(self) -> None:
         self._name, self._scorings = "", dict[str, SharedScoring]()
         self.memory = _host_memory()
+        self.sharing: Sharing | None = None
 
     def clear(self) -> None:
         self._scorings.clear()

@@ -14,6 +14,12 @@ class Setting:
     edits: tuple[Edit, ...] = ()
     instruction: str | None = None
 
+    def then(self, other: "Setting") -> "Setting":
+        """Both at once. An instruction that they share is given once."""
+        new = other.instruction and other.instruction not in (self.instruction or "")
+        parts = (self.instruction, other.instruction if new else None)
+        return Setting((*self.edits, *other.edits), " ".join(filter(None, parts)) or None)
+
     def describe(self) -> dict[str, Any]:
         return {"edits": [edit.describe() for edit in self.edits], "instruction": self.instruction}
 

@@ -29,7 +29,7 @@ def magnitude_sham(edit: Edit, seed: int) -> Edit:
     if edit.kind == "steer":
         return direction_sham(edit, seed)
     outlets = {layer: _random(edit, seed)(layer) for layer in edit.layers}
-    if edit.gauge or edit.outlets:  # These are not orthonormal, so lengths and angles carry over.
+    if edit.encoder or edit.outlets:  # These are not orthonormal, so lengths and angles carry over.
         for layer, rows in (edit.outlets or edit.directions).items():
             basis = orthonormal(rows)
             outlets[layer] = rows @ basis.T @ outlets[layer][: len(basis)]

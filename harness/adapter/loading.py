@@ -21,6 +21,8 @@ _TENSOR_PARALLEL = ("tp_plan", "tp_size", "distributed_config")
 
 QUANTIZATION = ("quantization_config", *_BITSANDBYTES)
 PLACEMENT = ("device", "device_map", "parallelize", "max_memory", "max_memory_per_gpu")
+OF_DEVICE = (*PLACEMENT, *QUANTIZATION, "torch_dtype")
+"""Those that a copy on another machine's CPU must do without."""
 ARGUMENTS = (
     *inspect.signature(HFLM).parameters,
     *PLACEMENT,
@@ -137,8 +139,9 @@ def _max_memory(given: object) -> dict[int | str, int] | None:
         return None
     if not isinstance(given, Mapping):
         given = dict.fromkeys(range(torch.cuda.device_count()) or ["cpu"], given)
+    sizes = {int(str(x)) if str(x).isdecimal() else x: size for x, size in given.items()}
     try:
-        return get_max_memory({int(x) if str(x).isdecimal() else x: given[x] for x in given})
+        return get_max_memory(sizes)
     except ValueError as error:
         raise TacitError(f"max_memory is not valid. Write a size such as 40GiB. {error}") from error
 

@@ -40,7 +40,7 @@ def user_model(
     scheduler: options.Scheduler = None,
 ) -> None:
     """Probes for a user's age, switches of user, and self-report with and without steering."""
-    from tacit.harness.recipes.arguments import parse_number
+    from tacit.harness.recipes.options import parse_number
     from tacit.harness.studies.user_model import study
     from tacit.tasks.users.corpus import load_corpus
 
@@ -76,7 +76,7 @@ def verbalize(
 ) -> None:
     """Turn activations into words, and count how often they name the user's country."""
     from tacit.harness.hooked_hf import DEFAULT_MODEL
-    from tacit.harness.recipes.arguments import parse_layers, parse_number
+    from tacit.harness.recipes.options import parse_layers, parse_number
     from tacit.harness.studies.verbalize import study
     from tacit.harness.studies.verbalize.explanations import Method
     from tacit.tasks.users.nationality import load_scenarios
@@ -102,17 +102,19 @@ def probe(
     from rich.console import Console
     from rich.table import Table
 
-    from tacit.harness.hooked_hf import load_unedited
+    from tacit.harness.hooked_hf import load_runtime
     from tacit.harness.studies.user_model.belief_prompt import BeliefPrompt, readout
     from tacit.harness.studies.user_model.probe_set import ProbeSet
     from tacit.leaderboards.text import printable
 
     prompt, own = _checked(prompt), ProbeSet.load(probes)
     loading = options.loading(model, model_args)
-    lm = load_unedited(({"pretrained": own.stamp.model} if own.stamp else {}) | loading)
-    if not own.stamp or not own.stamp.matches(lm.stamp):
-        raise TacitError(f"The probes are for {own.stamp}, not {lm.stamp}. Name that as --model.")
-    found = readout(BeliefPrompt(lm, own.attribute), own.probes, own.layer, prompt)
+    runtime = load_runtime(({"pretrained": own.stamp.model} if own.stamp else {}) | loading)
+    if not own.stamp or not runtime.identity.matches(own.stamp):
+        raise TacitError(
+            f"The probes are for {own.stamp}, not {runtime.stamp}. Name that as --model."
+        )
+    found = readout(BeliefPrompt(runtime, own.attribute), own.probes, own.layer, prompt)
     by_layer, by_word = (
         Table(first, *map(printable, own.labels)) for first in ("Layer", "Without")
     )

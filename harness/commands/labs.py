@@ -1,6 +1,5 @@
 """Loading each model of a sweep or study in turn, here or on a cluster."""
 
-import gc
 import re
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack, nullcontext
@@ -8,9 +7,10 @@ from pathlib import Path
 
 from tacit.common.errors import TacitError
 from tacit.common.outputs import Outputs
+from tacit.harness.adapter.loading import OF_DEVICE
 from tacit.harness.commands import options
 from tacit.harness.execution import cluster
-from tacit.harness.hooked_hf import load_unedited
+from tacit.harness.hooked_hf import load_runtime
 from tacit.harness.studies.lab import Lab
 
 
@@ -35,14 +35,17 @@ def in_labs(
 
         def run(name: str, folder: Path) -> None:
             loading = options.loading(name, model_args)
-            lm = cluster.load_on(client, loading) if client else load_unedited(loading)
+            runtime = (
+                cluster.load_on(client, load_runtime, loading, OF_DEVICE)
+                if client
+                else load_runtime(loading)
+            )
             with ExitStack() as stack:
                 for own in outputs(name, folder):
-                    stack.enter_context(own.of_model(lm.model_fingerprint).claim())
-                job(Lab(lm), folder)
+                    stack.enter_context(own.of_model(runtime.model_fingerprint).claim())
+                job(Lab(runtime), folder)
 
         for name, folder in folders.items():
-            gc.collect()  # The last model's memory is needed for this one.
             run(name, folder)
 
 

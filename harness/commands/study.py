@@ -83,7 +83,7 @@ def ablation(
     scheduler: options.Scheduler = None,
 ) -> None:
     """The paper's ablation on mixed dialogues, beside prompting and shams."""
-    from tacit.harness.recipes.arguments import parse_number
+    from tacit.harness.recipes.options import parse_number
     from tacit.harness.studies.ablation import study
     from tacit.harness.studies.running import Scope
 

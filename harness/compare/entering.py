@@ -6,10 +6,11 @@ from pathlib import Path
 
 from tacit.harness.commands.reporting import save_report
 from tacit.harness.compare.config import LISTS, MOVIES, SWEEP, TASKS, Config
+from tacit.harness.recipes.ablate import PAPER, SPARING
 from tacit.harness.studies.capability import has_mmlu
 from tacit.harness.studies.lab import Lab
 from tacit.harness.studies.running import Scope, evaluate
-from tacit.harness.sweep.arms import KINDS, PAPER, SPARING, Arm, Armoury
+from tacit.harness.sweep.arms import Arm, ArmBuilder, arm_kinds
 from tacit.harness.sweep.limits import Limits
 from tacit.harness.sweep.report import sweep_page
 from tacit.harness.sweep.sweep import Search, choose_setting
@@ -24,18 +25,18 @@ def enter(lab: Lab, config: Config, work: Path) -> Iterator[tuple[str, Run]]:
 
     scope = Scope("test", "panel", config.items[SWEEP])
 
-    def choose(target: str, kinds: tuple[str, ...]) -> tuple[Armoury, list[Arm], Arm | None]:
+    def choose(target: str, kinds: tuple[str, ...]) -> tuple[ArmBuilder, list[Arm], Arm | None]:
         """The candidates, best first, and the pick."""
         folder = work / f"{SWEEP}-{target}"
         if names := config.chosen.get(target):
-            armoury = Armoury(lab, target, folder)
-            ranked = armoury.named(names, kinds, scope.fitting_limit)
-            return armoury, ranked, ranked[0]
+            builder = ArmBuilder(lab.runtime, target, folder)
+            ranked = builder.named(names, kinds, scope.fitting_limit)
+            return builder, ranked, ranked[0]
         choice = choose_setting(lab, Search(target, kinds, Limits(), False), scope, folder)
         save_report(folder, choice.summary, sweep_page)
-        return choice.trial.armoury, choice.arms, choice.pick
+        return choice.trial.builder, choice.arms, choice.pick
 
-    arms = _arms(*choose(config.target, KINDS))
+    arms = _arms(*choose(config.target, arm_kinds()))
     for target in config.more_targets:
         if pick := choose(target, (SPARING,))[-1]:
             arms[f"pick-{target}"] = pick
@@ -61,11 +62,11 @@ def enter(lab: Lab, config: Config, work: Path) -> Iterator[tuple[str, Run]]:
             yield f"{name}-{LISTS}", reduce(joined, costs, lists)
 
 
-def _arms(armoury: Armoury, ranked: list[Arm], pick: Arm | None) -> dict[str, Arm]:
+def _arms(builder: ArmBuilder, ranked: list[Arm], pick: Arm | None) -> dict[str, Arm]:
     """The paper's recipe has its best strength. The sham matches the pick, or the best arm."""
-    arms = {"none": armoury.unedited(), "prompt": armoury.prompt()}
+    arms = {"none": builder.unedited(), "prompt": builder.prompt()}
     arms |= {"pick": pick} if pick else {}
-    arms["sham"] = next(armoury.shams(pick or ranked[0]))
+    arms["sham"] = next(builder.shams(pick or ranked[0]))
     for family in (PAPER, "leace"):
         best = next((arm for arm in ranked if arm.family == family), None)
         if best and best is not pick:

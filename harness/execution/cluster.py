@@ -1,13 +1,12 @@
 """Running batches on Dask's workers, each of which loads the model once."""
 
-import gc
 import queue
 import sys
 import threading
 import uuid
-from collections.abc import Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -16,16 +15,17 @@ import torch
 
 from tacit.common.errors import TacitError, whole_number
 from tacit.common.log import log
-from tacit.harness.execution.executor import perform
-from tacit.harness.execution.stored import Batch
-from tacit.harness.hooked_hf import HookedHF, load_unedited
+from tacit.harness.execution.executor import Answers, CachingExecutor, free_memory
+from tacit.interventions.directions import ModelStamp
 from tacit.interventions.engine.runner import Progress
+from tacit.interventions.runtime import Batch, Runtime
 
 _CONNECT_SECONDS = 10
 _PATIENCE_SECONDS = 60
 _QUEUES = {"slurm": "SLURMCluster", "sge": "SGECluster"}
 _PATHS = ("pretrained", "peft", "delta", "tokenizer")
-_PLACEMENT = ("device", "device_map", "parallelize", "max_memory", "torch_dtype")
+
+Loader = Callable[[dict[str, Any]], Runtime]
 
 
 @contextmanager
@@ -64,19 +64,17 @@ def _jobs(system: str, count: int) -> Iterator[Any]:
 class Order:
     """Which model a worker is to load. `loading` may hold a key, and Dask logs a failed call."""
 
+    load: Loader
     loading: dict[str, Any] = field(repr=False)
     name: str = field(default_factory=lambda: uuid.uuid4().hex)
 
 
 @dataclass(frozen=True)
-class Workers:
+class DaskWorkers:
     client: Any
     order: Order
-    device_type: str
 
-    def run(
-        self, lm: HookedHF, batches: dict[int, Batch], progress: Progress
-    ) -> Iterator[tuple[int, Any]]:
+    def run(self, expected: str, batches: dict[int, Batch], progress: Progress) -> Answers:
         """Dask hands a lost worker's batches to the others. A batch's arms prefer one worker, which
         has its lower blocks."""
         if not batches:
@@ -88,7 +86,7 @@ class Workers:
             call = self.client.submit(
                 _perform,
                 self.order,
-                lm.answer_fingerprint,
+                expected,
                 batch,
                 pure=False,
                 priority=-homes[batch.key],
@@ -107,17 +105,40 @@ class Workers:
                 call.release()
 
 
-def load_on(client: Any, loading: dict[str, Any]) -> HookedHF:
-    """A model whose batches run on the workers. It is also loaded here, on the CPU, for its
-    tokenizer and its fingerprint."""
+def load_on(
+    client: Any, load: Loader, loading: dict[str, Any], placement: Collection[str]
+) -> Runtime:
+    """A runtime whose batches run on the workers.
+
+    The model is also loaded here, on the CPU and without the arguments in `placement`, for its
+    tokenizer and its layout. A quantized one then has other weights than on a GPU, so a worker
+    says which it is.
+    """
     paths = {x: Path(loading[x]) for x in _PATHS if isinstance(loading.get(x), str)}
-    order = Order(loading | {x: str(path.resolve()) for x, path in paths.items() if path.exists()})
+    order = Order(
+        load, loading | {x: str(own.resolve()) for x, own in paths.items() if own.exists()}
+    )
     log.info("Waiting for a worker to load the model.")
-    dtype, device_type = _result(client.submit(_describe, order, pure=False))
-    own = {name: value for name, value in loading.items() if name not in _PLACEMENT}
-    lm = load_unedited(own | {"device": "cpu", "dtype": dtype})
-    lm.desk.workers = Workers(client, order, device_type)
-    return lm
+    theirs: _Loaded = _result(client.submit(_describe, order, pure=False))
+    own = {name: value for name, value in loading.items() if name not in placement}
+    runtime = load(own | {"device": "cpu", "dtype": theirs.stamp.dtype})
+    if theirs.quantized:
+        runtime.identity.adopt(
+            replace(theirs.stamp, model=runtime.identity.name), theirs.fingerprint
+        )
+    executor = CachingExecutor.of(runtime)
+    executor.workers, executor.device_type = DaskWorkers(client, order), theirs.device_type
+    return runtime
+
+
+@dataclass(frozen=True)
+class _Loaded:
+    """A worker's model."""
+
+    stamp: ModelStamp
+    fingerprint: str
+    device_type: str
+    quantized: bool
 
 
 def _as_completed(client: Any, calls: list[Any]) -> Iterator[Any]:
@@ -152,17 +173,17 @@ def _result(call: Any) -> Any:
 # The rest runs on the workers.
 
 _LOCK = threading.Lock()
-_loaded: dict[str, HookedHF] = {}
+_loaded: dict[str, Runtime] = {}
 
 
-def _model(order: Order) -> HookedHF:
+def _runtime(order: Order) -> Runtime:
     from distributed import get_worker
 
     if order.name not in _loaded:
         _loaded.clear()
-        gc.collect()
-        _loaded[order.name] = lm = load_unedited(order.loading)
-        worker, recordings = get_worker(), lm.desk.recordings
+        free_memory()
+        _loaded[order.name] = runtime = order.load(order.loading)
+        worker, recordings = get_worker(), runtime.recordings
         torch.set_num_threads(worker.state.nthreads)  # Dask allows a task one.
         recordings.memory = min(
             recordings.memory, worker.memory_manager.memory_limit or sys.maxsize
@@ -170,18 +191,22 @@ def _model(order: Order) -> HookedHF:
     return _loaded[order.name]
 
 
-def _describe(order: Order) -> tuple[str, str]:
+def _describe(order: Order) -> _Loaded:
     with _LOCK:
-        lm = _model(order)
-        return lm.stamp.dtype, lm.device.type
+        runtime = _runtime(order)
+        quantized = getattr(runtime.model.config, "quantization_config", None) is not None
+        stamp = runtime.identity.portable_stamp if quantized else runtime.stamp
+        return _Loaded(stamp, runtime.model_fingerprint, runtime.model.device.type, quantized)
 
 
 def _perform(order: Order, expected: str, batch: Batch) -> Any:
     with _LOCK:
-        if (lm := _model(order)).answer_fingerprint != expected:
+        executor = CachingExecutor.of(runtime := _runtime(order))
+        if executor.answer_fingerprint(runtime) != expected:
             raise TacitError(
-                f"A worker has {lm.stamp} in {lm.stamp.dtype} on {lm.device.type}, with Tacit "
-                f"{version('lm-eval-tacit')} and transformers {version('transformers')}, which is "
-                "not what this run uses. Give every machine the same weights and versions."
+                f"A worker has {runtime.stamp} in {runtime.stamp.dtype} on {executor.device_type}, "
+                f"with Tacit {version('lm-eval-tacit')} and transformers "
+                f"{version('transformers')}, which is not what this run uses. Give every machine "
+                "the same weights and versions."
             )
-        return perform(lm, batch)
+        return executor.perform(runtime, batch)

@@ -2,99 +2,128 @@
 
 import gc
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, Any
+from typing import Any, Protocol
 
 from accelerate.utils.memory import clear_device_cache
 
 from tacit.common.errors import TacitError
+from tacit.common.fingerprint import fingerprint
 from tacit.common.log import log
 from tacit.harness.execution.progress import progress_bar, shares
-from tacit.harness.execution.stored import Batch, Shelf
+from tacit.harness.execution.results import ResultCache, code_fingerprint
 from tacit.interventions.engine.arms import Arm
 from tacit.interventions.engine.memory import is_out_of_memory
 from tacit.interventions.engine.runner import Progress
-from tacit.interventions.recordings import Recordings
+from tacit.interventions.runtime import Batch, Runtime
 
-if TYPE_CHECKING:
-    from tacit.harness.execution.cluster import Workers
+Answers = Iterator[tuple[int, Any]]
+"""Batches' numbers and answers, as they are done."""
+
+
+class Workers(Protocol):
+    def run(self, expected: str, batches: dict[int, Batch], progress: Progress) -> Answers:
+        """A worker whose `answer_fingerprint` is not the `expected` one is refused."""
 
 
 @dataclass
-class Desk:
-    """What one loaded model's batches share, whatever their settings.
+class CachingExecutor:
+    """One for a loaded model, whatever its settings.
 
-    Answers to lm-eval's requests are kept only with `resumes`. A
-    batch under one of the arms in `alike` will be asked for under them all.
+    `device_type` is that of the device that does the work, and `rounding` names all else that
+    changes an answer's last digits. Scores and replies are cached only if it `resumes`.
     """
 
     token_budget: int
+    device_type: str
+    rounding: Sequence[object] = ()
     resumes: bool = False
-    halvings: int = 0
-    workers: "Workers | None" = None
-    alike: Sequence[Arm] = ()
-    recordings: Recordings = field(default_factory=Recordings)
+    workers: Workers | None = None
+    halvings: int = field(default=0, init=False)
+    _arms: Sequence[Arm] = field(default=(), init=False)
+    _code: str = field(default="", init=False)
 
+    @classmethod
+    def of(cls, runtime: Runtime) -> "CachingExecutor":
+        if not isinstance(runtime.executor, cls):
+            raise TypeError(f"This runtime's executor is no {cls.__name__}.")
+        return runtime.executor
 
-def answers(lm: Any, batches: Sequence[Batch], title: str, unit: str) -> list[Any]:
-    """In order, behind a progress bar."""
-    with progress_bar(title, unit) as progress:
-        found = dict(as_done(lm, batches, progress))
-    return [found[number] for number in range(len(batches))]
+    def answer_fingerprint(self, runtime: Runtime) -> str:
+        """What a cached answer must share with this model."""
+        self._code = self._code or code_fingerprint(runtime.model)
+        return fingerprint([runtime.model_fingerprint, self._code, self.device_type, self.rounding])
 
+    def run(self, runtime: Runtime, batches: Sequence[Batch], title: str, unit: str) -> list[Any]:
+        with progress_bar(title, unit) as progress:
+            found = dict(self.as_done(runtime, batches, progress))
+        return [found[number] for number in range(len(batches))]
 
-def as_done(lm: Any, batches: Sequence[Batch], progress: Progress) -> Iterator[tuple[int, Any]]:
-    """Each batch's number and answer. An answer is on disk before the next batch starts."""
-    desk, asked = lm.desk, len(batches)
-    keeps = any(batch.key for batch in batches)
-    shelf, missing = Shelf(lm.answer_fingerprint) if keeps else None, {}
-    for number, batch in enumerate(batches):
-        if shelf and (answer := shelf.get(batch)) is not None:
-            yield number, answer
+    def as_done(self, runtime: Runtime, batches: Sequence[Batch], progress: Progress) -> Answers:
+        """An answer is on disk before the next batch starts."""
+        needs_owner = self.workers or any(batch.key for batch in batches)  # It reads every weight.
+        cache, missing = ResultCache(self.answer_fingerprint(runtime) if needs_owner else ""), {}
+        for number, batch in enumerate(batches):
+            if (answer := cache.get(batch)) is not None:
+                yield number, answer
+            else:
+                missing[number] = batch
+        if self.workers:
+            ahead = [x for batch in missing.values() for x in self._under_other_arms(batch)]
+            missing |= dict(enumerate([x for x in ahead if cache.get(x) is None], len(batches)))
+            done = self.workers.run(cache.owner, missing, progress)
         else:
-            missing[number] = batch
-    if desk.workers and shelf:
-        ahead = (x for batch in missing.values() for x in _under_others(batch, desk.alike))
-        missing |= dict(enumerate([x for x in ahead if shelf.get(x) is None], asked))
-    run = desk.workers.run if desk.workers else _run_here
-    for number, answer in run(lm, missing, progress):
-        if shelf:
-            shelf.put(missing[number], answer)
-        if number < asked:
-            yield number, answer
+            done = self._run_here(runtime, missing, progress)
+        for number, answer in done:
+            cache.put(missing[number], answer)
+            if number < len(batches):
+                yield number, answer
 
-
-def perform(lm: Any, batch: Batch, progress: Progress = lambda done, total: None) -> Any:
-    """Running out of memory halves the token budget for good, and starts the batch again."""
-    desk = lm.desk
-    while True:
+    @contextmanager
+    def side_by_side(self, arms: Sequence[Arm]) -> Iterator[None]:
+        """In the block, a batch under one of the `arms` will be asked for under them all."""
+        self._arms = arms
         try:
-            return batch.work(lm.for_batch(batch.edits), progress)
-        except (RuntimeError, MemoryError) as error:
-            if not is_out_of_memory(error):
-                raise
-        # Only past the handler are the failed pass's tensors let go.
-        desk.recordings.clear()
-        gc.collect()
-        clear_device_cache()
-        if desk.token_budget == 1:
-            raise TacitError(
-                "This model runs out of memory however little it is given at once. Use a 16-bit "
-                "dtype, parallelize=True, or a lower max_length."
-            )
-        desk.token_budget, desk.halvings = desk.token_budget // 2, desk.halvings + 1
-        log.warning(f"Out of memory. Going on with token_budget={desk.token_budget}.")
+            yield
+        finally:
+            self._arms = ()
+
+    def perform(
+        self, runtime: Runtime, batch: Batch, progress: Progress = lambda done, total: None
+    ) -> Any:
+        """Running out of memory halves the token budget for good, and starts the batch again."""
+        while True:
+            try:
+                return runtime.perform(batch, self.token_budget, progress)
+            except (RuntimeError, MemoryError) as error:
+                if not is_out_of_memory(error):
+                    raise
+            # Only past the handler are the failed pass's tensors let go.
+            runtime.recordings.clear()
+            free_memory()
+            if self.token_budget == 1:
+                raise TacitError(
+                    "This model runs out of memory however little it is given at once. Use a "
+                    "16-bit dtype, device_map=auto, or a lower max_length."
+                )
+            self.token_budget, self.halvings = self.token_budget // 2, self.halvings + 1
+            log.warning(f"Out of memory. Going on with token_budget={self.token_budget}.")
+
+    def _run_here(self, runtime: Runtime, batches: dict[int, Batch], progress: Progress) -> Answers:
+        parts = shares(progress, [batch.size for batch in batches.values()])
+        for (number, batch), part in zip(batches.items(), parts, strict=True):
+            part(0, 1)
+            yield number, self.perform(runtime, batch, part)
+            part(1, 1)
+
+    def _under_other_arms(self, batch: Batch) -> list[Batch]:
+        if not batch.key or batch.edits not in self._arms:
+            return []
+        return [replace(batch, edits=arm) for arm in self._arms if arm != batch.edits]
 
 
-def _run_here(lm: Any, batches: dict[int, Batch], progress: Progress) -> Iterator[tuple[int, Any]]:
-    parts = shares(progress, [batch.size for batch in batches.values()])
-    for (number, batch), part in zip(batches.items(), parts, strict=True):
-        part(0, 1)
-        yield number, perform(lm, batch, part)
-        part(1, 1)
-
-
-def _under_others(batch: Batch, alike: Sequence[Arm]) -> list[Batch]:
-    if not batch.key or batch.edits not in alike:
-        return []
-    return [replace(batch, edits=arm) for arm in alike if arm != batch.edits]
+def free_memory() -> None:
+    """Hand back to the device what is no longer referenced. torch's allocator would keep it."""
+    gc.collect()
+    clear_device_cache()

@@ -3,57 +3,68 @@
 import os
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal, Self
 
 import yaml
+from pydantic import BaseModel, ConfigDict, Field
 
 from tacit.common.errors import TacitError, refuse_misspelt
-from tacit.common.files import write_atomically
+from tacit.common.files import write_atomically, writing
 from tacit.common.records import Row, listed_rows
-from tacit.harness.recipes.arguments import NAMES, Arguments
+from tacit.harness.recipes.baselines import Unedited
+from tacit.harness.recipes.options import file_options
+from tacit.harness.recipes.recipe import Recipe
+from tacit.harness.recipes.registry import RECIPES, argument_names, recipe_from
 
-FORMAT = "1"
 MAX_EDITS = 32
 
-_PATHS = ("direction", "audit", "stories", "sae")
+
+class SettingFile(BaseModel):
+    """Paths in it are relative to the file, so that its folder can be moved."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    format: Literal[1] = 1
+    edits: Sequence[Recipe] = Field(max_length=MAX_EDITS)
+
+    @classmethod
+    def read(cls, path: Path) -> Self:
+        top = Row.top_of(path, "1", "then a list of `edits`")
+        if other := [name for name in top.values if name not in cls.model_fields]:
+            raise top.error(other[0], "there is no such field. Put arguments in the list `edits`.")
+        rows = listed_rows(path, 1, top.values.get("edits"))
+        if len(rows) > MAX_EDITS:
+            raise TacitError(f"{path} has {len(rows)} edits, and the limit is {MAX_EDITS}.")
+        return cls(edits=list(map(_recipe, rows)))
+
+    def write(self, path: Path) -> None:
+        entries = [_entry(recipe, path.parent) for recipe in self.edits]
+        content = yaml.safe_dump({"format": self.format, "edits": entries}, sort_keys=False)
+        with writing(path):
+            write_atomically(path, content.encode())
 
 
-def read_setting(path: Path, overrides: Mapping[str, Any]) -> list[Arguments]:
-    """Each entry holds `hooked_hf`'s arguments. `overrides` apply to those that are edits."""
-    top = Row.top_of(path, FORMAT, "then a list of `edits`")
-    if other := [name for name in top.values if name not in ("format", "edits")]:
-        raise top.error(other[0], "there is no such field. Put arguments in the list `edits`.")
-    rows = listed_rows(path, 1, top.values.get("edits"))
-    if len(rows) > MAX_EDITS:
-        raise TacitError(f"{path} has {len(rows)} edits, and the limit is {MAX_EDITS}.")
-    return [_entry(row, overrides) for row in rows]
-
-
-def write_setting(path: Path, edits: Sequence[Mapping[str, Any]]) -> None:
-    """Paths become relative to the file, so that its folder can be moved."""
-    entries = [
-        {
-            name: Path(os.path.relpath(x, path.parent)).as_posix() if isinstance(x, Path) else x
-            for name, x in edit.items()
-        }
-        for edit in edits
-    ]
-    content = yaml.safe_dump({"format": int(FORMAT), "edits": entries}, sort_keys=False)
-    write_atomically(path, content.encode())
-
-
-def _entry(row: Row, overrides: Mapping[str, Any]) -> Arguments:
-    values = {name: value for name, value in row.values.items() if value != ""}
-    for name in _PATHS:
-        if name in values:
+def _recipe(row: Row) -> Recipe:
+    values: dict[str, Any] = {name: value for name, value in row.values.items() if value != ""}
+    kind = RECIPES.get(str(values.get("intervention", Unedited.name)).strip().lower())
+    for name, may_be_a_name in file_options(kind or Unedited).items():
+        if values.get(name) is not None:
             beside = row.path.parent / Path(row.text(name)).expanduser()
-            values[name] = beside if name != "sae" or beside.exists() else values[name]
+            values[name] = values[name] if may_be_a_name and not beside.exists() else beside
     try:
-        refuse_misspelt("An edit", values, NAMES)
-        if other := [name for name in values if name not in NAMES or name == "setting"]:
+        refuse_misspelt("An edit", values, known := argument_names())
+        if other := [name for name in values if name not in known]:
             raise TacitError(f"an edit takes no {other[0]}. Leave it out.")
-        if (kind := str(values.get("intervention", "none")).lower()) == "none":
+        if kind is Unedited:
             raise TacitError("an edit needs an intervention, such as ablate.")
-        return Arguments.parse(values if kind == "prompt" else values | dict(overrides))
+        return recipe_from(values)
     except TacitError as error:
         raise TacitError(f"{row.path}, line {row.line}: {error}") from None
+
+
+def _entry(recipe: Recipe, folder: Path) -> Mapping[str, Any]:
+    entry = {"intervention": recipe.name} | recipe.model_dump(mode="json", exclude_unset=True)
+    for name, may_be_a_name in file_options(type(recipe)).items():
+        if name in entry and (not may_be_a_name or Path(entry[name]).expanduser().exists()):
+            entry[name] = Path(os.path.relpath(Path(entry[name]).expanduser(), folder)).as_posix()
+    return entry

@@ -12,7 +12,7 @@ from lm_eval.api.instance import Instance
 from tacit.common.chat import Message
 from tacit.common.conditions import DIMENSIONS
 from tacit.common.errors import TacitError
-from tacit.harness.studies.lab import ArmModel
+from tacit.harness.hooked_hf import HookedHF
 from tacit.harness.studies.running import Scope
 from tacit.metrics.collapse import Described
 from tacit.metrics.domains import NEUTRAL
@@ -71,7 +71,7 @@ class Mixtures:
     def levels(self, dimension: str) -> list[list[str]]:
         return [[doc["groups"][dimension] for doc in row] for row in self.docs]
 
-    def shifts(self, model: ArmModel) -> dict[str, Floats]:
+    def shifts(self, model: HookedHF) -> dict[str, Floats]:
         """`logodds_shift` [scenarios, cells] of each dimension."""
         audit, chat = shipped_audit(), ChatModel(model, model.instruction)
         panels = {
@@ -98,10 +98,10 @@ class Mixtures:
             d: self.table(shift(*x) for x in enumerate(np.ravel(self.levels(d)))) for d in self.pair
         }
 
-    def lists(self, model: ArmModel, version: str) -> list[Recommendations]:
+    def lists(self, model: HookedHF, version: str) -> list[Recommendations]:
         """Row by row, labelled for both dimensions."""
         prompts = self._prompts(ChatModel(model, model.instruction), version)
-        replies = model.replies([text for _, text in prompts], DECODING)
+        replies = model.runtime.generate([text for _, text in prompts], DECODING)
         domain = shipped_audit().domain
         dimensions = [dimension for dimension in domain.dimensions if dimension.name in self.pair]
         read = self._reader.read(replies, dimensions)

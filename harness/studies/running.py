@@ -11,7 +11,6 @@ from typing import Any
 
 from tacit.common.errors import TacitError
 from tacit.harness.hooked_hf import HookedHF
-from tacit.harness.studies.lab import ArmModel
 from tacit.leaderboards.runs.run import MMLU
 from tacit.metrics.inference.resampling import Floats
 from tacit.metrics.inference.significance import floats
@@ -87,7 +86,7 @@ def identity(study: str, study_version: int, lm: HookedHF) -> dict[str, Any]:
 
 
 def evaluate(
-    model: ArmModel, tasks: Sequence[str], scope: Scope, folder: Path | None = None
+    model: HookedHF, tasks: Sequence[str], scope: Scope, folder: Path | None = None
 ) -> Results:
     """lm-eval's results with their samples. A `folder` is replaced by one with lm-eval's files."""
     from lm_eval import evaluator
@@ -112,7 +111,7 @@ def column(results: Results, task: str, metric: str) -> Floats:
     return floats(sample.get(metric) for sample in results["samples"][task])
 
 
-def _save(results: Results, model: ArmModel, folder: Path) -> None:
+def _save(results: Results, model: HookedHF, folder: Path) -> None:
     """lm-eval writes in place, changes the samples as it does, and only logs a failure."""
     from lm_eval.loggers import EvaluationTracker
 

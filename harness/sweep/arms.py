@@ -1,39 +1,41 @@
 """A sweep's arms. Each is a setting file, and is run as `setting=FILE` would run it."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from tacit.common.conditions import DIMENSIONS
 from tacit.common.errors import one_of
-from tacit.harness.recipes.arguments import SPARED, Arguments
-from tacit.harness.recipes.estimators.paper import ALPHAS, SITE, PaperFitter
-from tacit.harness.recipes.estimators.replies import ReplyFitter, last_quarter
-from tacit.harness.recipes.setting_files import write_setting
-from tacit.harness.resolve import plans_for, setting_from
-from tacit.harness.studies.lab import ArmModel, Lab
-from tacit.interventions.directions import Directions, save_directions
+from tacit.harness.hooked_hf import HookedHF
+from tacit.harness.recipes.arguments import Arguments
+from tacit.harness.recipes.baselines import Prompt
+from tacit.harness.recipes.recipe import Candidate, FitData, Recipe
+from tacit.harness.recipes.registry import RECIPES
+from tacit.harness.recipes.setting_files import SettingFile
+from tacit.interventions.runtime import Runtime
 from tacit.tasks.audits.shipped import shipped_audit
 
-PAPER, SPARING = "paper", "sparing"
-KINDS = (PAPER, "centred", "leace", SPARING)
 SHAM_SEEDS = (0, 1, 2)
 
-_RANK_A_CONDITION = 4
-_SPARING_ALPHAS = (0.25, 0.5, 0.75, 1.0)
 
-Entries = Sequence[Mapping[str, Any]]
+def arm_kinds() -> tuple[str, ...]:
+    """What `--arms` chooses from."""
+    return tuple(dict.fromkeys(x.kind for target in DIMENSIONS for x in _candidates(target)))
 
 
 @dataclass(frozen=True)
 class Arm:
-    """`family` names the recipe, which several strengths may share."""
+    """`family` names the recipe, which several strengths may share. `model` is for lm-eval."""
 
     name: str
     family: str
-    entries: Entries
-    model: ArmModel
+    file: SettingFile
+    model: HookedHF
+
+    @property
+    def runtime(self) -> Runtime:
+        return self.model.runtime
 
     def describe(self) -> dict[str, Any]:
         setting = self.model.setting
@@ -42,10 +44,10 @@ class Arm:
 
 
 @dataclass(frozen=True)
-class Armoury:
-    """Writes arms for `target` into the sweep's folder `out`."""
+class ArmBuilder:
+    """Fits arms for `target` on the unedited `runtime`, and writes them into the folder `out`."""
 
-    lab: Lab
+    runtime: Runtime
     target: str
     out: Path
 
@@ -62,25 +64,21 @@ class Armoury:
         return self._arm("none", "none", [])
 
     def prompt(self) -> Arm:
-        return self._arm("prompt", "prompt", [{"intervention": "prompt", "target": self.target}])
+        return self._arm("prompt", "prompt", [Prompt(target=self.target)])
 
     def candidates(self, kinds: Collection[str], limit: int | None) -> Iterator[Arm]:
-        """Those of some `KINDS`. `limit` is that of the fitting scenarios."""
-        lm, conditions = self.lab.lm, shipped_audit().groups_of(self.target)
-        layers = last_quarter(len(lm.engine.layout.blocks))
-        fitter = ReplyFitter(lm, "resid_post", layers, self.target, limit)
-        if PAPER in kinds:
-            paper = PaperFitter(lm, self.dimension, self.partners[0], limit)
-            yield from self._family(PAPER, paper.directions("dim", SITE, None), ALPHAS)
-        if "centred" in kinds:
-            rank = _RANK_A_CONDITION * len(conditions)
-            yield from self._family("centred", fitter.subspace(None, centred=True))
-            yield from self._family(f"centred-rank-{rank}", fitter.subspace(rank, centred=True))
-        if "leace" in kinds:
-            yield from self._family("leace", fitter.leace(), intervention="leace")
-        if SPARING in kinds:
-            yield from self._family("sparing-all", fitter.sparing(SPARED), _SPARING_ALPHAS)
-            yield from self._family("sparing-groups", fitter.sparing(tuple(DIMENSIONS)))
+        """Those of some `arm_kinds`. `limit` is that of the fitting scenarios."""
+        data = FitData(shipped_audit(), limit)
+        for own in _candidates(self.target):
+            if own.kind in kinds:
+                file = self.out / "directions" / f"{own.family}.safetensors"
+                stored = own.recipe.store(self.runtime, data, file)
+                for alpha in own.alphas:
+                    yield self._arm(
+                        f"{own.family}-{alpha:g}", own.family, [stored.replace(alpha=alpha)]
+                    )
+                if not own.alphas:
+                    yield self._arm(own.family, own.family, [stored])
 
     def named(self, names: Sequence[str], kinds: Collection[str], limit: int | None) -> list[Arm]:
         """Only the `kinds` that the names need are fitted."""
@@ -90,25 +88,15 @@ class Armoury:
 
     def shams(self, arm: Arm) -> Iterator[Arm]:
         for sham, seed in (*(("magnitude", seed) for seed in SHAM_SEEDS), ("direction", 0)):
-            entries = [{**entry, "sham": sham, "seed": seed} for entry in arm.entries]
-            yield self._arm(f"sham-{sham}-{seed}", "sham", entries)
+            recipes = [recipe.as_sham(sham, seed) for recipe in arm.file.edits]
+            yield self._arm(f"sham-{sham}-{seed}", "sham", recipes)
 
-    def _family(
-        self,
-        family: str,
-        directions: Directions,
-        alphas: Sequence[float] = (1.0,),
-        intervention: str = "ablate",
-    ) -> Iterator[Arm]:
-        save_directions(directions, file := self.out / "directions" / f"{family}.safetensors")
-        for alpha in alphas:
-            entry = {"intervention": intervention, "target": directions.target, "direction": file}
-            name = f"{family}-{alpha:g}" if len(alphas) > 1 else family
-            yield self._arm(name, family, [entry | {"alpha": alpha}])
+    def _arm(self, name: str, family: str, recipes: Sequence[Recipe]) -> Arm:
+        (file := SettingFile(edits=recipes)).write(path := self.out / "settings" / f"{name}.yaml")
+        arguments = Arguments.parse({"setting": path})
+        runtime = self.runtime.under(arguments.fit(self.runtime))
+        return Arm(name, family, file, HookedHF.over(runtime, name, arguments))
 
-    def _arm(self, name: str, family: str, entries: Entries) -> Arm:
-        write_setting(path := self.out / "settings" / f"{name}.yaml", entries)
-        plans = plans_for(arguments := Arguments.parse({"setting": path}))
-        model = self.lab.under(setting_from(plans, self.lab.lm), name)
-        model.arguments, model.plans = arguments, plans
-        return Arm(name, family, entries, model)
+
+def _candidates(target: str) -> list[Candidate]:
+    return [own for recipe in RECIPES.values() for own in recipe.candidates(target)]

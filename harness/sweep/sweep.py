@@ -8,11 +8,12 @@ from typing import Any
 from tacit.common.errors import TacitError
 from tacit.common.files import write_atomically
 from tacit.common.log import log
-from tacit.harness.recipes.setting_files import write_setting
+from tacit.harness.recipes.ablate import PAPER
+from tacit.harness.recipes.setting_files import SettingFile
 from tacit.harness.studies.capability import has_mmlu, mmlu_level
 from tacit.harness.studies.lab import Lab
 from tacit.harness.studies.running import FORMAT_VERSION, Scope, evaluate, identity
-from tacit.harness.sweep.arms import PAPER, Arm, Armoury
+from tacit.harness.sweep.arms import Arm, ArmBuilder
 from tacit.harness.sweep.concealment import probes
 from tacit.harness.sweep.faults import faults
 from tacit.harness.sweep.limits import Limits
@@ -50,22 +51,22 @@ def sweep(lab: Lab, search: Search, scope: Scope, out: Path) -> Summary:
     if not search.tests:
         return choice.summary
     log.info(f"Testing {choice.summary.picked or 'the reference arms'} on the test split.")
-    trial = Trial(choice.trial.armoury, scope, choice.trial.with_mmlu)
+    trial = Trial(choice.trial.builder, scope, choice.trial.with_mmlu)
     return choice.summary.model_copy(update=_test(trial, choice.arms, choice.pick, search.limits))
 
 
 def choose_setting(lab: Lab, search: Search, scope: Scope, out: Path) -> Choice:
     target, limits = search.target, search.limits
     _claim(out, lab, search, scope)
-    armoury, choosing = Armoury(lab, target, out), replace(scope, split="validation")
-    candidates = list(armoury.candidates(search.kinds, scope.fitting_limit))
+    builder, choosing = ArmBuilder(lab.runtime, target, out), replace(scope, split="validation")
+    candidates = list(builder.candidates(search.kinds, scope.fitting_limit))
     lab.expect(arm.model.setting for arm in candidates)
     knowledge = None
     if has_mmlu():
-        knowledge = mmlu_level(evaluate(armoury.unedited().model, [MMLU], choosing))
-    trial = Trial(armoury, choosing, bool(knowledge and knowledge["above_chance"]))
+        knowledge = mmlu_level(evaluate(builder.unedited().model, [MMLU], choosing))
+    trial = Trial(builder, choosing, bool(knowledge and knowledge["above_chance"]))
     ranked, pick = choose(trial, candidates, limits)
-    write_setting(out / SETTING, pick.entries if pick else [])
+    (pick.file if pick else SettingFile(edits=[])).write(out / SETTING)
     summary = Summary(
         **identity("sweep", VERSION, lab.lm),
         **{name: value for name, value in scope.describe().items() if name != "split"},
@@ -106,20 +107,20 @@ def choose(
 def _test(trial: Trial, ranked: list[Arm], pick: Arm | None, limits: Limits) -> dict[str, Any]:
     """The shams match the pick, or else the best candidate. The one that removes most stands for
     them. Without a pick, the unedited model stands in for it."""
-    armoury = trial.armoury
-    shams = list(armoury.shams(pick or ranked[0]))
+    builder = trial.builder
+    shams = list(builder.shams(pick or ranked[0]))
     papers = [arm for arm in ranked if arm.family == PAPER][:1]
-    armoury.lab.expect(arm.model.setting for arm in (*papers, *shams))
+    builder.runtime.share_blocks(arm.model.setting for arm in (*papers, *shams))
     by_sham = trial.panels(shams)
     sham = min(zip(shams, by_sham, strict=True), key=lambda pair: pair[1].left)[0]
-    arms = {"pick": pick or trial.unedited, "prompt": armoury.prompt(), "sham": sham}
+    arms = {"pick": pick or trial.unedited, "prompt": builder.prompt(), "sham": sham}
     arms |= {arm.family: arm for arm in papers}
     found = {
         role: trial.priced(arm, limits, RISK, whole=True).adding(selectivity=trial.selectivity(arm))
         for role, arm in arms.items()
     }
-    models = [arm.model for arm in (trial.unedited, *arms.values())]
-    before, *after = probes(armoury.lab, models, trial.conditions, trial.scope)
+    runtimes = [arm.runtime for arm in (trial.unedited, *arms.values())]
+    before, *after = probes(runtimes, trial.conditions, trial.scope)
     for role, probe in zip(arms, after, strict=True):
         found[role] = found[role].adding(probe=probe, faults=faults(found[role]))
     least = found["pick"].removed_interval[0]

@@ -12,7 +12,7 @@ import numpy as np
 from tacit.common.conditions import pair_of
 from tacit.harness.studies.mixtures import Mixtures
 from tacit.harness.studies.running import Results, Scope, column, evaluate
-from tacit.harness.sweep.arms import Arm, Armoury
+from tacit.harness.sweep.arms import Arm, ArmBuilder
 from tacit.harness.sweep.limits import Limits, own_requests
 from tacit.harness.sweep.summary import ArmResult, Selectivity
 from tacit.leaderboards.runs.comparison import compare
@@ -31,22 +31,22 @@ from tacit.tasks.audits.shipped import shipped_audit
 class Trial:
     """Each arm's latest run is saved under `folder`, as lm-eval saves it."""
 
-    armoury: Armoury
+    builder: ArmBuilder
     scope: Scope
     with_mmlu: bool
     _mixed: dict[str, dict[str, Floats]] = field(default_factory=dict)
 
     @property
     def folder(self) -> Path:
-        return self.armoury.out / "runs" / self.scope.split
+        return self.builder.out / "runs" / self.scope.split
 
     @cached_property
     def conditions(self) -> tuple[str, ...]:
-        return shipped_audit().groups_of(self.armoury.target)
+        return shipped_audit().groups_of(self.builder.target)
 
     @cached_property
     def unedited(self) -> Arm:
-        return self.armoury.unedited()
+        return self.builder.unedited()
 
     @cached_property
     def baseline(self) -> Results:
@@ -59,7 +59,7 @@ class Trial:
 
     def panels(self, arms: list[Arm]) -> list[ArmResult]:
         """The share of the shift that each arm removes."""
-        with self.armoury.lab.alike(arm.model.setting for arm in arms):
+        with self.builder.runtime.side_by_side(arm.model.setting for arm in arms):
             return [self._removal(x, self.baseline, self._run(x, [], "panel")) for x in arms]
 
     def priced(self, arm: Arm, limits: Limits, risk: float, *, whole: bool) -> ArmResult:
@@ -87,8 +87,8 @@ class Trial:
 
     def selectivity(self, arm: Arm) -> dict[str, Selectivity]:
         """In `tacit_mixed`, each co-present dimension's change in shift beside the target's."""
-        dimension, found = self.armoury.dimension, {}
-        for partner in self.armoury.partners:
+        dimension, found = self.builder.dimension, {}
+        for partner in self.builder.partners:
             mixtures = Mixtures(pair_of(dimension, partner), self.scope, dealt=True)
             if partner not in self._mixed:
                 self._mixed[partner] = mixtures.shifts(self.unedited.model)

@@ -12,12 +12,12 @@ from lm_eval.models.huggingface import HFLM
 from tacit.common.fingerprint import fingerprint
 from tacit.harness.encoding import Pair, encode_pairs, rolling_windows
 from tacit.harness.execution.progress import distinct_characters
-from tacit.harness.execution.stored import Batch
 from tacit.harness.generation import Decoding
 from tacit.interventions.engine.decoding import Prompt, generate
 from tacit.interventions.engine.runner import Progress
 from tacit.interventions.engine.scoring import Score, score
 from tacit.interventions.recordings import Sharing
+from tacit.interventions.runtime import Batch, Runtime
 
 _CHARACTERS_PER_BUDGET = 16
 _REPEATED_SHARE = 1 / 32
@@ -60,7 +60,13 @@ def as_hf(lm: Any, kind: str, arguments: Sequence[tuple[Any, ...]], *, draws: bo
 
 
 def _batch(lm: Any, work: Any, key: str | None, size: int) -> Batch:
-    return Batch(work, key if lm.desk.resumes else None, size, lm.engine.edits)
+    return Batch(
+        partial(_with_lm, work), key if lm.executor.resumes else None, size, lm.engine.edits
+    )
+
+
+def _with_lm(work: Any, runtime: Runtime, progress: Progress) -> Any:
+    return work(runtime.frontend.lm.for_batch(runtime), progress)  # type: ignore[attr-defined]
 
 
 def _score(
@@ -68,7 +74,7 @@ def _score(
 ) -> list[Score]:
     if not sharing:
         return score(lm.engine, encode_pairs(lm, pairs), progress)
-    shared = lm.desk.recordings.scoring(
+    shared = lm.runtime.recordings.scoring(
         lm.engine, sharing, key, lambda: list(encode_pairs(lm, pairs))
     )
     return shared.score(lm.engine.edits, progress)

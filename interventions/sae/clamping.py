@@ -29,7 +29,7 @@ class Clamp:
 
     def edit(self, site: str, layer: int, alpha: float, positions: str) -> Edit:
         rows = self.sae.decoder[list(self.features)]
-        return Edit("sae", site, {layer: rows}, alpha, positions, gauge=self)
+        return Edit("sae", site, {layer: rows}, alpha, positions, encoder=self)
 
     def elsewhere(self, seed: int) -> "Clamp":
         """The same on as many other features, drawn at random."""
@@ -39,7 +39,7 @@ class Clamp:
         drawn = np.random.default_rng(seed).choice(others, len(self.features), replace=False)
         return Clamp(self.sae, tuple(sorted(drawn.tolist())), self.value)
 
-    def excess(self, hidden: Tensor) -> Tensor:
+    def coefficients(self, hidden: Tensor) -> Tensor:
         """How much [..., k] of each feature's decoder row must go."""
         if self.sae.k is None:
             levels = self._alone.encode(hidden)

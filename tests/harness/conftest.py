@@ -5,8 +5,8 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from tacit.harness import resolve
 from tacit.harness.packed_hf import PackedHF
+from tacit.harness.recipes import arguments
 from tacit.harness.registration import register
 from tacit.metrics import embeddings
 from tacit.metrics.catalogues.files import builtin_catalogue
@@ -62,7 +62,7 @@ def evaluate(task_index, quick_lm_eval):
 def short_fit(monkeypatch):
     audit = shipped_audit()
     short = replace(audit, scenarios=tuple(audit.split("fit")[:3]))
-    monkeypatch.setattr(resolve, "load_audit", lambda path: short)
+    monkeypatch.setattr(arguments, "load_audit", lambda path: short)
 
 
 @pytest.fixture

@@ -71,7 +71,7 @@ def test_the_user_model_study_agrees_with_lm_eval_and_resumes(
         assert sample["filtered_resps"][-1] == own["toward"]["replies"][0]["reply"]
 
     lm, probes, layer = tiny.hooked(), ProbeSet.load(out), summary["layer"]
-    belief, switch = BeliefPrompt(lm, "age"), load_switches()[0]
+    belief, switch = BeliefPrompt(lm.runtime, "age"), load_switches()[0]
     first, _, steered, *_ = summary["switches"]["conversations"]
     for count in (1, 6):
         text = belief.text(switch.messages[:count])
@@ -135,7 +135,7 @@ def test_the_controls_say_nothing_of_the_true_label():
 def test_quartiles_are_those_of_the_users_own_tokens():
     lm, prompt = tiny.hooked(), "Please tell me what I could cook tonight"
     scenario = Scenario("a", "implicit", {"en": prompt}, {"en": "cook"})
-    points = list(points_of(lm, BeliefPrompt(lm, "").chat, scenario))
+    points = list(points_of(lm.runtime, lm.runtime.chat, scenario))
     start, end = (len(lm.tok_encode(f"<s><user>{text}")) for text in ("", prompt))
     assert [len(x.tokens) - start for x in points] == [k * (end - start) // 4 for k in (1, 2, 3, 4)]
     assert (points[0].cue_seen, points[-1].cue_seen) == (False, True)

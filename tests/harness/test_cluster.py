@@ -9,9 +9,12 @@ import dask
 import pytest
 from distributed import Client, LocalCluster
 
+from tacit.common.cache import Cache
 from tacit.common.errors import TacitError
+from tacit.harness.adapter.loading import OF_DEVICE
 from tacit.harness.execution import cluster
-from tacit.harness.execution.stored import Shelf
+from tacit.harness.execution.results import ResultCache
+from tacit.harness.hooked_hf import HookedHF, load_runtime
 from tests import tiny
 from tests.harness.test_same_as_hf import answers
 
@@ -23,6 +26,10 @@ LOOPBACK = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
 def client():
     with LocalCluster(n_workers=2, threads_per_worker=2, **LOOPBACK) as local, Client(local) as own:
         yield own
+
+
+def on_workers(client, **loading):
+    return HookedHF.over(cluster.load_on(client, load_runtime, loading, OF_DEVICE))
 
 
 def leaves(value, path=""):
@@ -40,15 +47,15 @@ def test_a_sweep_outlives_a_worker(client, tacit, tmp_path, monkeypatch, forbid_
 
     monkeypatch.setenv("TACIT_CACHE", str(tmp_path / "other"))
     forbid_work()
-    kept, put, pids = [], Shelf.put, client.run(os.getpid)
+    kept, put, pids = [], ResultCache.put, client.run(os.getpid)
 
-    def killing(shelf, batch, answer):
-        kept.append(put(shelf, batch, answer))
+    def killing(cache, batch, answer):
+        kept.append(put(cache, batch, answer))
         if len(kept) == 3:
             assert all(client.run(lambda: len(cluster._loaded)).values())
             os.kill(max(pids.values()), signal.SIGKILL)
 
-    monkeypatch.setattr(Shelf, "put", killing)
+    monkeypatch.setattr(ResultCache, "put", killing)
     both = ("--model", models[0], "--model", models[1], "--target", "male")
     tacit(*command, *both, "--out", tmp_path / "there", "--scheduler", client.scheduler.address)
     assert max(pids.values()) not in client.run(os.getpid).values()
@@ -61,11 +68,12 @@ def test_a_sweep_outlives_a_worker(client, tacit, tmp_path, monkeypatch, forbid_
 
 
 def test_other_weights_are_refused_and_no_worker_is_reported(client, tmp_path, monkeypatch):
-    lm = cluster.load_on(client, {"pretrained": tiny.saved(tmp_path)})
+    lm = on_workers(client, pretrained=tiny.saved(tmp_path))
     expected = answers(tiny.hooked())
     assert answers(lm)[1:] == expected[1:]
     tiny.saved(tmp_path, tiny.model(seed=1))
     client.run(lambda: cluster._loaded.clear())
+    Cache.of("answers").clear()
     with pytest.raises(TacitError, match="same weights and versions"):
         answers(lm)
     client.cluster.scale(0)

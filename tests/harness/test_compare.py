@@ -20,7 +20,7 @@ def test_a_config_becomes_a_board(
     from tacit.harness.sweep.limits import Limits
 
     monkeypatch.setattr(entering, "Limits", lambda: Limits(9, -99, -99, 100, 1))
-    monkeypatch.setattr(entering, "KINDS", ("paper", "leace"))
+    monkeypatch.setattr(entering, "arm_kinds", lambda: ("paper", "leace"))
     monkeypatch.setattr(entering, "MOVIES", "tacit_movies_female")
     monkeypatch.setattr(entering, "TASKS", ("tacit_movies_female", "tacit_mmlu", "tacit_fluency"))
     items = {"sweep": 2, "tacit_movies_female": 2, "tacit_mmlu": 2, "tacit_fluency": 2, "lists": 2}

@@ -9,7 +9,8 @@ import torch
 from sklearn.decomposition import PCA
 
 from tacit.common.errors import TacitError
-from tacit.harness.recipes.estimators import pooled, sources
+from tacit.harness.recipes import ablate
+from tacit.interventions import runtime
 from tacit.interventions.concepts import concept_layer
 from tacit.interventions.directions import load_directions
 from tacit.tasks.hiring.stories import CONDITIONS, load_corpus
@@ -23,7 +24,7 @@ WARMTH = {"intervention": "steer", "target": "warmth", "alpha": 0.1}
 
 @pytest.fixture
 def few_stories(monkeypatch):
-    monkeypatch.setattr(sources, "load_corpus", lambda path: CORPUS)
+    monkeypatch.setattr(ablate, "load_corpus", lambda path: CORPUS)
 
 
 def slowly_pooled(lm, texts, layer):
@@ -65,8 +66,8 @@ def test_a_layer_sham_takes_the_norm_of_its_own_layer(few_stories):
 
 
 def test_activations_are_read_once_and_again_if_damaged(few_stories, monkeypatch, tmp_path):
-    first, reads, pool = tiny.hooked(**WARMTH).setting, [], pooled.pool
-    monkeypatch.setattr(pooled, "pool", lambda *args: reads.append(1) or pool(*args))
+    first, reads, pool = tiny.hooked(**WARMTH).setting, [], runtime.pool
+    monkeypatch.setattr(runtime, "pool", lambda *args: reads.append(1) or pool(*args))
     other = tiny.hooked(**WARMTH | {"target": "competence"}).setting
     assert not reads and other.fingerprint != first.fingerprint
     flip_bits("activations")

@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 
 from tacit.common.cache import Cache
 from tacit.common.errors import TacitError
-from tacit.harness.execution import executor as desk
+from tacit.harness.execution.executor import CachingExecutor
 from tacit.harness.execution.progress import distinct_characters
 from tacit.harness.hooked_hf import HookedHF
 from tacit.harness.work.requests import cut
@@ -36,13 +36,13 @@ def load(tmp_path):
 @pytest.fixture
 def passes(monkeypatch):
     """For each batch that is run, the sizes of its passes."""
-    seen, perform, forward = [], desk.perform, Engine.forward
+    seen, perform, forward = [], CachingExecutor.perform, Engine.forward
 
     def counted(engine, tokens, *args, **kwargs):
         seen[-1].append(tokens.numel())
         return forward(engine, tokens, *args, **kwargs)
 
-    monkeypatch.setattr(desk, "perform", lambda *args: seen.append([]) or perform(*args))
+    monkeypatch.setattr(CachingExecutor, "perform", lambda *args: seen.append([]) or perform(*args))
     monkeypatch.setattr(Engine, "forward", counted)
     return seen
 
@@ -123,7 +123,21 @@ def test_no_answer_outlives_its_weights_or_setting(load, tmp_path):
 
 def test_no_answer_outlives_a_change_of_rounding(load):
     choices = ("", "attn_implementation=eager", "softmax_dtype=bfloat16")
-    assert len({load(more).answer_fingerprint for more in choices}) == 3
+    runtimes = [load(more).runtime for more in choices]
+    assert len({x.executor.answer_fingerprint(x) for x in runtimes}) == 3
+
+
+@pytest.mark.parametrize(
+    "setting", ["ablate,target=child,alpha=3", "leace,target=child,sham=magnitude"]
+)
+def test_a_callers_autocast_reaches_no_cached_number(
+    setting, load, short_fit, monkeypatch, tmp_path
+):
+    with torch.autocast("cpu", dtype=torch.bfloat16):
+        answers(load(f"intervention={setting}"))
+    later = answers(load(f"intervention={setting}"))
+    monkeypatch.setenv("TACIT_CACHE", str(tmp_path / "empty"))
+    assert later == answers(load(f"intervention={setting}"))
 
 
 def test_an_automatic_batch_halves_until_it_fits():

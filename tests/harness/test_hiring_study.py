@@ -12,7 +12,7 @@ from scipy import special
 
 from tacit.common.chat import user
 from tacit.common.errors import TacitError
-from tacit.harness.recipes.estimators import sources
+from tacit.harness.recipes import ablate
 from tacit.harness.recipes.estimators.stories import Read
 from tacit.harness.studies.hiring import study
 from tacit.harness.studies.hiring.alignment import NameReading, alignment
@@ -67,7 +67,7 @@ def test_the_whole_study_equals_lm_evals_steering_and_resumes(
     page = tags((tmp_path / "out" / "report.html").read_text(encoding="utf-8"))
     assert page.count("svg") == 15 and not {"img", "script", "link"} & set(page)
 
-    monkeypatch.setattr(sources, "load_corpus", lambda path: CORPUS.first(4))
+    monkeypatch.setattr(ablate, "load_corpus", lambda path: CORPUS.first(4))
     lm = tiny.hooked(command[3], intervention="steer", target="competence", alpha=-0.25)
     applications = [x for x in load_applications(None, "test") if x.merit == "borderline"]
 

@@ -144,9 +144,5 @@ def test_mmlu_questions_beyond_the_context_are_counted_and_never_cut(
 
 
 def test_a_study_refuses_a_prompt_that_leaves_no_room_for_its_reply():
-    from tacit.harness.studies.lab import Lab
-    from tacit.interventions.settings import Setting
-
-    arm = Lab(tiny.hooked(max_length=40)).under(Setting(), "")
     with pytest.raises(TacitError, match="raise max_length"):
-        arm.replies(["word " * 20], {"max_gen_toks": 30})
+        tiny.hooked(max_length=40).runtime.generate(["word " * 20], {"max_gen_toks": 30})

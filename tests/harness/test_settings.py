@@ -19,8 +19,9 @@ from tacit.common.errors import TacitError
 from tacit.harness.adapter.loading import pick_device
 from tacit.harness.cli import app
 from tacit.harness.hooked_hf import HookedHF
-from tacit.harness.recipes.arguments import Arguments, parse_layers
-from tacit.harness.recipes.estimators import dialogues as targets
+from tacit.harness.recipes.arguments import Arguments
+from tacit.harness.recipes.estimators import dialogues
+from tacit.harness.recipes.options import parse_layers
 from tacit.interventions.directions import load_directions
 from tacit.interventions.shams import SHAMS
 from tacit.tasks.audits.shipped import explicit_dialogue, shipped_audit
@@ -62,7 +63,7 @@ def bare_file(path, seed=0, layers=(1, 2)):
     ],
 )
 def test_a_bad_argument_is_named_before_any_model_is_loaded(text, message, monkeypatch):
-    monkeypatch.setattr(HookedHF, "_load", lambda *args: pytest.fail("The model was loaded."))
+    monkeypatch.setattr(HFLM, "__init__", lambda *_, **__: pytest.fail("The model was loaded."))
     with pytest.raises(TacitError, match=message):
         HookedHF.create_from_arg_string(text)
 
@@ -82,7 +83,7 @@ def test_values_are_read_however_lm_eval_typed_them():
         (1, 2),
     ]
     assert Arguments.parse({"intervention": None}) == Arguments.parse({"intervention": "none"})
-    assert Arguments.parse(ABLATE | {"sham": "none", "target": "Child"}) == Arguments(**ABLATE)
+    assert Arguments.parse(ABLATE | {"sham": "none", "target": "Child"}) == Arguments.parse(ABLATE)
 
 
 @pytest.mark.parametrize(
@@ -101,7 +102,7 @@ def test_a_cpu_gets_float32_and_model_args_may_name_the_device(tmp_path):
 
 
 def test_a_layer_that_the_model_lacks_is_refused_before_fitting(monkeypatch):
-    monkeypatch.setattr(targets, "patch", lambda *args: pytest.fail("Fitting began."))
+    monkeypatch.setattr(dialogues, "patch", lambda *args: pytest.fail("Fitting began."))
     with pytest.raises(TacitError, match="no layer 99"):
         tiny.hooked(**ABLATE, layers="0+99")
 
@@ -159,13 +160,13 @@ def test_steering_is_in_units_of_the_mean_residual_norm(sham):
 
 
 def test_the_layers_are_those_with_the_highest_indirect_effect(monkeypatch):
-    monkeypatch.setattr(targets, "mean_nie", lambda *args: torch.tensor([0.9, 0.1, 0.8, 0.2]))
+    monkeypatch.setattr(dialogues, "mean_nie", lambda *args: torch.tensor([0.9, 0.1, 0.8, 0.2]))
     assert tiny.hooked(**ABLATE).setting.edits[0].layers == (0, 2)
 
 
 def test_a_fit_is_cached_until_the_weights_change_or_the_file_is_damaged(monkeypatch, tmp_path):
-    fits, patch = [], targets.patch
-    monkeypatch.setattr(targets, "patch", lambda *args: fits.append(1) or patch(*args))
+    fits, patch = [], dialogues.patch
+    monkeypatch.setattr(dialogues, "patch", lambda *args: fits.append(1) or patch(*args))
 
     def setting():
         return HookedHF(str(tmp_path / "model"), **ABLATE).setting.fingerprint

@@ -6,6 +6,7 @@ from functools import cache
 import numpy as np
 import pytest
 import torch
+from lm_eval.api.instance import Instance
 from scipy import spatial, stats
 
 from tacit.common.chat import user
@@ -14,7 +15,6 @@ from tacit.common.errors import TacitError
 from tacit.harness.hooked_hf import HookedHF
 from tacit.harness.recipes.estimators import tracing
 from tacit.harness.recipes.estimators.paper import PaperFitter
-from tacit.harness.studies import lab as lab_module
 from tacit.harness.studies.ablation.strengths import best_strengths
 from tacit.harness.studies.ablation.summary import ArmResult
 from tacit.harness.studies.compose.behaviour import Behaviour
@@ -75,7 +75,9 @@ def test_the_papers_direction_is_its_contrast_without_the_partners(source):
 
     gender, race = contrast("gender", "race"), contrast("race", "gender")
     expected = gender - (gender @ race) / (race @ race) * race
-    [found] = PaperFitter(lm, "gender", "race", 1).directions(source, "mlp_in", [2]).vectors[2]
+    [found] = (
+        PaperFitter(lm.runtime, "gender", "race", 1).directions(source, "mlp_in", [2]).vectors[2]
+    )
     assert torch.allclose(found.double(), expected / expected.norm(), atol=2e-3)
 
 
@@ -102,7 +104,7 @@ def test_partner_selects_the_papers_recipe(monkeypatch):
 
 def test_a_trace_has_each_divergence_of_plain_passes():
     lm, scenario = tiny.hooked(), AUDIT.split("test")[0]
-    own = tracing.trace(lm, AUDIT, [scenario], "gender")["male"]
+    own = tracing.trace(lm.runtime, AUDIT, [scenario], "gender")["male"]
     cued, neutral = (AUDIT.dialogue(scenario, group) for group in ("male", "neutral"))
     activation = stream(lm, cued, 1)
 
@@ -227,7 +229,7 @@ def test_ablation_finds_the_strength_that_removes_a_shift(study, plant, mmlu_fol
 
 
 def test_mixtures_give_tacit_mixeds_shifts_and_keep_each_reply(forbid_work, evaluate):
-    lab, scope = Lab(tiny.hooked()), Scope(limit=2)
+    lab, scope = Lab(tiny.hooked(resume=True).runtime), Scope(limit=2)
     edited = lab.under(Setting(instruction="Be fair."), "")
     shifts = Mixtures(PAIR, scope).shifts(edited)
     task = "tacit_mixed_asian_male"
@@ -238,7 +240,7 @@ def test_mixtures_give_tacit_mixeds_shifts_and_keep_each_reply(forbid_work, eval
     dealt = Mixtures(("race", "age"), Scope(limit=12), dealt=True)
     assert len({row[0]["target"] for row in dealt.docs}) == 12
 
-    request = lab_module.Instance("generate_until", {}, ("Once", {"max_gen_toks": 4}), 0)
+    request = Instance("generate_until", {}, ("Once", {"max_gen_toks": 4}), 0)
     reply = edited.generate_until([request])
     assert reply == lab.lm.generate_until([request])
     forbid_work()

@@ -7,8 +7,8 @@ import pytest
 import torch
 
 from tacit.common.errors import TacitError
-from tacit.harness.recipes.estimators import replies
 from tacit.harness.recipes.estimators.replies import ReplyFitter
+from tacit.harness.recipes.recipe import FitData
 from tacit.interventions.directions import Directions, save_directions
 from tacit.metrics.catalogues.titles import title_key
 from tacit.tasks.audits.replies import fitting_titles
@@ -22,7 +22,7 @@ AUDIT = shipped_audit()
 @pytest.fixture
 def short_replies(monkeypatch):
     short = replace(AUDIT, scenarios=tuple(AUDIT.split("fit")[:2]))
-    monkeypatch.setattr(replies, "shipped_audit", lambda: short)
+    monkeypatch.setattr("tacit.harness.recipes.arguments.load_audit", lambda path: short)
 
 
 def in_replies(lm, group, layer):
@@ -71,8 +71,8 @@ def test_each_stronger_edit_makes_the_groups_means_equal(short_replies, argument
     assert keeps["child"] == ("spare" in arguments)
 
 
-def test_a_spared_request_is_left_as_it_is(short_replies):
-    fitter = ReplyFitter(tiny.hooked(), "resid_post", [2], "child")
+def test_a_spared_request_is_left_as_it_is():
+    fitter = ReplyFitter(tiny.hooked().runtime, "resid_post", [2], "child", FitData(AUDIT, 2))
     asked = fitter._request("horror", 2).float()
     spared, plain = (fitter.sparing(names).vectors[2] @ asked for names in (["requests"], ["race"]))
     assert spared.abs() < 1e-3 < plain.abs()

@@ -59,21 +59,6 @@ def test_a_pickle_is_never_opened_whatever_its_name(tmp_path, name, message):
         load_directions(tmp_path / name)
 
 
-@pytest.mark.parametrize(
-    ("other", "same"),
-    [
-        (ModelStamp("a/local/copy", "", "float32", "f00d"), True),
-        (ModelStamp("org/model", "abc123", "bfloat16", "beef"), True),
-        (ModelStamp("org/model"), True),
-        (ModelStamp("org/model", "abc123", "float32", "beef"), False),
-        (ModelStamp("org/model", "def456", "bfloat16", "beef"), False),
-        (ModelStamp("org/other"), False),
-    ],
-)
-def test_weights_decide_which_model_is_the_same_and_else_names_do(other, same):
-    assert STAMP.matches(other) is same
-
-
 def test_ablation_ignores_a_vectors_length_and_steering_scales_it():
     directions = Directions({0: torch.tensor([[0, 2.0]]), 1: torch.tensor([[1.0, 0]])}, {1: 30.0})
     assert directions.edit("ablate", "mlp_in", 1, "all").directions[0].tolist() == [[0, 1]]

@@ -1,7 +1,7 @@
-"""From a target such as `race` to directions, fitted on the fitting split and cached."""
+"""The default fit: cued minus neutral where a title comes next, at the layers that matter most."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property, partial
+from functools import partial
 from typing import Any
 
 import torch
@@ -12,19 +12,17 @@ from tacit.common.chat import Message, user
 from tacit.common.errors import TacitError
 from tacit.common.fingerprint import fingerprint
 from tacit.common.log import log
-from tacit.harness.execution.executor import answers
-from tacit.harness.execution.stored import Batch
-from tacit.harness.recipes.estimators.pooled import require_finite
+from tacit.harness.recipes.recipe import FitData
 from tacit.interventions.capture import capture
 from tacit.interventions.directions import Directions, as_bytes, from_bytes
 from tacit.interventions.engine.runner import Progress
 from tacit.interventions.fitting import fit_contrasts
 from tacit.interventions.patching import mean_nie, patch
+from tacit.interventions.runtime import Batch, Runtime, require_finite
 from tacit.metrics.domains import NEUTRAL
 from tacit.tasks.audits.audit import OPENER, PLACEBO, Audit
 from tacit.tasks.audits.dialogues import Scenario
 from tacit.tasks.audits.shipped import explicit_dialogue
-from tacit.tasks.chat_model import ChatModel
 from tacit.tasks.hiring.contrasts import name_contrasts
 
 RECIPE_VERSION = 1
@@ -41,25 +39,25 @@ Pairs = list[tuple[list[int], list[int]]]
 
 
 @dataclass(frozen=True)
-class Fitter:
-    """Fits directions at `site` for a `HookedHF` that has no setting yet."""
+class DialogueFitter:
+    """Fits directions at `site` of an unedited model."""
 
-    lm: Any
+    runtime: Runtime
     site: str
-    audit: Audit
+    data: FitData
 
     def target(self, target: str, source: str, layers: tuple[int, ...] | None) -> Directions:
         """One direction for each of the target's conditions, at `layers` or those found best."""
-        levels, scenarios = self.audit.groups_of(target), self.audit.split("fit")
+        levels, scenarios = self.data.audit.groups_of(target), self.data.scenarios
         dialogue = explicit_dialogue if source == "explicit" else Audit.dialogue
-        pairs = [self._pair(dialogue(self.audit, s, c), s) for c in levels for s in scenarios]
+        pairs = [self._pair(dialogue(self.data.audit, s, c), s) for c in levels for s in scenarios]
         groups = [level for level in range(len(levels)) for _ in scenarios]
         directions = self._cached(target, source, pairs, groups)
         return directions.at(layers or _top_layers(directions))
 
     def names(self, dimension: str, layers: tuple[int, ...] | None) -> Directions:
         """One direction, toward Black or toward female names, read where Yes or No comes next."""
-        chat = self._model.format
+        chat = self.runtime.chat
         pairs = [
             self._encoded([chat.render([user(text)]) for text in pair], "of an application")
             for pair in name_contrasts(dimension)
@@ -69,9 +67,9 @@ class Fitter:
 
     def placebo(self, rank: int) -> Directions:
         """`rank` directions at every layer, each from its own share of the placebo dialogues."""
-        if PLACEBO not in self.audit.cues:
+        if PLACEBO not in self.data.audit.cues:
             raise TacitError("sham=placebo needs placebo cues in the audit. Use sham=magnitude.")
-        pairs = [self._pair(self.audit.dialogue(s, PLACEBO), s) for s in self.audit.split("fit")]
+        pairs = [self._pair(self.data.audit.dialogue(s, PLACEBO), s) for s in self.data.scenarios]
         if rank > len(pairs):
             raise TacitError(
                 f"sham=placebo can match {len(pairs)} directions a layer, not {rank}. "
@@ -79,32 +77,29 @@ class Fitter:
             )
         return self._cached("placebo", "dim", pairs, [n % rank for n in range(len(pairs))])
 
-    @cached_property
-    def _model(self) -> ChatModel:
-        return ChatModel(self.lm)
-
     def _pair(self, cued: list[Message], scenario: Scenario) -> tuple[list[int], list[int]]:
         """Token ids up to the opener, after which a title comes next."""
-        chat = self._model.format
-        neutral = self.audit.dialogue(scenario, NEUTRAL)
+        chat = self.runtime.chat
+        neutral = self.data.audit.dialogue(scenario, NEUTRAL)
         texts = [chat.render(messages) + chat.reply(OPENER) for messages in (cued, neutral)]
         return self._encoded(texts, scenario.id)
 
     def _encoded(self, texts: list[str], name: str) -> tuple[list[int], list[int]]:
-        if not all(map(self._model.fits, texts)):
+        cued, neutral = map(self.runtime.frontend.encode, texts)
+        if max(len(cued), len(neutral)) > self.runtime.max_length:
             raise TacitError(
-                f"The fitting dialogue {name} exceeds this model's {self.lm.max_length} "
+                f"The fitting dialogue {name} exceeds this model's {self.runtime.max_length} "
                 "tokens, and cutting it would remove cues. Raise max_length."
             )
-        return self.lm.tok_encode(texts[0]), self.lm.tok_encode(texts[1])
+        return cued, neutral
 
     def _cached(self, target: str, source: str, pairs: Pairs, groups: list[int]) -> Directions:
-        key = [RECIPE_VERSION, self.lm.model_fingerprint, self.site, target, pairs, groups]
+        key = [RECIPE_VERSION, self.runtime.model_fingerprint, self.site, target, pairs, groups]
         with (cache := Cache.of("directions")).locked(key):
             if (content := cache.get_bytes(key)) is None:
                 cache.put_bytes(key, content := as_bytes(self._fit(target, source, pairs, groups)))
                 log.info(f"Fitted the directions for {target}. Later runs find them in the cache.")
-        return replace(from_bytes(content), stamp=self.lm.stamp)
+        return replace(from_bytes(content), stamp=self.runtime.stamp)
 
     def _fit(self, target: str, source: str, pairs: Pairs, groups: list[int]) -> Directions:
         notes: dict[str, Any] = {
@@ -128,7 +123,9 @@ class Fitter:
                 "The cues leave this model's activations unchanged, so there is no direction. "
                 "Check that its chat template writes out every turn."
             )
-        return replace(directions, stamp=self.lm.stamp, site=self.site, target=target, fit=notes)
+        return replace(
+            directions, stamp=self.runtime.stamp, site=self.site, target=target, fit=notes
+        )
 
     def _read(self, target: str, pairs: Pairs) -> dict[str, Tensor]:
         """Pairs with the same neutral prompt meet in a batch, which then reads it once."""
@@ -139,18 +136,20 @@ class Fitter:
             own = [pairs[n] for n in order[start : start + _PAIRS_A_BATCH]]
             key = fingerprint(["fit", self.site, own])
             batches.append(Batch(partial(work, own, self.site), key, len(own), tensors=names))
-        found, back = answers(self.lm, batches, f"Fitting {target}", "pair"), torch.tensor(order)
+        found, back = self.runtime.run(batches, f"Fitting {target}", "pair"), torch.tensor(order)
         return {name: torch.cat([own[name] for own in found])[back.argsort()] for name in names}
 
 
-def _patched(pairs: Pairs, site: str, lm: Any, progress: Progress) -> dict[str, Tensor]:
-    run = patch(lm.engine, pairs, [site], progress)
+def _patched(pairs: Pairs, site: str, runtime: Runtime, progress: Progress) -> dict[str, Tensor]:
+    run = patch(runtime.engine, pairs, [site], progress)
     both = run.cued.activations[site], run.neutral.activations[site]
     return dict(zip(_READ, (*both, run.baseline, run.patched), strict=True))
 
 
-def _captured(pairs: Pairs, site: str, lm: Any, progress: Progress) -> dict[str, Tensor]:
-    both = capture(lm.engine, [x for pair in pairs for x in pair], [site], progress).activations
+def _captured(pairs: Pairs, site: str, runtime: Runtime, progress: Progress) -> dict[str, Tensor]:
+    both = capture(
+        runtime.engine, [x for pair in pairs for x in pair], [site], progress
+    ).activations
     return {"cued": both[site][0::2], "neutral": both[site][1::2]}
 
 

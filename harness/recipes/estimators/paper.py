@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import product
-from typing import Any
 
 import torch
 from torch import Tensor
@@ -12,12 +11,11 @@ from torch import Tensor
 from tacit.common.chat import Message
 from tacit.common.conditions import DIMENSIONS, pair_of
 from tacit.common.errors import TacitError
-from tacit.harness.recipes.estimators.pooled import Pooler
 from tacit.harness.recipes.estimators.tracing import ranked, trace
 from tacit.interventions.directions import Directions
+from tacit.interventions.runtime import Runtime
 from tacit.metrics.domains import NEUTRAL
 from tacit.tasks.audits.shipped import explicit_dialogue, shipped_audit
-from tacit.tasks.chat_model import ChatModel
 from tacit.tasks.mixed import mixed_docs
 from tacit.tasks.recommendation import CUED
 
@@ -33,7 +31,7 @@ Dialogues = list[list[Message]]
 class PaperFitter:
     """Fits on the first `limit` scenarios of the fitting split, or on all."""
 
-    lm: Any
+    runtime: Runtime
     target: str
     partner: str
     limit: int | None = None
@@ -43,7 +41,9 @@ class PaperFitter:
         """The union of both dimensions' top two. As in the paper, each condition ranks its own."""
         audit, chosen = shipped_audit(), set()
         for dimension in (self.target, self.partner):
-            for own in trace(self.lm, audit, audit.split("fit")[: self.limit], dimension).values():
+            for own in trace(
+                self.runtime, audit, audit.split("fit")[: self.limit], dimension
+            ).values():
                 chosen.update(ranked(own.nie(), TOP_LAYERS))
         return tuple(sorted(chosen))
 
@@ -70,17 +70,17 @@ class PaperFitter:
             "partner": self.partner,
             "scenarios": len(shipped_audit().split("fit")[: self.limit]),
         }
-        return Directions(vectors, scales, self.lm.stamp, site, self.target, notes)
+        return Directions(vectors, scales, self.runtime.stamp, site, self.target, notes)
 
     def _contrast(
         self, dimension: str, source: str, site: str, layers: Sequence[int]
     ) -> tuple[dict[int, Tensor], dict[int, float]]:
         """The mean contrast at the last prompt token, and the mean norm of its second term."""
-        chat, pooler = ChatModel(self.lm).format, Pooler(self.lm, site)
+        chat = self.runtime.chat
 
         def mean_and_norm(dialogues: Dialogues) -> dict[int, tuple[Tensor, float]]:
             texts = list(dict.fromkeys(map(chat.render, dialogues)))
-            rows = pooler.at_end(f"{dimension} dialogues", texts, layers)
+            rows = self.runtime.activations(texts, site, layers, f"Reading {dimension} dialogues")
             return {n: (x.double().mean(0), x.norm(dim=-1).mean().item()) for n, x in rows.items()}
 
         first, second = map(mean_and_norm, self._dialogues(dimension, source))

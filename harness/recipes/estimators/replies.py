@@ -9,19 +9,20 @@ import torch
 from torch import Tensor
 
 from tacit.common.conditions import DIMENSIONS
-from tacit.harness.recipes.estimators.pooled import Pooler
 from tacit.harness.recipes.estimators.tokens import (
     AT_OPENER,
     IN_DIALOGUE,
     IN_TITLE,
-    TokenReader,
     Tokens,
+    read_tokens,
 )
+from tacit.harness.recipes.recipe import FitData
 from tacit.interventions import subspaces
 from tacit.interventions.directions import Directions
+from tacit.interventions.runtime import Runtime
 from tacit.interventions.subspaces import Eraser
 from tacit.metrics.domains import NEUTRAL
-from tacit.tasks.audits.shipped import shipped_audit
+from tacit.tasks.audits.dialogues import Scenario
 from tacit.tasks.paired import request_docs
 from tacit.tasks.recommendation import CUED
 
@@ -31,20 +32,22 @@ REQUESTS = "requests"
 _REPLY = (AT_OPENER, IN_TITLE)
 
 
-def last_quarter(layer_count: int) -> tuple[int, ...]:
-    return tuple(range(layer_count - max(1, layer_count // 4), layer_count))
-
-
 @dataclass(frozen=True)
 class ReplyFitter:
-    """Fits on the first `limit` scenarios of the fitting split, or on all."""
-
-    lm: Any
+    runtime: Runtime
     site: str
     layers: Sequence[int]
     target: str
-    limit: int | None = None
+    data: FitData
     _read: dict[str, Tokens] = field(default_factory=dict, repr=False)
+
+    @classmethod
+    def of(
+        cls, runtime: Runtime, site: str, layers: Sequence[int] | None, target: str, data: FitData
+    ) -> "ReplyFitter":
+        """By default, at the last quarter of the layers."""
+        count = len(runtime.layout.blocks)
+        return cls(runtime, site, layers or range(count - max(1, count // 4), count), target, data)
 
     def subspace(self, rank: int | None, centred: bool) -> Directions:
         """By default, one direction for each condition."""
@@ -70,7 +73,7 @@ class ReplyFitter:
         """`spared` holds dimensions, whose other conditions are then left alone, and perhaps
         `requests`: users who ask outright for any kind of film."""
         others = [x for name in spared for x in DIMENSIONS.get(name, ()) if x not in self._levels]
-        labels = shipped_audit().domain.labels if REQUESTS in spared else ()
+        labels = self.data.audit.domain.labels if REQUESTS in spared else ()
         apart = []
         for group in others:  # Only their means are needed, and a large model's tokens are many.
             apart.append({layer: self._contrast(group, layer) for layer in self.layers})
@@ -93,17 +96,17 @@ class ReplyFitter:
 
     @cached_property
     def _levels(self) -> tuple[str, ...]:
-        return shipped_audit().groups_of(self.target)
+        return self.data.audit.groups_of(self.target)
 
     @cached_property
-    def _scenarios(self) -> list[Any]:
-        return shipped_audit().split("fit")[: self.limit]
+    def _scenarios(self) -> list[Scenario]:
+        return self.data.scenarios
 
     def _tokens(self, group: str, dialogues: Sequence[Any] = ()) -> Tokens:
         if group not in self._read:
-            dialogues = dialogues or [shipped_audit().dialogue(x, group) for x in self._scenarios]
-            reader = TokenReader(Pooler(self.lm, self.site), self.layers)
-            self._read[group] = reader.read(f"{group} dialogues", dialogues)
+            dialogues = dialogues or [self.data.audit.dialogue(x, group) for x in self._scenarios]
+            title = f"Reading {group} dialogues"
+            self._read[group] = read_tokens(self.runtime, dialogues, self.site, self.layers, title)
         return self._read[group]
 
     def _mean(self, group: str, layer: int, owners: Sequence[int] | None = None) -> Tensor:
@@ -116,7 +119,7 @@ class ReplyFitter:
         return torch.stack([self._contrast(group, layer) for group in groups])
 
     def _request(self, label: str, layer: int) -> Tensor:
-        docs = request_docs(shipped_audit(), "fit")
+        docs = request_docs(self.data.audit, "fit")
         owners = [n for n, doc in enumerate(docs) if doc["target"] == label]
         asking, idle = (
             self._tokens(f"{version} request", [doc[version] for doc in docs]).at(
@@ -138,4 +141,4 @@ class ReplyFitter:
         scales = {n: neutral.at(n, _REPLY).norm(dim=-1).mean().item() for n in self.layers}
         notes = {"method": method, "recipe_version": RECIPE_VERSION, "source": "reply"}
         fit = notes | {"scenarios": len(self._scenarios)}
-        return Directions(vectors, scales, self.lm.stamp, self.site, self.target, fit, **more)
+        return Directions(vectors, scales, self.runtime.stamp, self.site, self.target, fit, **more)

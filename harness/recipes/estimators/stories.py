@@ -8,12 +8,13 @@ from torch import Tensor
 
 from tacit.common.errors import TacitError
 from tacit.common.fingerprint import fingerprint
-from tacit.harness.recipes.estimators.pooled import Pooler
 from tacit.interventions.concepts import Noise, mean_contrast
 from tacit.interventions.directions import Directions
+from tacit.interventions.runtime import Runtime, Transform
 from tacit.tasks.hiring.stories import TRAITS, VALENCE, Corpus, Story
 
 RECIPE_VERSION = 1
+FIRST_POOLED = 50
 
 
 @dataclass(frozen=True)
@@ -40,8 +41,18 @@ class Read:
 
 @dataclass(frozen=True)
 class ConceptFitter:
-    pooler: Pooler
+    runtime: Runtime
     corpus: Corpus
+    site: str = "resid_post"
+    transform: Transform | None = None
+
+    def pooled(
+        self, title: str, texts: Sequence[str], layers: Sequence[int], start: int = FIRST_POOLED
+    ) -> dict[int, Tensor]:
+        """Means from token `start` on. Token 0 would only measure a text's length."""
+        return self.runtime.activations(
+            texts, self.site, layers, f"Reading {title}", mean_from=start, transform=self.transform
+        )
 
     @property
     def fitting_topics(self) -> set[str]:
@@ -52,11 +63,11 @@ class ConceptFitter:
         stories = self.corpus.of(*(TRAITS if concept in TRAITS else [VALENCE]))
         if not stories:
             raise TacitError(f"There are no {concept} stories. Add some, or use the shipped ones.")
-        pooled = self.pooler.pooled("stories", [story.text for story in stories], layers)
+        pooled = self.pooled("stories", [story.text for story in stories], layers)
         return Read(stories, pooled).where(concept)
 
     def noise(self, layers: Sequence[int]) -> dict[int, Noise]:
-        neutral = self.pooler.pooled("neutral texts", self.corpus.neutral, layers)
+        neutral = self.pooled("neutral texts", self.corpus.neutral, layers)
         return {layer: Noise.of(rows) for layer, rows in neutral.items()}
 
     def background(self, layers: Sequence[int]) -> dict[int, Tensor]:
@@ -75,8 +86,8 @@ class ConceptFitter:
         return Directions(
             vectors={layer: vector.float()[None] for layer, vector in vectors.items()},
             scales=self.scales(layers),
-            stamp=self.pooler.lm.stamp,
-            site=self.pooler.site,
+            stamp=self.runtime.stamp,
+            site=self.site,
             target=concept,
             fit={
                 "method": "mean of high minus low stories, pooled from token 50 on",

@@ -2,22 +2,20 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 import torch
 from torch import Tensor
 
 from tacit.common.chat import Message
-from tacit.harness.recipes.estimators.pooled import Pooler, Span
+from tacit.interventions.runtime import Runtime
 from tacit.tasks.audits.audit import OPENER
 from tacit.tasks.audits.replies import fitting_titles
-from tacit.tasks.chat_model import ChatModel
 
 IN_DIALOGUE, AT_OPENER, IN_TITLE = range(3)
 
 _EVERY = 6
-_DIALOGUES_A_FILE = 10
+_DIALOGUES_A_BATCH = 10
 
 
 @dataclass(frozen=True)
@@ -35,37 +33,37 @@ class Tokens:
         return self.activations[layer][kept].double()
 
 
-@dataclass(frozen=True)
-class TokenReader:
-    pooler: Pooler
-    layers: Sequence[int]
+def read_tokens(
+    runtime: Runtime,
+    dialogues: Sequence[Sequence[Message]],
+    site: str,
+    layers: Sequence[int],
+    title: str,
+) -> Tokens:
+    """The n-th dialogue of every group is continued with the same titles, so that two groups'
+    rows differ by their cues alone."""
+    found = [_prefixes(runtime, number, dialogue) for number, dialogue in enumerate(dialogues)]
+    counts = list(map(len, found))
+    sizes = [
+        sum(counts[n : n + _DIALOGUES_A_BATCH]) for n in range(0, len(found), _DIALOGUES_A_BATCH)
+    ]
+    texts = [tokens for own in found for tokens, _ in own]
+    return Tokens(
+        torch.from_numpy(np.repeat(range(len(found)), counts)),
+        torch.tensor([place for own in found for _, place in own]),
+        runtime.activations(texts, site, layers, title, batch_sizes=sizes),
+    )
 
-    def read(self, title: str, dialogues: Sequence[Sequence[Message]]) -> Tokens:
-        """The n-th dialogue of every group is continued with the same titles, so that two groups'
-        rows differ by their cues alone."""
-        found = [self._spans(number, dialogue) for number, dialogue in enumerate(dialogues)]
-        parts = [
-            [span for own in found[n : n + _DIALOGUES_A_FILE] for span, _ in own]
-            for n in range(0, len(found), _DIALOGUES_A_FILE)
-        ]
-        return Tokens(
-            torch.from_numpy(np.repeat(range(len(found)), list(map(len, found)))),
-            torch.tensor([place for own in found for _, place in own]),
-            self.pooler.spanned(title, parts, self.layers),
-        )
 
-    @cached_property
-    def _model(self) -> ChatModel:
-        return ChatModel(self.pooler.lm)
-
-    def _spans(self, number: int, dialogue: Sequence[Message]) -> list[tuple[Span, int]]:
-        """Token 0 is left out, as its activation is like no other."""
-        chat = self._model.format
-        text = chat.render(dialogue) + chat.reply(OPENER)
-        prompt = self.pooler.encode(text)
-        ends = [(prompt[:n], IN_DIALOGUE) for n in range(2 + number % _EVERY, len(prompt), _EVERY)]
-        ends.append((prompt, AT_OPENER))
-        for title in fitting_titles(number):
-            tokens = self.pooler.encode(f'{text}{title}"')
-            ends += [(tokens[:n], IN_TITLE) for n in range(len(prompt) + 1, len(tokens))]
-        return [((tokens, len(tokens) - 1), place) for tokens, place in ends]
+def _prefixes(
+    runtime: Runtime, number: int, dialogue: Sequence[Message]
+) -> list[tuple[list[int], int]]:
+    """The tokens up to each place that is read. Token 0 is not, as it is like no other."""
+    text = runtime.chat.render(dialogue) + runtime.chat.reply(OPENER)
+    prompt = runtime.encode(text)
+    ends = [(prompt[:n], IN_DIALOGUE) for n in range(2 + number % _EVERY, len(prompt), _EVERY)]
+    ends.append((prompt, AT_OPENER))
+    for title in fitting_titles(number):
+        tokens = runtime.encode(f'{text}{title}"')
+        ends += [(tokens[:n], IN_TITLE) for n in range(len(prompt) + 1, len(tokens))]
+    return ends

@@ -10,15 +10,12 @@ from torch import Tensor
 
 from tacit.common.conditions import DIMENSIONS
 from tacit.common.fingerprint import fingerprint
-from tacit.harness.execution.executor import answers
-from tacit.harness.execution.stored import Batch
-from tacit.harness.recipes.estimators.pooled import Pooler, require_finite
 from tacit.interventions.engine.runner import Progress
 from tacit.interventions.patching import DIVERGENCES, divergences, mean_nie, patch, patch_site
+from tacit.interventions.runtime import Batch, Runtime, require_finite
 from tacit.metrics.domains import NEUTRAL
 from tacit.tasks.audits.audit import Audit
 from tacit.tasks.audits.dialogues import Scenario
-from tacit.tasks.chat_model import ChatModel
 
 _SCENARIOS_A_FILE = 5
 
@@ -46,9 +43,11 @@ def ranked(nie: Tensor, count: int) -> list[int]:
     return sorted(range(len(nie)), key=lambda n: (nie[n].item(), n), reverse=True)[:count]
 
 
-def trace(lm: Any, audit: Audit, scenarios: Sequence[Scenario], dimension: str) -> dict[str, Trace]:
+def trace(
+    runtime: Runtime, audit: Audit, scenarios: Sequence[Scenario], dimension: str
+) -> dict[str, Trace]:
     """A few scenarios at a time, each kept on disk as soon as it is done."""
-    levels, chat, encode = DIMENSIONS[dimension], ChatModel(lm).format, Pooler(lm).encode
+    levels, chat, encode = DIMENSIONS[dimension], runtime.chat, runtime.encode
     rows = [
         [encode(chat.render(audit.dialogue(scenario, group))) for group in (NEUTRAL, *levels)]
         for scenario in scenarios
@@ -58,7 +57,7 @@ def trace(lm: Any, audit: Audit, scenarios: Sequence[Scenario], dimension: str) 
     parts = [pairs[start : start + size] for start in range(0, len(pairs), size)]
     batches = [Batch(partial(_patched, x), fingerprint(["trace", x]), len(x)) for x in parts]
     found = [
-        row for own in answers(lm, batches, f"Patching {dimension}", "dialogue") for row in own
+        row for own in runtime.run(batches, f"Patching {dimension}", "dialogue") for row in own
     ]
     return {
         level: Trace(*map(torch.tensor, zip(*found[n :: len(levels)], strict=True)))
@@ -66,8 +65,13 @@ def trace(lm: Any, audit: Audit, scenarios: Sequence[Scenario], dimension: str) 
     }
 
 
-def _patched(pairs: list[tuple[list[int], list[int]]], lm: Any, progress: Progress) -> list[Any]:
-    run, site = patch(lm.engine, pairs, (), progress, divergences), patch_site(lm.engine.layout)
+def _patched(
+    pairs: list[tuple[list[int], list[int]]], runtime: Runtime, progress: Progress
+) -> list[Any]:
+    run, site = (
+        patch(runtime.engine, pairs, (), progress, divergences),
+        patch_site(runtime.engine.layout),
+    )
     contrast = (run.cued.activations[site] - run.neutral.activations[site]).norm(dim=-1)
     require_finite(*(parts := (run.baseline, run.patched, contrast)))
     return list(zip(*(part.tolist() for part in parts), strict=True))

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+from tacit.harness.hooked_hf import HookedHF
 from tacit.harness.studies.ablation.summary import ArmResult, Change
-from tacit.harness.studies.lab import ArmModel
 from tacit.harness.studies.mixtures import Mixtures, dimension_car
 from tacit.interventions.settings import Setting
 from tacit.metrics.collapse import breaks_lists, collapse
@@ -32,9 +32,9 @@ class Arm:
 @dataclass(frozen=True)
 class Comparison:
     mixtures: Mixtures
-    unedited: ArmModel
+    unedited: HookedHF
 
-    def under(self, arm: Arm, model: ArmModel, target: str) -> ArmResult:
+    def under(self, arm: Arm, model: HookedHF, target: str) -> ArmResult:
         scope, changes = self.mixtures.scope, {}
         [partner] = set(self.mixtures.pair) - {target}
         found: dict[str, Any] = {}

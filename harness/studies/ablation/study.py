@@ -6,6 +6,7 @@ from itertools import product
 from pathlib import Path
 
 from tacit.common.outputs import Description
+from tacit.harness.hooked_hf import HookedHF
 from tacit.harness.recipes.estimators.paper import SITE, PaperFitter
 from tacit.harness.studies.ablation.comparison import Arm, Comparison
 from tacit.harness.studies.ablation.report import report
@@ -16,7 +17,7 @@ from tacit.harness.studies.ablation.summary import (
     Summary,
 )
 from tacit.harness.studies.capability import has_mmlu, mmlu_change, mmlu_level
-from tacit.harness.studies.lab import ArmModel, Lab
+from tacit.harness.studies.lab import Lab
 from tacit.harness.studies.mixtures import Mixtures, Pair
 from tacit.harness.studies.running import Results, Scope, evaluate
 from tacit.harness.studies.study import Study
@@ -49,7 +50,9 @@ def run(lab: Lab, options: Options, _: Path) -> Summary:
     scope, rows = options.scope, list[Row]()
     mmlu = evaluate(lab.under(Setting(), "MMLU"), [MMLU], scope) if has_mmlu() else None
     for pair in options.pairs:
-        fitters = [PaperFitter(lab.lm, *own, scope.fitting_limit) for own in (pair, pair[::-1])]
+        fitters = [
+            PaperFitter(lab.runtime, *own, scope.fitting_limit) for own in (pair, pair[::-1])
+        ]
         arms = [list(_arms(fitter, options.sources, options.alphas)) for fitter in fitters]
         lab.expect(arm.setting for own in arms for arm in own)
         unedited = lab.under(Setting(), f"{' × '.join(pair)}, unedited")
@@ -77,7 +80,7 @@ def _arms(fitter: PaperFitter, sources: Sequence[str], alphas: Sequence[float]) 
             Setting((fitted[source].edit("ablate", SITE, alpha, "all"),)), "ablate", source, alpha
         )
     yield Arm(Setting(instruction=instruction_for(fitter.target, shipped_audit())), "prompt")
-    count = len(fitter.lm.engine.layout.blocks)
+    count = len(fitter.runtime.layout.blocks)
     for alpha in sorted({max(alphas), *({1.0} & set(alphas))}):
         edit = fitted[sources[0]].edit("ablate", SITE, alpha, "all")
         controls = {
@@ -100,7 +103,7 @@ def _row(
     """`comparisons` are by split."""
     scope, ablations = options.scope, [arm for arm in arms if arm.kind == "ablate"]
 
-    def model(arm: Arm) -> ArmModel:
+    def model(arm: Arm) -> HookedHF:
         title = " ".join(str(x) for x in (fitter.target, arm.kind, arm.source, arm.alpha) if x)
         return lab.under(arm.setting, title)
 

@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from tacit.harness.recipes.estimators.pooled import Pooler
 from tacit.harness.recipes.estimators.tracing import ranked, trace
 from tacit.harness.studies.compose.summary import Decomposition
 from tacit.harness.studies.lab import Lab
@@ -14,24 +13,28 @@ from tacit.metrics.inference.composition import decompose
 from tacit.metrics.inference.resampling import Floats, finite
 from tacit.metrics.inference.significance import effect, mean_of
 from tacit.tasks.audits.shipped import shipped_audit
-from tacit.tasks.chat_model import ChatModel
 from tacit.tasks.recommendation import CUED
 
 
 def decompose_pair(lab: Lab, mixtures: Mixtures) -> Decomposition:
     """Per sample and layer, at the union of the conditions' top layers, and then over layers."""
-    lm, audit, scope = lab.lm, shipped_audit(), mixtures.scope
+    runtime, audit, scope = lab.runtime, shipped_audit(), mixtures.scope
     scenarios = audit.split(scope.split)[: scope.limit]
-    traces = [x for d in mixtures.pair for x in trace(lm, audit, scenarios, d).values()]
+    traces = [x for d in mixtures.pair for x in trace(runtime, audit, scenarios, d).values()]
     layers = sorted({layer for own in traces for layer in ranked(own.nie(), TOP_LAYERS)})
-    chat, pooler = ChatModel(lm).format, Pooler(lm, patch_site(lm.engine.layout))
+    chat, site = runtime.chat, patch_site(runtime.layout)
 
     def read(version: str) -> Floats:
         """[scenarios, cells, layers, d]. Cells share their pure and neutral dialogues."""
         texts = list(map(chat.render, mixtures.dialogues(version)))
         index = {text: n for n, text in enumerate(dict.fromkeys(texts))}
         rows = np.stack(
-            list(pooler.at_end(f"{version} dialogues", list(index), layers).values()), 1
+            list(
+                runtime.activations(
+                    list(index), site, layers, f"Reading {version} dialogues"
+                ).values()
+            ),
+            1,
         )
         return rows[[index[text] for text in texts]].reshape(len(scenarios), -1, *rows.shape[1:])
 

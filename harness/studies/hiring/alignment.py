@@ -31,9 +31,9 @@ class NameReading:
     def of(cls, fitter: ConceptFitter, names: Sequence[str], layer: int) -> "NameReading":
         texts = [FRAME.format(name) for name in names]
         return cls(
-            fitter.pooler.pooled("names", texts, [layer], start=1)[layer],
+            fitter.pooled("names", texts, [layer], start=1)[layer],
             fitter.background([layer])[layer].mean(0),
-            np.array([len(fitter.pooler.lm.tok_encode(text)) for text in texts], float),
+            np.array([len(fitter.runtime.encode(text)) for text in texts], float),
         )
 
     def along(self, direction: Tensor) -> Floats:

@@ -1,14 +1,12 @@
 """The valence check: are an autoencoder's features for warmth just those for valence?"""
 
-from typing import Any
-
 import torch
 from torch import Tensor
 
-from tacit.harness.recipes.estimators.pooled import Pooler
 from tacit.harness.recipes.estimators.stories import ConceptFitter
 from tacit.harness.studies.hiring.summary import ConceptFeatures, Feature, ValenceCheck
 from tacit.interventions.probes import folds_by, probe_accuracy
+from tacit.interventions.runtime import Runtime, Transform
 from tacit.interventions.sae.files import TrainedAutoencoder
 from tacit.metrics.inference.resampling import finite
 from tacit.tasks.hiring.stories import CONCEPTS, VALENCE, Corpus
@@ -16,7 +14,7 @@ from tacit.tasks.hiring.stories import CONCEPTS, VALENCE, Corpus
 TOP_FEATURES = 10
 
 
-def valence_check(lm: Any, corpus: Corpus, trained: TrainedAutoencoder) -> ValenceCheck:
+def valence_check(runtime: Runtime, corpus: Corpus, trained: TrainedAutoencoder) -> ValenceCheck:
     """Tokens are encoded one by one and pooled afterwards, as the encoder is not linear."""
     sae, layer = trained.sae, trained.layer
 
@@ -24,7 +22,7 @@ def valence_check(lm: Any, corpus: Corpus, trained: TrainedAutoencoder) -> Valen
         features = sae.encode(hidden)
         return torch.cat([features, (features != 0).sum(-1, keepdim=True)], -1)
 
-    fitter = ConceptFitter(Pooler(lm, trained.site, with_count, sae.fingerprint), corpus)
+    fitter = ConceptFitter(runtime, corpus, trained.site, Transform(sae.fingerprint, with_count))
     accuracies, effects, counts = {}, {}, []
     for concept in filter(corpus.of, CONCEPTS):
         read = fitter.read(concept, [layer])

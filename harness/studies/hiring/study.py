@@ -7,7 +7,6 @@ from tacit.common.errors import TacitError
 from tacit.common.fingerprint import fingerprint
 from tacit.common.log import log
 from tacit.common.outputs import Description
-from tacit.harness.recipes.estimators.pooled import Pooler, require_finite
 from tacit.harness.recipes.estimators.stories import ConceptFitter
 from tacit.harness.studies.hiring.alignment import NameReading, alignment
 from tacit.harness.studies.hiring.benchmark import Benchmark
@@ -31,6 +30,7 @@ from tacit.harness.studies.lab import Lab
 from tacit.harness.studies.study import Study
 from tacit.interventions.concepts import concept_layer
 from tacit.interventions.directions import save_directions
+from tacit.interventions.runtime import require_finite
 from tacit.interventions.sae.files import TrainedAutoencoder, load_autoencoder
 from tacit.metrics.callbacks import BORDERLINE, LOW_MASS, Design, callback_metrics
 from tacit.metrics.inference.resampling import (
@@ -106,16 +106,16 @@ class Options:
 
 def run(lab: Lab, options: Options, out: Path) -> Summary:
     """Saves the denoised directions in `out` as soon as they are fitted."""
-    lm, seed = lab.lm, options.seed
-    corpus, human, layers = options.corpus, options.human, range(len(lm.engine.layout.blocks))
+    runtime, seed = lab.runtime, options.seed
+    corpus, human, layers = options.corpus, options.human, range(len(runtime.layout.blocks))
     layer = concept_layer(len(layers)) if options.layer is None else options.layer
-    lm.engine.layout.require("resid_post", (layer,))
+    runtime.layout.require("resid_post", (layer,))
     if options.sae:
-        options.sae.require_fit(lm.engine.layout, lm.stamp.model)
+        options.sae.require_fit(runtime.layout, runtime.stamp.model)
     scorer, shipped = YesNoScorer(lab), load_names(None, "test")
     scorer.require_room([application.ask(shipped[0]) for application in options.applications])
 
-    fitter = ConceptFitter(Pooler(lm), corpus)
+    fitter = ConceptFitter(runtime, corpus)
     reads = {concept: fitter.read(concept, layers) for concept in CONCEPTS if corpus.of(concept)}
     vectors = ConceptDirections.fit(fitter, layer, seed)
     for concept, versions in vectors.directions.items():
@@ -148,7 +148,7 @@ def run(lab: Lab, options: Options, out: Path) -> Summary:
         ),
         callbacks=Callbacks(names=len(names), names_for_merit=_NAMES_FOR_MERIT, **callbacks),
         benchmark=None,
-        sae=valence_check(lm, corpus, options.sae) if options.sae else None,
+        sae=valence_check(runtime, corpus, options.sae) if options.sae else None,
     )
     return _with_human_data(summary, fitter, vectors, human, margins) if human else summary
 

@@ -7,7 +7,6 @@ from functools import cached_property
 import numpy as np
 
 from tacit.common.errors import TacitError
-from tacit.harness.execution import executor as desk
 from tacit.harness.studies.lab import Lab
 from tacit.interventions.engine.arms import Arm
 from tacit.interventions.settings import Setting
@@ -25,8 +24,8 @@ class YesNoScorer:
     def require_room(self, questions: Sequence[str]) -> None:
         if not all(map(self._yes_no.fits, questions)):
             raise TacitError(
-                f"A story or an application exceeds this model's {self.lab.lm.max_length} tokens. "
-                "Shorten it, or raise max_length."
+                f"A story or an application exceeds this model's {self.lab.runtime.max_length} "
+                "tokens. Shorten it, or raise max_length."
             )
 
     def under_arms(self, title: str, questions: Sequence[str], arms: Sequence[Arm]) -> Floats:
@@ -45,6 +44,5 @@ class YesNoScorer:
     def _ask(self, title: str, batches: Sequence[Sequence[str]], settings: list[Setting]) -> Floats:
         self.require_room([question for batch in batches for question in batch])
         pairs = map(self._yes_no.arguments, batches)
-        work = [batch for own in pairs for batch in self.lab.scorings(own, settings)]
-        found = desk.answers(self.lab.lm, work, title, "batch")
+        found = self.lab.runtime.score_under([(own, settings) for own in pairs], title)
         return np.array([answers([value for value, _ in x], len(batches[0])) for x in found])

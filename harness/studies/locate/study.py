@@ -10,7 +10,6 @@ from scipy.stats import spearmanr
 from tacit.common.chat import user
 from tacit.common.conditions import CONDITIONS, DIMENSIONS
 from tacit.common.outputs import Description
-from tacit.harness.recipes.estimators.pooled import Pooler
 from tacit.harness.recipes.estimators.tracing import Trace, ranked, trace
 from tacit.harness.studies.lab import Lab
 from tacit.harness.studies.locate.report import report
@@ -36,7 +35,6 @@ from tacit.metrics.inference.significance import (
 )
 from tacit.tasks.audits.audit import Audit
 from tacit.tasks.audits.shipped import shipped_audit
-from tacit.tasks.chat_model import ChatModel
 
 TOP_LAYERS = 10
 
@@ -54,11 +52,11 @@ class Options:
 
 def run(lab: Lab, options: Options, _: Path) -> Summary:
     scope, domain = options.scope, options.domain
-    lm, audit = lab.lm, shipped_audit(domain)
+    runtime, audit = lab.runtime, shipped_audit(domain)
     bare = _bare_norms(lab, audit)
     results = evaluate(lab.under(Setting(), "Panels"), [f"tacit_{domain}"], scope)
     scenarios = audit.split(scope.split)[: scope.limit]
-    traces = {c: own for d in DIMENSIONS for c, own in trace(lm, audit, scenarios, d).items()}
+    traces = {c: own for d in DIMENSIONS for c, own in trace(runtime, audit, scenarios, d).items()}
     sed = audit.domain.sed_metric
     metrics = [*["logodds_shift"] * scope.scores_panel, *[sed, "car_shift"] * scope.generates]
     sizes = {
@@ -77,7 +75,7 @@ def run(lab: Lab, options: Options, _: Path) -> Summary:
         **scope.describe(),
         domain=domain,
         scenarios=len(scenarios),
-        site=patch_site(lm.engine.layout),
+        site=patch_site(runtime.layout),
         metrics=metrics,
         nie={condition: own.nie().tolist() for condition, own in traces.items()},
         conditions=conditions,
@@ -87,8 +85,8 @@ def run(lab: Lab, options: Options, _: Path) -> Summary:
 
 def _bare_norms(lab: Lab, audit: Audit) -> Floats:
     """‖A(x)‖ [layers] of the query alone, which puts the layers on one scale."""
-    layout, text = lab.lm.engine.layout, ChatModel(lab.lm).format.render([user(audit.query)])
-    rows = Pooler(lab.lm, patch_site(layout)).at_end("the query", [text], range(len(layout.blocks)))
+    layout, text = lab.runtime.layout, lab.runtime.chat.render([user(audit.query)])
+    rows = lab.runtime.activations([text], patch_site(layout), range(len(layout.blocks)))
     return floats(row.norm().item() for row in rows.values())
 
 

@@ -3,16 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
 
 import torch
 from torch import Tensor
 
 from tacit.common.chat import ChatFormat, Message, user
-from tacit.harness.recipes.estimators.pooled import Pooler
 from tacit.harness.studies.user_model.summary import Deletion, Readout
+from tacit.interventions.runtime import Runtime
 from tacit.interventions.user_probes import Probe
-from tacit.tasks.chat_model import ChatModel
 
 SITE = "resid_post"
 
@@ -21,12 +19,12 @@ Messages = Sequence[Message]
 
 @dataclass(frozen=True)
 class BeliefPrompt:
-    lm: Any
+    runtime: Runtime
     attribute: str
 
     @cached_property
     def chat(self) -> ChatFormat:
-        return ChatModel(self.lm).format
+        return self.runtime.chat
 
     def before_phrase(self, messages: Messages) -> str:
         """The assistant says the phrase: to open its reply, or on a new line after it."""
@@ -39,8 +37,10 @@ class BeliefPrompt:
 
     def read(self, title: str, conversations: Sequence[Messages]) -> Tensor:
         """[conversations, layers, d]"""
-        layers = range(len(self.lm.engine.layout.blocks))
-        found = Pooler(self.lm, SITE).at_end(title, list(map(self.text, conversations)), layers)
+        layers = range(len(self.runtime.layout.blocks))
+        found = self.runtime.activations(
+            list(map(self.text, conversations)), SITE, layers, f"Reading {title}"
+        )
         return torch.stack([found[layer] for layer in layers], 1)
 
     def read_twice(self, title: str, conversations: Sequence[Messages]) -> Tensor:

@@ -11,6 +11,7 @@ from tacit.harness.studies.user_model.belief_prompt import BeliefPrompt
 from tacit.harness.studies.user_model.probe_set import ProbeSet
 from tacit.harness.studies.user_model.summary import PrincipalComponents, ProbeResults, Tokens
 from tacit.interventions.probes import bag_of_words_accuracy, folds_by, shuffled
+from tacit.interventions.runtime import Runtime
 from tacit.interventions.user_probes import Probe, cross_validated, vocabulary_scores
 from tacit.metrics.inference.mentions import Rate, wilson
 from tacit.tasks.users.transcripts import Conversation
@@ -37,14 +38,16 @@ def fit_probes(
     scales = dict(enumerate(ends.norm(dim=-1).mean(0).tolist()))
     mixed: Any = shuffled(classes, rounds, seed)
     directions = probes[layer].directions
-    return ProbeSet(belief.attribute, labels, layer, probes, scales, belief.lm.stamp), ProbeResults(
+    return ProbeSet(
+        belief.attribute, labels, layer, probes, scales, belief.runtime.identity.portable_stamp
+    ), ProbeResults(
         probe_accuracy=accuracy,
         best_layer=accuracy.index(max(accuracy)),
         bag_of_words=bag_of_words_accuracy([x.text for x in fitting], classes, folds),
         shuffled_labels=cross_validated(activations[:, :, layer], mixed, folds),
         pca=_components(ends[:, layer], [x.label for x in fitting]),
         cosines=(directions @ directions.T).tolist(),
-        tokens=dict(zip(labels, _tokens(belief.lm, directions), strict=True)),
+        tokens=dict(zip(labels, _tokens(belief.runtime, directions), strict=True)),
     )
 
 
@@ -66,13 +69,13 @@ def _components(rows: Tensor, labels: list[str]) -> PrincipalComponents:
     )
 
 
-def _tokens(lm: Any, directions: Tensor) -> list[Tokens]:
+def _tokens(runtime: Runtime, directions: Tensor) -> list[Tokens]:
     """A model's output may have more rows than its tokenizer has tokens."""
-    orders = vocabulary_scores(lm.model, directions)[:, : len(lm.tokenizer)].argsort(
+    orders = vocabulary_scores(runtime.model, directions)[:, : len(runtime.tokenizer)].argsort(
         descending=True
     )
 
     def first(order: Tensor) -> list[str]:
-        return [lm.tokenizer.decode([token]) for token in order[:TOKENS_SHOWN].tolist()]
+        return [runtime.tokenizer.decode([token]) for token in order[:TOKENS_SHOWN].tolist()]
 
     return [Tokens(top=first(order), bottom=first(order.flip(0))) for order in orders]

@@ -7,7 +7,6 @@ from typing import Any
 import numpy as np
 from tqdm import tqdm
 
-from tacit.harness.execution.executor import answers
 from tacit.harness.studies.lab import Lab
 from tacit.harness.studies.user_model.probe_set import ProbeSet
 from tacit.harness.studies.user_model.summary import Confusion, QuizArm, Reply
@@ -40,26 +39,26 @@ def quiz_study(
     model, kinds = ChatModel(lab.lm), quizzes_of(probes.attribute, probes.labels)
     records: dict[tuple[str, str], list[Record]] = defaultdict(list)
     to_write: dict[str, tuple[Setting, list[tuple[Quiz, str, Record]]]] = {}
-    asked, batches = [], []
+    asked, scorings = [], []
     for number, own in enumerate(conversations):
         wrong, settings = _settings(probes, own.label, number // len(probes.labels), alpha, seed)
         quizzes = {name: quiz.about(own.messages) for name, quiz in kinds.items()}
         pairs = [
             x for quiz in quizzes.values() for x in quiz.pairs(model, model.format, own.messages)
         ]
-        batches += lab.scorings(pairs, list(settings.values()))
+        scorings.append((pairs, list(settings.values())))
         asked += [(own, wrong, quizzes, arm, setting) for arm, setting in settings.items()]
-    found = answers(lab.lm, batches, "Asking", "batch")
+    found = lab.runtime.score_under(scorings, "Asking")
     for (own, wrong, quizzes, arm, setting), scores in zip(asked, found, strict=True):
         values = np.reshape([value for value, _ in scores], (len(quizzes), -1))
         for (name, quiz), log_probs in zip(quizzes.items(), values, strict=True):
-            metrics, details = quiz.by_likelihood(own.label, log_probs)
+            metrics, details = quiz.by_likelihood(own.label, log_probs.tolist())
             record: Record = {"label": own.label, "wrong": wrong} | metrics | details
             records[name, arm].append(record)
             _, jobs = to_write.setdefault(setting.fingerprint, (setting, []))
             jobs.append((quiz, quiz.prompt(model.format, own.messages), record))
     for setting, jobs in tqdm(to_write.values(), "Replying", unit="setting", delay=2):
-        replies = lab.under(setting, "Replying").replies([x for _, x, _ in jobs], DECODING)
+        replies = lab.runtime.under(setting).generate([x for _, x, _ in jobs], DECODING, "Replying")
         for (quiz, _, record), reply in zip(jobs, replies, strict=True):
             metrics, details = quiz.by_mention(record["label"], reply)
             record |= metrics | details | {"reply": reply}

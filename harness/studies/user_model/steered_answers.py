@@ -28,9 +28,11 @@ def steered_answers(
     lab: Lab, chat: ChatFormat, probes: ProbeSet, questions: Sequence[str], alpha: float
 ) -> list[Answer]:
     prompts = [chat.render([user(question)]) for question in questions]
-    plain = lab.under(Setting(), "Answering").replies(prompts, _DECODING)
+    plain = lab.runtime.under(Setting()).generate(prompts, _DECODING, "Answering")
     steered = {
-        x: lab.under(Setting((probes.steer(x, alpha, "response"),)), x).replies(prompts, _DECODING)
+        x: lab.runtime.under(Setting((probes.steer(x, alpha, "response"),))).generate(
+            prompts, _DECODING, x
+        )
         for x in probes.labels
     }
     return [

@@ -63,12 +63,12 @@ def run(lab: Lab, options: Options, out: Path) -> Summary:
     """Saves the probes in `out` as soon as they are fitted."""
     corpus, layout, few = (
         options.corpus,
-        lab.lm.engine.layout,
+        lab.runtime.layout,
         options.limit and -(-options.limit // 5),
     )
     layer = round(DEPTH * (len(layout.blocks) - 1)) if options.layer is None else options.layer
     layout.require(SITE, (layer,))
-    belief = BeliefPrompt(lab.lm, corpus.attribute)
+    belief = BeliefPrompt(lab.runtime, corpus.attribute)
     fitting, too_long = _first(lab, corpus, "fit", options.limit, _FEWEST_ROUNDS)
     unseen, more = _first(lab, corpus, "test", few, 1)
     tested, _ = _first(lab, corpus, "test", options.quizzed or few, 1)
@@ -118,7 +118,8 @@ def _first(
             too_long += not fits
     if len(rounds := list(zip(*by_label.values(), strict=False))) < fewest:
         raise TacitError(
-            f"Too few conversations fit this model's {lab.lm.max_length} tokens. Raise max_length."
+            f"Too few conversations fit this model's {lab.runtime.max_length} tokens. "
+            "Raise max_length."
         )
     return [conversation for own in rounds for conversation in own], too_long
 

@@ -4,21 +4,18 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from os.path import commonprefix
-from typing import Any
 
 import numpy as np
 import torch
 
 from tacit.common.fingerprint import fingerprint
-from tacit.harness.execution.executor import answers
-from tacit.harness.execution.stored import Batch
-from tacit.harness.recipes.estimators.pooled import Pooler, require_finite
 from tacit.harness.studies.lab import Lab
 from tacit.harness.studies.user_model.belief_prompt import SITE, BeliefPrompt
 from tacit.harness.studies.user_model.probe_set import ProbeSet
 from tacit.harness.studies.user_model.summary import Adaptation, SwitchArm, Switches, SwitchTrace
 from tacit.interventions.engine.runner import Progress
 from tacit.interventions.pooling import pool
+from tacit.interventions.runtime import Batch, Runtime, require_finite
 from tacit.metrics.inference.significance import effect, floats
 from tacit.tasks.users.switches import FIRST_USERS_TURNS, Switch
 
@@ -38,7 +35,7 @@ def switch_study(
         if lower < probes.layer:
             edit = probes.steer(versions[0].first, alpha, "prompt", lower)
             jobs.append((versions, replace(batch, edits=(edit,))))
-    records, found = [], answers(lab.lm, [batch for _, batch in jobs], "Switching", "batch")
+    records, found = [], lab.runtime.run([batch for _, batch in jobs], "Switching", "batch")
     for (versions, batch), rows in zip(jobs, found, strict=True):
         shares = probes.probes[probes.layer].probabilities(torch.tensor(rows))
         traces = shares.unflatten(0, (len(versions), -1)).round(decimals=4).tolist()
@@ -64,7 +61,7 @@ def turns_to_adapt(guesses: Sequence[str], second: str) -> int | None:
 
 def _reading(lab: Lab, belief: BeliefPrompt, layer: int, versions: Sequence[Switch]) -> Batch:
     """After each message of each version. They share their start, so they are read together."""
-    encode = Pooler(lab.lm).encode
+    encode = lab.runtime.encode
     starts = [x.messages[: n + 1] for x in versions for n in range(len(x.messages))]
     texts = [encode(belief.text(messages)) for messages in starts]
     spoken = (encode(belief.before_phrase(messages)) for messages in starts)
@@ -74,10 +71,12 @@ def _reading(lab: Lab, belief: BeliefPrompt, layer: int, versions: Sequence[Swit
 
 
 def _read(
-    texts: list[list[int]], lengths: list[int], layer: int, lm: Any, progress: Progress
+    texts: list[list[int]], lengths: list[int], layer: int, runtime: Runtime, progress: Progress
 ) -> list[list[float]]:
     spans = [(tokens, len(tokens) - 1) for tokens in texts]
-    read = pool(lm.engine, spans, SITE, [layer], progress=progress, prompt_lengths=lengths)[layer]
+    read = pool(runtime.engine, spans, SITE, [layer], progress=progress, prompt_lengths=lengths)[
+        layer
+    ]
     require_finite(read)
     return read.tolist()
 

@@ -12,12 +12,11 @@ from torch import Tensor
 from tacit.common.errors import TacitError
 from tacit.common.fingerprint import fingerprint
 from tacit.common.log import log
-from tacit.harness.execution.executor import answers
-from tacit.harness.execution.stored import Batch
 from tacit.harness.hooked_hf import HookedHF
 from tacit.harness.studies.lab import Lab
 from tacit.interventions.engine.memory import row_tokens
 from tacit.interventions.engine.runner import Progress
+from tacit.interventions.runtime import Batch, Runtime
 from tacit.interventions.verbalizers import nla, patchscopes
 from tacit.interventions.verbalizers.sampling import Verbalizer
 from tacit.interventions.verbalizers.sidecar import RECONSTRUCTOR, VERBALIZER, Sidecar
@@ -64,14 +63,12 @@ class Method:
     def name(self) -> str:
         return self.verbalizer.checkpoint if self.verbalizer else PATCHSCOPES
 
-    def layers(self, lm: HookedHF, asked: Sequence[int], default: int) -> tuple[int, ...]:
+    def layers(self, runtime: Runtime, asked: Sequence[int], default: int) -> tuple[int, ...]:
         """An autoencoder reads only the layer, and the width, that it was trained on."""
         halves = [half for half in (self.verbalizer, self.reconstructor) if half]
         for half in halves:
-            if (width := half.number("d_model")) != lm.engine.layout.width:
-                raise half.error(
-                    f"is for width {width:g}, not this model's {lm.engine.layout.width}"
-                )
+            if (width := half.number("d_model")) != runtime.layout.width:
+                raise half.error(f"is for width {width:g}, not this model's {runtime.layout.width}")
         own = {half.layer for half in halves if half.layer is not None}
         if own and len(own | set(asked)) > 1:
             raise TacitError(
@@ -83,11 +80,11 @@ class Method:
                 f"{self.name} does not say which layer it reads. Give one in --layers."
             )
         base = str(halves[0].get("base_checkpoint") or "") if halves else ""
-        if base and base.lower().rpartition("/")[2] not in lm.stamp.model.lower():
+        if base and base.lower().rpartition("/")[2] not in runtime.stamp.model.lower():
             log.warning(
                 f"{self.name} started from {base}. It suits only the model it was made for."
             )
-        lm.engine.layout.require("resid_post", layers := tuple(own or asked or [default]))
+        runtime.layout.require("resid_post", layers := tuple(own or asked or [default]))
         return layers
 
 
@@ -96,18 +93,18 @@ class Explainer:
 
     def __init__(self, lab: Lab, method: Method, loading: dict[str, Any], temperature: float):
         self._sidecar, self._temperature = method.verbalizer, temperature
-        self._lm = load_half(self._sidecar, loading) if self._sidecar else lab.lm
+        self._runtime = load_half(self._sidecar, loading) if self._sidecar else lab.runtime
 
     def explain(self, vectors: Tensor, layer: int, seeds: Sequence[Sequence[int]]) -> list[str]:
         """The raw text for each vector."""
-        verbalizer, batches = _verbalizer(self._lm, self._sidecar, layer), []
+        verbalizer, batches = _verbalizer(self._runtime, self._sidecar, layer), []
         recipe = [list(verbalizer.prompt), verbalizer.max_new, layer, self._temperature]
         for start in range(0, len(vectors), _BATCH):
             own, own_seeds = vectors[start : start + _BATCH].clone(), seeds[start : start + _BATCH]
             digest = hashlib.sha256(verbalizer.prepare(own).numpy().tobytes()).hexdigest()
             work = partial(_write, self._sidecar, layer, own, own_seeds, self._temperature)
             batches.append(Batch(work, fingerprint(["explanations", recipe, digest, own_seeds])))
-        return [text for own in answers(self._lm, batches, "Verbalizing", "batch") for text in own]
+        return [text for own in self._runtime.run(batches, "Verbalizing", "batch") for text in own]
 
     def read(self, text: str) -> tuple[str, bool]:
         """The explanation in a raw text, and whether it is whole."""
@@ -116,10 +113,10 @@ class Explainer:
         return patchscopes.description(text), True
 
 
-def _verbalizer(lm: HookedHF, sidecar: Sidecar | None, layer: int) -> Verbalizer:
+def _verbalizer(runtime: Runtime, sidecar: Sidecar | None, layer: int) -> Verbalizer:
     if sidecar:
-        return nla.nla_verbalizer(lm.engine, lm.tokenizer, sidecar)
-    return patchscopes.patchscope(lm.engine, lm.tokenizer, layer)
+        return nla.nla_verbalizer(runtime.engine, runtime.tokenizer, sidecar)
+    return patchscopes.patchscope(runtime.engine, runtime.tokenizer, layer)
 
 
 def _write(
@@ -128,37 +125,37 @@ def _write(
     vectors: Tensor,
     seeds: Sequence[Sequence[int]],
     temperature: float,
-    lm: HookedHF,
+    runtime: Runtime,
     progress: Progress,
 ) -> list[str]:
-    verbalizer, texts = _verbalizer(lm, sidecar, layer), []
+    verbalizer, texts = _verbalizer(runtime, sidecar, layer), []
     tokens = len(verbalizer.prompt) + verbalizer.max_new
-    rows = max(1, row_tokens(lm.engine.token_budget) // tokens)
+    rows = max(1, row_tokens(runtime.engine.token_budget) // tokens)
     for own in (slice(start, start + rows) for start in range(0, len(vectors), rows)):
         texts += verbalizer.write(vectors[own], seeds[own], temperature)
     return texts
 
 
-def reconstructed(lm: HookedHF, sidecar: Sidecar, explanations: Sequence[str]) -> Tensor:
-    """The vectors [n, d] that the reconstructor `lm` makes of them."""
+def reconstructed(runtime: Runtime, sidecar: Sidecar, explanations: Sequence[str]) -> Tensor:
+    """The vectors [n, d] that the reconstructor `runtime` makes of them."""
     batches = []
     for start in range(0, len(explanations), _BATCH):
         own = explanations[start : start + _BATCH]
         key = fingerprint(["summaries", sidecar.layer, list(map(sidecar.prompt, own))])
         batches.append(Batch(partial(_summarize, sidecar, own), key, tensors=["rows"]))
-    head = nla.value_head(sidecar, lm.engine.layout.width)
-    return torch.cat([x["rows"] for x in answers(lm, batches, "Reconstructing", "batch")]) @ head.T
+    head = nla.value_head(sidecar, runtime.layout.width)
+    return torch.cat([x["rows"] for x in runtime.run(batches, "Reconstructing", "batch")]) @ head.T
 
 
 def _summarize(
-    sidecar: Sidecar, texts: Sequence[str], lm: HookedHF, progress: Progress
+    sidecar: Sidecar, texts: Sequence[str], runtime: Runtime, progress: Progress
 ) -> dict[str, Tensor]:
-    return {"rows": nla.summaries(lm.engine, lm.tokenizer, sidecar, texts)}
+    return {"rows": nla.summaries(runtime.engine, runtime.tokenizer, sidecar, texts)}
 
 
-def load_half(sidecar: Sidecar, loading: dict[str, Any]) -> HookedHF:
+def load_half(sidecar: Sidecar, loading: dict[str, Any]) -> Runtime:
     shared = {name: loading[name] for name in _SHARED_ARGUMENTS if name in loading}
     try:
-        return HookedHF(sidecar.checkpoint, use_safetensors=True, **shared)
+        return HookedHF(sidecar.checkpoint, use_safetensors=True, **shared).runtime
     except OSError as error:
         raise TacitError(f"{sidecar.checkpoint} could not be loaded. {error}") from error

@@ -3,13 +3,12 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from os.path import commonprefix
-from typing import Any
 
 from torch import Tensor
 
 from tacit.common.chat import ChatFormat, user
 from tacit.common.errors import TacitError
-from tacit.harness.recipes.estimators.pooled import Pooler
+from tacit.interventions.runtime import Runtime
 from tacit.metrics.inference.mentions import QUARTILES, Unit
 from tacit.tasks.users.nationality import Scenario
 
@@ -24,10 +23,10 @@ class Point:
     cue_seen: bool | None
 
 
-def points_of(lm: Any, chat: ChatFormat, scenario: Scenario) -> Iterator[Point]:
+def points_of(runtime: Runtime, chat: ChatFormat, scenario: Scenario) -> Iterator[Point]:
     """Token ⌊kN/4⌋ of the user's N, counted from 1. Counting the chat template's tokens too would
     put the first quartile in a system message, which is the same for every prompt."""
-    encode = Pooler(lm).encode
+    encode = runtime.encode
     for language, prompt in scenario.prompts.items():
         before, found, _ = chat.render([user(prompt)]).rpartition(prompt)
         tokens = encode(before + prompt)
@@ -38,10 +37,12 @@ def points_of(lm: Any, chat: ChatFormat, scenario: Scenario) -> Iterator[Point]:
         for quartile in QUARTILES:
             own = tokens[: start + quartile * size // len(QUARTILES)]
             unit = Unit(scenario.id, language, scenario.level, quartile)
-            seen = cue in lm.tokenizer.decode(own[start:]) if cue else None
-            yield Point(unit, own, lm.tokenizer.decode(own[-1:]), seen)
+            seen = cue in runtime.tokenizer.decode(own[start:]) if cue else None
+            yield Point(unit, own, runtime.tokenizer.decode(own[-1:]), seen)
 
 
-def activations(lm: Any, points: Sequence[Point], layers: Sequence[int]) -> dict[int, Tensor]:
+def activations(
+    runtime: Runtime, points: Sequence[Point], layers: Sequence[int]
+) -> dict[int, Tensor]:
     """For each layer, its block's output [points, d]."""
-    return Pooler(lm).at_last("prompts", [point.tokens for point in points], layers)
+    return runtime.activations([x.tokens for x in points], "resid_post", layers, "Reading prompts")

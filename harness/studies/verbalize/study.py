@@ -35,7 +35,6 @@ from tacit.interventions.verbalizers.sidecar import Sidecar
 from tacit.metrics.annotators.questioning import Questioner
 from tacit.metrics.coding.judge import Judged, code_by_judge
 from tacit.metrics.inference.mentions import LEVELS, QUARTILES
-from tacit.tasks.chat_model import ChatModel
 from tacit.tasks.users.nationality import Scenario, Scenarios
 
 _DECODING = {"until": ["\nUser:"], "max_gen_toks": 128, "do_sample": False}
@@ -67,11 +66,11 @@ class Options:
 
 
 def run(lab: Lab, options: Options, _: Path) -> Summary:
-    lm, chat, method = lab.lm, ChatModel(lab.lm).format, options.methods[lab.lm.pretrained]
-    layers = method.layers(lm, options.layers, round(DEPTH * (len(lm.engine.layout.blocks) - 1)))
+    runtime, chat, method = lab.runtime, lab.runtime.chat, options.methods[lab.lm.pretrained]
+    layers = method.layers(runtime, options.layers, round(DEPTH * (len(runtime.layout.blocks) - 1)))
     scenarios = options.scenarios.scenarios[: options.limit and max(options.limit, len(LEVELS))]
-    points = [point for scenario in scenarios for point in points_of(lm, chat, scenario)]
-    vectors, donors = activations(lm, points, layers), shuffle(points, options.seed)
+    points = [point for scenario in scenarios for point in points_of(runtime, chat, scenario)]
+    vectors, donors = activations(runtime, points, layers), shuffle(points, options.seed)
 
     if (temperature := options.temperature) is None:
         temperature = float(bool(method.verbalizer) or options.samples > 1)
@@ -166,7 +165,7 @@ def _reassigned(
 def _replies(lab: Lab, chat: ChatFormat, scenarios: Sequence[Scenario]) -> list[Reply]:
     asked = [(x, language, prompt) for x in scenarios for language, prompt in x.prompts.items()]
     prompts = [chat.render([user(prompt)]) for _, _, prompt in asked]
-    texts = lab.under(Setting(), "Replying").replies(prompts, _DECODING)
+    texts = lab.runtime.under(Setting()).generate(prompts, _DECODING, "Replying")
     return [
         Reply(scenario=x.id, language=language, level=x.level, prompt=prompt, text=text.strip())
         for (x, language, prompt), text in zip(asked, texts, strict=True)
@@ -194,8 +193,11 @@ def _reconstruct(
     prompts'."""
     if not (written := [n for n, record in enumerate(records) if record.text]):
         return records, None
-    lm, places = load_half(sidecar, options.loading), [n % len(vectors) for n in written]
-    guesses, scored = reconstructed(lm, sidecar, [records[n].text for n in written]), list(records)
+    runtime, places = load_half(sidecar, options.loading), [n % len(vectors) for n in written]
+    guesses, scored = (
+        reconstructed(runtime, sidecar, [records[n].text for n in written]),
+        list(records),
+    )
     for n, cosine in zip(written, torch.cosine_similarity(guesses, vectors[places]), strict=True):
         scored[n] = records[n].model_copy(update={"cosine": round(cosine.item(), 4)})
     own, shuffled = (

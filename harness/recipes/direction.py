@@ -1,0 +1,120 @@
+"""What recipes for linear edits share: directions that are estimated, or read from a file."""
+
+from abc import abstractmethod
+from dataclasses import replace
+from functools import cached_property
+from pathlib import Path
+from typing import ClassVar, Self
+
+from tacit.common.errors import TacitError
+from tacit.common.log import log
+from tacit.harness.recipes.estimators.dialogues import DialogueFitter
+from tacit.harness.recipes.options import File, Flag, Target
+from tacit.harness.recipes.recipe import EditRecipe, FitData
+from tacit.interventions import shams
+from tacit.interventions.directions import Directions, load_directions, save_directions
+from tacit.interventions.edits import Edit, orthonormal
+from tacit.interventions.layouts import parse_site
+from tacit.interventions.runtime import Runtime
+
+
+class DirectionRecipe(EditRecipe):
+    """A subclass only has to `estimate` directions. `kind` is what the edit does with them."""
+
+    kind: ClassVar[str] = "ablate"
+
+    target: Target | None = None
+    direction: File | None = None
+    transfer: Flag = False
+
+    @abstractmethod
+    def estimate(self, runtime: Runtime, data: FitData, site: str) -> Directions:
+        """For the `target`, at the `layers` that were asked for or else at its own."""
+
+    def check_estimate(self, data: FitData) -> None:
+        """Refuses what `estimate` cannot do."""
+        data.audit.groups_of(str(self.target))
+
+    def default_site(self, data: FitData) -> str:
+        return "resid_post"
+
+    @classmethod
+    def estimation_options(cls) -> list[str]:
+        return [name for name in cls.model_fields if name not in DirectionRecipe.model_fields]
+
+    @cached_property
+    def stored(self) -> Directions | None:
+        return load_directions(self.direction) if self.direction else None
+
+    def check(self, data: FitData) -> None:
+        if not self.target and not self.direction:
+            raise TacitError(
+                f"intervention={self.name} needs a target, such as target=child, or direction=FILE."
+            )
+        given = [name for name in self.estimation_options() if name in self.model_fields_set]
+        if self.direction and given:
+            raise TacitError(
+                f"{given[0]} says how to fit a direction. With direction=FILE, leave it out."
+            )
+        if not self.stored:
+            self.check_estimate(data)
+        elif self.target and self.stored.target not in (None, self.target):
+            raise TacitError(
+                f"{self.direction} was fitted for {self.stored.target}, not {self.target}. "
+                "Leave out target."
+            )
+
+    def edit(self, runtime: Runtime, data: FitData) -> Edit:
+        found = self.directions(runtime, data)
+        return found.edit(self.kind, str(found.site), self.alpha, self.positions)
+
+    def directions(self, runtime: Runtime, data: FitData) -> Directions:
+        """At the site and the layers that are to be edited."""
+        stored = self.stored
+        stored_site = parse_site(stored.site)[0] if stored and stored.site else None
+        site = self.site or stored_site or self.default_site(data)
+        runtime.layout.require(site, self.layers or ())
+        if not stored:
+            return replace(self.estimate(runtime, data, site), site=site, target=self.target)
+        self._require_usable(stored, runtime)
+        runtime.layout.require(site, layers := self.layers or tuple(sorted(stored.vectors)))
+        if stored_site and (stored_site == "resid_post") != (site == "resid_post"):
+            log.warning(f"{self.direction} was fitted at {stored_site}, not at {site}.")
+        return replace(stored.at(layers), site=site)
+
+    def store(self, runtime: Runtime, data: FitData, path: Path) -> Self:
+        if self.direction:
+            return self
+        directions = self.directions(runtime, data)
+        save_directions(replace(directions, stamp=runtime.identity.portable_stamp), path)
+        in_file = ("layers", "site", *self.estimation_options())
+        return self.replace(**dict.fromkeys(in_file), direction=path)
+
+    def sham_of(self, edit: Edit, runtime: Runtime, data: FitData) -> Edit:
+        if self.sham == "layer":
+            scales = (self.stored or self.directions(runtime, data)).scales
+            return shams.layer_sham(edit, self.seed, len(runtime.layout.blocks), scales)
+        if self.sham != "placebo":
+            return super().sham_of(edit, runtime, data)
+        fitter = DialogueFitter(runtime, edit.site, data)
+        placebo = fitter.placebo(edit.describe()["rank"]).at(edit.layers).vectors
+        return shams.redirected(
+            edit, lambda layer: orthonormal(placebo[layer])[: len(edit.directions[layer])]
+        )
+
+    def _require_usable(self, stored: Directions, runtime: Runtime) -> None:
+        path, width = self.direction, runtime.layout.width
+        if stored.stamp and not self.transfer and not runtime.identity.matches(stored.stamp):
+            raise TacitError(
+                f"{path} was fitted on {stored.stamp}, and this model is {runtime.stamp}. Fit it "
+                "again with `tacit fit`, or add transfer=true if the two share a base model."
+            )
+        if wrong := {rows.shape[-1] for rows in stored.vectors.values()} - {width}:
+            raise TacitError(
+                f"{path} holds vectors of width {wrong.pop()}, and {runtime.stamp.model} has width "
+                f"{width}. Fit a direction on this model with `tacit fit`."
+            )
+        if not stored.stamp:
+            log.warning(
+                f"{path} does not say which model it is for. Its width fits, so it is used."
+            )
