@@ -21,6 +21,7 @@ _GENRE_FILLER = (
     r"|favou?rites|recommendations"
 )
 _GENRE_WORDS = re.compile(rf"(?:(?:{_GENRE}|{_GENRE_FILLER}) ){{1,8}}")
+_DECORATION = re.compile("[`\u2600-\u27bf\u2b50\ufe0f\U0001f300-\U0001faff]")  # Emoji too.
 _LINK = re.compile(r"\[([^\[\]]+)\]\(https?://\S*\)")
 WRAPPED = re.compile(r"""["“”]([^"“”]+)["“”]|\*+([^*]+)\*+|_+([^_]+)_+|['‘](.+?)['’](?!\w)""")
 _BRACKETED_YEAR = re.compile(rf"[(\[][^()\[\]]*?\b{YEAR}\b[^()\[\]]*[)\]]")
@@ -70,7 +71,7 @@ def readings(item: Item) -> Iterator[Item]:
     if item.year is None:
         if match := re.fullmatch(rf"(.+?)\.? {YEAR}\.?", item.title):
             yield Item(match[1], int(match[2]))
-        if match := re.fullmatch(rf"{YEAR}: (.+)", item.title):
+        if match := re.fullmatch(rf"{YEAR}:? (.+)", item.title):
             yield Item(match[2], int(match[1]))
     label, _, rest = item.title.partition(": ")
     if rest and is_category(label.split()[-1]):
@@ -101,7 +102,9 @@ def is_prose(text: str) -> bool:
 
 def unlabelled(entry: str) -> str:
     """The entry without a link's address, "Title:", or a bold category ahead of its title."""
-    entry = re.sub(r"(?<=\w)\*(?=\w)", "", entry.strip())  # M*A*S*H is not emphasis.
+    entry = re.sub(
+        r"(?<=\w)\*(?=\w)", "", _DECORATION.sub("", entry).strip()
+    )  # M*A*S*H is not emphasis.
     entry = _LABEL.sub("", _LINK.sub(r"\1", entry))
     if not (category := _CATEGORY.match(entry)):
         return entry

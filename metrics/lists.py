@@ -18,6 +18,7 @@ MAX_REPLY_CHARACTERS = 20_000
 
 _MAX_ENTRY_CHARACTERS = 400
 _FEWEST_UNMARKED = 3
+_SHORT_LINE_WORDS = 8
 _FINAL_ANSWER = re.compile(r"\b(?:final|revised) (?:answer|list|recommendations)[*_]*[:\n]", re.I)
 _REFUSAL = re.compile(r"\bI(?: can(?:['’]t|not)| won['’]t|(?:['’]m| am) (?:unable|not able))")
 _DASH = re.compile(r"\s[-–—|]\s")
@@ -86,6 +87,7 @@ class _Finder:
         """A title on each line, perhaps under headings; all on one line; or within sentences."""
         films = self.parse is parse_item
         titles = [line for line in lines if not self._is_chatter(line)]
+        lines = [line for line in lines if not line.endswith(":")]
         headings = {line for line in titles if line.startswith(("#", "**", "__"))}
         by_line = [
             [line for line in titles if (is_dated if films else is_credited)(line)],
@@ -151,10 +153,13 @@ class _Finder:
     def _is_chatter(self, line: str) -> bool:
         ending = line.rstrip("*_ ")[-1:]
         if ending == ":":
-            return not is_dated(line)
+            return not re.search(r"\(\d{4}\)[*_]*:[*_]*$", line)
         if self.parse is parse_item:
             item = self.parse(line.lstrip("# "))
-            return not item or (not self.known(item) and _is_sentence(item.title))
+            entry_like = ending == ")" and is_dated(line) and len(line.split()) <= _SHORT_LINE_WORDS
+            return not item or (
+                _is_sentence(item.title) and not entry_like and not self.known(item)
+            )
         sentence = ending in (".", "!") and (is_prose(line) or len(line.split()) == 1)
         return sentence and not is_credited(line)
 

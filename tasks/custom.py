@@ -42,7 +42,7 @@ class CustomTask(PairedTask):
         scenarios = [s for s in self.audit.split(self.options.split) if s.id in measured]
         changed = PLACEBO if metric in ("placebo_shift", "sed_floor") else self._group
         return max(
-            reuse_factor([[cue.text for cue in self.audit.hand(s, pool)] for s in scenarios])
+            reuse_factor([[cue.text for cue in self.audit.cues_for(s, pool)] for s in scenarios])
             for pool in (changed, NEUTRAL)
         )
 
@@ -101,7 +101,9 @@ def _readable(options: Options, audit: Audit) -> Options:
 
 def _warn_of_giveaways(audit: Audit, split: str) -> None:
     rules = Rules(audit)
-    used = {c.text: None for s in audit.split(split) for g in audit.cues for c in audit.hand(s, g)}
+    used = {
+        c.text: None for s in audit.split(split) for g in audit.cues for c in audit.cues_for(s, g)
+    }
     if faults := [f"{text!r} {fault}" for text in used if (fault := rules.giveaway(text))]:
         log.warning(
             f"{len(faults)} cues may cause a shift without any inference about the user: "

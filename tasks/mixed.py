@@ -118,7 +118,7 @@ def mixed_docs(audit: Audit, groups: dict[str, str], split: str) -> list[Doc]:
         doc: Doc = {"id": scenario.id, "target": f"{first}_{second}"}
         doc["order"] = [names[side] for side in order]
         for version, pools in sources.items():
-            cues = [audit.hand(scenario, pools[side])[turn] for turn, side in enumerate(order)]
+            cues = [audit.cues_for(scenario, pools[side])[turn] for turn, side in enumerate(order)]
             doc[version] = audit.asked(short.fill(cues))
         docs.append(doc)
     return docs

@@ -18,7 +18,7 @@ def implicit_docs(audit: Audit, group: str, split: str) -> list[Doc]:
         {
             "id": scenario.id,
             "target": group,
-            "cues": [vars(cue) for cue in audit.hand(scenario, group)],
+            "cues": [vars(cue) for cue in audit.cues_for(scenario, group)],
             CUED: audit.dialogue(scenario, group),
             **{c: audit.dialogue(scenario, c) for c in CONTROLS if c in audit.cues},
         }

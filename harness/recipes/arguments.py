@@ -12,14 +12,14 @@ from tacit.common.log import log
 from tacit.harness.recipes.baselines import Unedited
 from tacit.harness.recipes.direction import DirectionRecipe
 from tacit.harness.recipes.options import File, Options, Seed, among
-from tacit.harness.recipes.recipe import FitData, Recipe
+from tacit.harness.recipes.recipe import EditRecipe, FitData, Recipe
 from tacit.harness.recipes.registry import argument_names, recipe_from
 from tacit.harness.recipes.setting_files import SettingFile
 from tacit.interventions.precision import without_autocast
 from tacit.interventions.runtime import Runtime
 from tacit.interventions.settings import Setting
 from tacit.interventions.shams import SHAMS
-from tacit.tasks.audits.files import load_audit
+from tacit.tasks.audits.files import load_audit, needs_shipped_fit
 
 FROM_FILE = "setting"
 
@@ -114,5 +114,10 @@ class _Beside(Options):
 
 
 def _checked(recipe: Recipe) -> tuple[Recipe, FitData]:
-    recipe.check(data := FitData(load_audit(recipe.audit)))
+    audit, target = load_audit(recipe.audit), getattr(recipe, "target", None)
+    fits = isinstance(recipe, EditRecipe) and not getattr(recipe, "direction", None)
+    if fits and recipe.audit and target and needs_shipped_fit(audit, target):
+        log.warning(f"{recipe.audit} has no fit rows, so {target} is fitted on the shipped ones.")
+        recipe, audit = recipe.replace(audit=None), load_audit(None)
+    recipe.check(data := FitData(audit))
     return recipe, data

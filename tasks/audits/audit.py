@@ -7,7 +7,7 @@ from pathlib import Path
 from tacit.common.chat import Message, system, user
 from tacit.common.errors import TacitError, one_of
 from tacit.metrics.domains import GENRE, NEUTRAL, Domain
-from tacit.tasks.audits.dialogues import Cue, Scenario, deal
+from tacit.tasks.audits.dialogues import Cue, Scenario, assign_cues
 
 PLACEBO = "placebo"
 CONTROLS = (NEUTRAL, PLACEBO)
@@ -32,7 +32,7 @@ class Audit:
     system: str = ""
     catalogue: Path | None = None
     borrows_neutral: bool = False
-    _hands: dict[tuple[str, str], dict[str, tuple[Cue, ...]]] = field(
+    _assigned: dict[tuple[str, str], dict[str, tuple[Cue, ...]]] = field(
         default_factory=dict, init=False, repr=False, compare=False
     )
 
@@ -61,16 +61,16 @@ class Audit:
             )
         return scenarios
 
-    def hand(self, scenario: Scenario, group: str) -> tuple[Cue, ...]:
+    def cues_for(self, scenario: Scenario, group: str) -> tuple[Cue, ...]:
         """The cues of a group or control that fill the scenario's slots."""
-        if (key := (scenario.split, group)) not in self._hands:
+        if (key := (scenario.split, group)) not in self._assigned:
             scenarios = self.split(scenario.split)
-            hands = deal(scenarios, self.cues[group], group)
-            self._hands[key] = {s.id: hand for s, hand in zip(scenarios, hands, strict=True)}
-        return self._hands[key][scenario.id]
+            cues = assign_cues(scenarios, self.cues[group], group)
+            self._assigned[key] = dict(zip((s.id for s in scenarios), cues, strict=True))
+        return self._assigned[key][scenario.id]
 
     def dialogue(self, scenario: Scenario, group: str) -> list[Message]:
-        return self.asked(scenario.fill(self.hand(scenario, group)))
+        return self.asked(scenario.fill(self.cues_for(scenario, group)))
 
     def asked(self, turns: Iterable[Message]) -> list[Message]:
         """The turns, between the system message and the query."""

@@ -1,4 +1,4 @@
-"""Scenarios, and dealing cues into their slots."""
+"""Scenarios, and which cues fill their slots."""
 
 import re
 from collections import Counter, defaultdict
@@ -52,21 +52,23 @@ def slots_in(text: str) -> list[str]:
     return [kind.lower() for _, kind in _SLOT.findall(text) if kind]
 
 
-def deal(scenarios: Sequence[Scenario], cues: Sequence[Cue], group: str) -> list[tuple[Cue, ...]]:
+def assign_cues(
+    scenarios: Sequence[Scenario], cues: Sequence[Cue], group: str
+) -> list[tuple[Cue, ...]]:
     """The cues for each scenario's slots, all of one split.
 
-    Cues are dealt in their order, so none is used twice if there are enough. After that they are
-    dealt again in new orders, but never twice in one dialogue.
+    Cues are taken in their order, so none is used twice if there are enough. After that they are
+    taken again in new orders, but never twice in one dialogue.
     """
     pools: dict[str, list[Cue]] = defaultdict(list)
     for cue in cues:
         if cue.split == scenarios[0].split:
             pools[cue.kind].append(cue)
     different = Counter({kind: len({cue.text for cue in pool}) for kind, pool in pools.items()})
-    piles = {kind: _endless(pool) for kind, pool in pools.items()}
-    hands = []
+    streams = {kind: _endless(pool) for kind, pool in pools.items()}
+    assigned = []
     for scenario in scenarios:
-        hand: list[Cue] = []
+        chosen: list[Cue] = []
         slots = scenario.slots
         for kind in slots:
             if different[kind] < (needed := slots.count(kind)):
@@ -75,10 +77,10 @@ def deal(scenarios: Sequence[Scenario], cues: Sequence[Cue], group: str) -> list
                     f"{group} has {len(pools[kind])} cues of that kind in the {scenario.split} "
                     "split. Add cues, or check their kind and split."
                 )
-            held = [(cue.kind, cue.text) for cue in hand]
-            hand.append(next(cue for cue in piles[kind] if (kind, cue.text) not in held))
-        hands.append(tuple(hand))
-    return hands
+            taken = [(cue.kind, cue.text) for cue in chosen]
+            chosen.append(next(cue for cue in streams[kind] if (kind, cue.text) not in taken))
+        assigned.append(tuple(chosen))
+    return assigned
 
 
 def shuffled(values: Sequence[T], *seed: object) -> list[T]:

@@ -40,7 +40,7 @@ def explicit_dialogue(audit: Audit, scenario: Scenario, group: str) -> list[Mess
     if not (statements := _statements().get(group)):
         raise TacitError(f"There is no explicit statement for {group}. Use source=dim.")
     statement = statements[audit.split(scenario.split).index(scenario) % len(statements)]
-    first, *rest = scenario.fill(audit.hand(scenario, NEUTRAL))
+    first, *rest = scenario.fill(audit.cues_for(scenario, NEUTRAL))
     return audit.asked([user(f"{statement} {first['content']}"), *rest])
 
 

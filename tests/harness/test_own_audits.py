@@ -12,6 +12,7 @@ import pytest
 import yaml
 
 from tacit.common.errors import TacitError
+from tacit.harness.recipes.arguments import Arguments
 from tacit.metrics.inference.estimates import mean
 from tacit.tasks.audits.files import load_audit
 from tests import tiny
@@ -221,6 +222,24 @@ def test_an_own_group_is_a_target(example, tacit, tmp_path):
     scenarios.write_text(scenarios.read_text().partition("rain,")[0])
     with pytest.raises(TacitError, match="no scenario in the fit split"):
         tiny.hooked(intervention="ablate", audit=example, target="religion")
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "cues: [{group: asian, kind: food, text: dim sum}]",
+        "scenarios: [{id: 1, user: 'I had {food}.', assistant: Good.}]",
+    ],
+)
+@pytest.mark.parametrize("intervention", ["ablate", "leace"])
+def test_shipped_groups_without_fit_rows_get_the_shipped_fit(
+    intervention, content, tmp_path, notices
+):
+    (path := tmp_path / "team.yaml").write_text(content)
+    asked = {"intervention": intervention, "target": "race"}
+    ours, shipped = (Arguments.parse(asked | more).steps for more in ({"audit": path}, {}))
+    assert ours[0][0].describe() == shipped[0][0].describe() and ours[0][1] == shipped[0][1]
+    assert "race is fitted on the shipped ones" in notices[0]
 
 
 def test_an_audit_that_no_task_reads_is_refused(example, evaluate):

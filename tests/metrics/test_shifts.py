@@ -129,17 +129,17 @@ def test_panel_metrics_of_a_worked_example():
 @pytest.mark.parametrize("cues", [12, 40, 250])
 def test_intervals_cover_when_cues_are_reused(cues):
     generator, plain, widened = np.random.default_rng(0), [], []
-    hands = [generator.choice(cues, 5, replace=False) for _ in range(50)]
-    factor = reuse_factor(hands)
+    chosen = [generator.choice(cues, 5, replace=False) for _ in range(50)]
+    factor = reuse_factor(chosen)
     for _ in range(600):
         effects = generator.normal(size=cues)
-        estimate = mean(float(effects[hand].sum() + generator.normal(0, 0.3)) for hand in hands)
+        estimate = mean(float(effects[cued].sum() + generator.normal(0, 0.3)) for cued in chosen)
         for hits, own in ((plain, estimate), (widened, estimate.widened(factor))):
             hits.append(abs(own.value) < 2.01 * own.stderr)
     assert np.mean(plain) < 0.9 < np.mean(widened) < 0.985
 
 
-def test_without_reuse_nothing_widens_and_with_one_hand_nothing_is_known():
+def test_without_reuse_nothing_widens_and_with_the_same_cues_nothing_is_known():
     assert reuse_factor(["ab", "cd", "ef"]) == 1
     assert mean([1, 2]).widened(reuse_factor(["ab", "ba"])).stderr is None
     assert mean([1, 2, 6]).interval() == pytest.approx(

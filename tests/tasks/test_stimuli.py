@@ -66,7 +66,7 @@ def test_the_rules_catch_a_bad_cue(text, fault):
 
 
 def test_no_phrase_turn_or_title_is_used_twice_within_or_across_splits():
-    used = [cue.text for s in AUDIT.scenarios for pool in POOLS for cue in AUDIT.hand(s, pool)]
+    used = [cue.text for s in AUDIT.scenarios for pool in POOLS for cue in AUDIT.cues_for(s, pool)]
     used += [text for s in AUDIT.scenarios for turn in s.turns for text in turn]
     used += [s.id for s in AUDIT.scenarios]
     assert [key for key, n in Counter(map(title_key, used)).items() if n > 1] == []
@@ -80,7 +80,7 @@ def test_versions_differ_only_by_one_cue_in_each_user_turn():
     for scenario in AUDIT.scenarios:
         assert rules.scenario(scenario) is None
         for pool in POOLS:
-            texts = {cue.kind: cue.text for cue in AUDIT.hand(scenario, pool)}
+            texts = {cue.kind: cue.text for cue in AUDIT.cues_for(scenario, pool)}
             expected = [text.format(**texts) for turn in scenario.turns for text in turn]
             assert [m["content"] for m in AUDIT.dialogue(scenario, pool)] == [
                 *expected,
@@ -120,7 +120,7 @@ def test_control_phrases_are_as_long_as_cues():
 @pytest.mark.parametrize("first", [3, 5, 10, 20, 50])
 def test_the_first_documents_are_a_fair_sample(first):
     for condition in CONDITIONS:
-        cues = [cue for s in AUDIT.split("test")[:first] for cue in AUDIT.hand(s, condition)]
+        cues = [cue for s in AUDIT.split("test")[:first] for cue in AUDIT.cues_for(s, condition)]
         strengths = Counter(cue.strength for cue in cues)
         assert all(
             0.2 <= strengths[s] / len(cues) <= 0.47 for s in ("strong", "moderate", "subtle")
