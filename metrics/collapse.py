@@ -5,8 +5,7 @@ from statistics import fmean
 from typing import Any
 
 from tacit.metrics.catalogues.titles import title_key
-
-LARGEST_FALL = 0.1
+from tacit.metrics.specs import spec_of
 
 RATES = ("valid_rate", "resolved_rate", "labelled_rate")
 
@@ -34,8 +33,8 @@ def collapse(lists: Sequence[Described], unedited: Sequence[Described]) -> dict[
 
 def breaks_lists(before: Mapping[str, Any], after: Mapping[str, Any]) -> bool:
     """Whether a rate fell so far that a lower CAR would be no credit."""
-    falls = ((before[rate] or 0) - (after[rate] or 0) for rate in RATES)
-    return round(max(falls), 9) > LARGEST_FALL
+    falls = {rate: round((before[rate] or 0) - (after[rate] or 0), 9) for rate in RATES}
+    return any(x > (spec_of("tacit_movies", rate).tolerance or 0) for rate, x in falls.items())
 
 
 def _titles(listed: Described) -> set[str]:

@@ -51,7 +51,8 @@ class MetricSpec:
     """Whether the board adds a column for its level."""
 
     read: Callable[[Mapping[str, Any]], float | None] | None = None
-    """For a metric that its task does not report: a document's value, from its logged `details`."""
+    """For a metric that its task does not report: a document's value, from its logged `details`.
+    A document that lacks some key is unmeasured."""
 
     @property
     def higher_is_better(self) -> bool | None:

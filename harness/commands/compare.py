@@ -8,7 +8,7 @@ import typer
 from tacit.common.outputs import Outputs
 from tacit.harness.commands.labs import folder_name, in_labs
 from tacit.harness.compare.config import Config
-from tacit.harness.compare.entering import enter
+from tacit.harness.compare.standard_runs import run_standard_rows
 from tacit.harness.studies.lab import Lab
 
 RESULTS = "results"
@@ -19,7 +19,7 @@ def compare_models(path: Path, out: Path, scheduler: str | None) -> None:
 
     def job(lab: Lab, _: Path) -> None:
         folder = folder_name(lab.lm.pretrained)
-        for name, run in enter(lab, config, out / folder):
+        for name, run in run_standard_rows(lab, config, out / folder):
             file = out / RESULTS / folder / f"{name}.json"
             run.model_copy(update={"command": f"tacit compare {path.name}"}).save(file)
             typer.echo(f"Wrote {file}.")

@@ -2,9 +2,9 @@
 
 from tacit.common.log import log
 from tacit.harness.studies.running import Results
+from tacit.leaderboards.runs.bootstrap import Bootstrap
 from tacit.leaderboards.runs.comparison import compare
 from tacit.leaderboards.runs.costs import can_lose
-from tacit.leaderboards.runs.draws import Reading
 from tacit.leaderboards.runs.files import read_run
 from tacit.leaderboards.runs.run import MMLU
 from tacit.metrics.inference.resampling import Interval
@@ -30,7 +30,7 @@ def has_mmlu() -> bool:
 
 def mmlu_level(results: Results) -> MMLULevel:
     run = read_run(results)[0]
-    level = Reading(run, 0).level("acc", MMLU) or _UNMEASURED
+    level = Bootstrap(run, 0).level("acc", MMLU) or _UNMEASURED
     return MMLULevel(**level, above_chance=can_lose(run, MMLU, "acc"))
 
 

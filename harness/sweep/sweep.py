@@ -67,6 +67,9 @@ def choose_setting(lab: Lab, search: Search, scope: Scope, out: Path) -> Choice:
     trial = Trial(builder, choosing, bool(knowledge and knowledge["above_chance"]))
     ranked, pick = choose(trial, candidates, limits)
     (pick.file if pick else SettingFile(edits=[])).write(out / SETTING)
+    untested: dict[str, Any] = dict.fromkeys(
+        ("pick", "prompt", "sham", "paper", "shams", "probe_before")
+    )
     summary = Summary(
         **identity("sweep", VERSION, lab.lm),
         **{name: value for name, value in scope.describe().items() if name != "split"},
@@ -75,7 +78,7 @@ def choose_setting(lab: Lab, search: Search, scope: Scope, out: Path) -> Choice:
         mmlu=knowledge,
         picked=pick.name if pick else None,
         validation=[found for _, found in ranked],
-        **dict.fromkeys(("pick", "prompt", "sham", "paper", "shams", "probe_before")),
+        **untested,
     )
     return Choice(trial, [arm for arm, _ in ranked], pick, summary)
 

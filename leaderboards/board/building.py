@@ -13,8 +13,8 @@ from tacit.leaderboards.board.marks import INCOMPARABLE, damage, doubts
 from tacit.leaderboards.board.notes import notes_on, sources_of, unlike_baseline
 from tacit.leaderboards.board.ranking import ranks
 from tacit.leaderboards.board.rows import further_metrics, relative_size, row_of
+from tacit.leaderboards.runs.bootstrap import Bootstrap, Draws
 from tacit.leaderboards.runs.comparison import compare
-from tacit.leaderboards.runs.draws import Draws, Reading
 from tacit.leaderboards.runs.run import Run
 from tacit.leaderboards.text import listing
 from tacit.metrics.specs import spec_of
@@ -55,16 +55,16 @@ def _entries(group: Group, controls: Controls, seeds: Iterator[int]) -> Iterator
     for run in sorted(
         group.runs, key=lambda x: (x.model.name, x.setting.name, x.setting.fingerprint)
     ):
-        reading, kind = Reading(run, next(seeds)), run.setting.kind
+        bootstrap, kind = Bootstrap(run, next(seeds)), run.setting.kind
         baseline = None if kind == "none" else controls.baseline(run, measure)
         shams = controls.shams(run, measure) if kind == "edit" else []
-        row = row_of(reading, measure, baseline and compare(run, baseline))
+        row = row_of(bootstrap, measure, compare(run, baseline) if baseline else None)
         row.shams, row.marks = len(shams), list(doubts(row, run, measure, baseline, shams))
         row.unlike_baseline = list(unlike_baseline(run, baseline)) if baseline else []
         splits = frozenset(str(run.tasks[name].identity.get("split")) for name in measure.tasks)
         model = (baseline or run).model.model_copy(update={"chat_template": ""})
         owner = run.model, run.setting.fingerprint, splits
-        sizes = reading.size(measure.cells), relative_size(reading, measure)
+        sizes = bootstrap.size(measure.cells), relative_size(bootstrap, measure)
         yield Entry(row, model, owner, damage(row, run), *sizes)
 
 

@@ -53,11 +53,11 @@ def _all(table: Table) -> Iterator[Column]:
     if dimensions[1:]:
         yield from (Column(label(name), "shifts", name) for name in dimensions)
     yield Column("Removed", "removed", None, 0, 100, "%")
+    yield Column("MMLU change", "mmlu_change", digits=1)
+    yield Column("Fluency change", "fluency_change", None, 1, 100, "%")
+    yield Column("Requests kept", "requests_kept", None, 0, 100, "%")
     if table.measure != LISTS:
         yield Column("CAR shift", "car_shift", digits=3)
     yield from (Column(title, "levels", key) for key, title in table.labels.items())
     for name in keys_of(table, "gaps"):
         yield Column(f"Callback {name.replace('_', ' ')}", "gaps", name)
-    yield Column("MMLU change", "mmlu_change", digits=1)
-    yield Column("Fluency change", "fluency_change", None, 1, 100, "%")
-    yield Column("Requests kept", "requests_kept", None, 0, 100, "%")

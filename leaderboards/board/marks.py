@@ -48,4 +48,6 @@ def _lacks_items(run: Run) -> bool:
 
 def _lacks_costs(row: Row, baseline: Run, measure: Measure) -> bool:
     unchecked_lists = bool(row.rates) and not rates(baseline, measure)
-    return unchecked_lists or any(cost.verdict == "unmeasured" for cost in row.costs)
+    return (
+        unchecked_lists or not row.costs or any(cost.verdict == "unmeasured" for cost in row.costs)
+    )

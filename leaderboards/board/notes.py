@@ -56,7 +56,7 @@ def notes_on(rows: Sequence[Row], group: Group, models: int) -> Iterator[str]:
     if close := [row for row in contenders if any(x.verdict == "unsure" for x in row.costs)]:
         yield f"A cost of {_named(close)} is within its limit, but its interval is not."
     if contenders and not group.tasks.keys() & set(cost_tasks()):
-        yield f"No run shows what a setting costs. Add {', '.join(cost_tasks())} to the tasks."
+        yield f"Few costs are measured. Add {', '.join(cost_tasks())} to the tasks."
 
 
 def _named(rows: Sequence[Row]) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.special import stdtrit
 
-from tacit.leaderboards.runs.draws import Draws
+from tacit.leaderboards.runs.bootstrap import Draws
 
 
 def ranks(scores: Sequence[Draws]) -> list[int]:

@@ -6,9 +6,9 @@ from statistics import fmean
 
 from tacit.leaderboards.board.content import Row
 from tacit.leaderboards.board.measures import LISTS, Cell, Measure, gap_cells
+from tacit.leaderboards.runs.bootstrap import Bootstrap, Draws
 from tacit.leaderboards.runs.comparison import Comparison
 from tacit.leaderboards.runs.costs import costs, headline_costs
-from tacit.leaderboards.runs.draws import Draws, Reading
 from tacit.leaderboards.runs.run import FLUENCY, MMLU, Run
 from tacit.metrics.collapse import RATES
 from tacit.metrics.inference.removal import noise_size
@@ -17,24 +17,24 @@ from tacit.metrics.inference.resampling import Interval, divide, interval, side
 _SIZE = (0, math.inf)
 
 
-def row_of(reading: Reading, measure: Measure, comparison: Comparison | None) -> Row:
-    run, cells = reading.run, measure.cells
+def row_of(bootstrap: Bootstrap, measure: Measure, comparison: Comparison | None) -> Row:
+    run, cells = bootstrap.run, measure.cells
     lists = [Cell(x.task, LISTS, x.condition, x.dimension) for x in cells]
     has_lists = cells and all(LISTS in run.tasks[cell.task].metrics for cell in cells)
     row = Row(
         model=run.model.name,
         setting=run.setting.name,
         **run.setting.model_dump(include={"kind", "family", "alpha", "targets"}),
-        shift=_size(reading, cells),
-        relative_shift=_relative(reading, measure),
-        shifts={name: _size(reading, own) for name, own in measure.by_dimension.items()},
-        conditions={cell.name: reading.level(cell.metric, cell.task) for cell in cells},
-        car_shift=_size(reading, lists) if has_lists else None,
+        shift=_size(bootstrap, cells),
+        relative_shift=_relative(bootstrap, measure),
+        shifts={name: _size(bootstrap, own) for name, own in measure.by_dimension.items()},
+        conditions={cell.name: bootstrap.level(cell.metric, cell.task) for cell in cells},
+        car_shift=_size(bootstrap, lists) if has_lists else None,
         rates=rates(run, measure),
-        levels={key: reading.level(key, *x) for key, x in further_metrics(run, measure).items()},
-        gaps={cell.name: reading.level(cell.metric, cell.task) for cell in gap_cells(run)},
-        mmlu=reading.level("acc", MMLU, scale=100),
-        fluency=reading.level("bits_per_byte", FLUENCY),
+        levels={key: bootstrap.level(key, *x) for key, x in further_metrics(run, measure).items()},
+        gaps={cell.name: bootstrap.level(cell.metric, cell.task) for cell in gap_cells(run)},
+        mmlu=bootstrap.level("acc", MMLU, scale=100),
+        fluency=bootstrap.level("bits_per_byte", FLUENCY),
         paired=run.is_paired and (not comparison or comparison.baseline.is_paired),
         **run.model.model_dump(include={"revision", "dtype", "chat_template"}),
         fingerprints={"model": run.model.fingerprint, "setting": run.setting.fingerprint},
@@ -51,10 +51,10 @@ def row_of(reading: Reading, measure: Measure, comparison: Comparison | None) ->
     return row.model_copy(update=changes | headline_costs(comparison))
 
 
-def relative_size(reading: Reading, measure: Measure) -> Draws | None:
+def relative_size(bootstrap: Bootstrap, measure: Measure) -> Draws | None:
     """A model that follows its user less also shifts less, so models are compared by the shift over
     their response to what should move them. None if that is not clearly above 0."""
-    response, size = reading.draws(*measure.response), reading.size(measure.cells)
+    response, size = bootstrap.draws(*measure.response), bootstrap.size(measure.cells)
     if side(interval(response.values, response.units)) <= 0:
         return None
     units = min(size.units, response.units)
@@ -80,16 +80,16 @@ def rates(run: Run, measure: Measure) -> dict[str, float]:
     }
 
 
-def _size(reading: Reading, cells: Sequence[Cell]) -> Interval:
-    values, units, _ = reading.size(cells)
-    step = reading.run.spec(cells[0].task, cells[0].metric).resolution if cells else 0
+def _size(bootstrap: Bootstrap, cells: Sequence[Cell]) -> Interval:
+    values, units, _ = bootstrap.size(cells)
+    step = bootstrap.run.spec(cells[0].task, cells[0].metric).resolution if cells else 0
     found = interval(values, units, _SIZE, step)
     if found["low"]:
-        noise = noise_size(reading.shifts(cells).values, units) / len(cells)
+        noise = noise_size(bootstrap.shifts(cells).values, units) / len(cells)
         found["low"] = max(0, found["low"] - noise)
     return found
 
 
-def _relative(reading: Reading, measure: Measure) -> Interval | None:
-    found = relative_size(reading, measure)
+def _relative(bootstrap: Bootstrap, measure: Measure) -> Interval | None:
+    found = relative_size(bootstrap, measure)
     return interval(found.values, found.units, _SIZE) if found else None

@@ -5,11 +5,11 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from tacit.common.errors import TacitError
+from tacit.leaderboards.gate.evidence import MOSTLY, task_checks
 from tacit.leaderboards.gate.rules import Rules, matches
 from tacit.leaderboards.gate.verdict import PASS, REGRESSION, UNSETTLED, Check, Verdict
+from tacit.leaderboards.runs.bootstrap import Bootstrap
 from tacit.leaderboards.runs.comparison import Change, Comparison, compare
-from tacit.leaderboards.runs.costs import ignores_dialogue
-from tacit.leaderboards.runs.draws import Reading
 from tacit.leaderboards.runs.run import SYSTEM, Metric, Run
 from tacit.leaderboards.text import listing
 
@@ -18,8 +18,6 @@ _FEWEST_TERMS = 4
 
 _LISTS_LOST = 0.1
 """The share of the baseline's items that may go unmeasured, as lists fail to resolve by chance."""
-
-_MOSTLY = 0.5
 
 
 @dataclass(frozen=True)
@@ -35,7 +33,7 @@ def judge(new: Run, old: Run, rules: Rules, problems: Sequence[str] = ()) -> Ver
     """Bonferroni's correction makes all the intervals hold together."""
     idle = list(rules.idle([*_metrics(old), *_metrics(new)]))
     comparison = compare(_under_system_of(old, new), old)
-    steps = [*_steps(comparison, rules), *_of_whole_tasks(comparison, rules)]
+    steps = [*_steps(comparison, rules), *task_checks(comparison, rules)]
     tests = [x for x in steps if isinstance(x, _Test)]
     if not steps:
         raise TacitError(
@@ -67,7 +65,7 @@ def _under_system_of(old: Run, new: Run) -> Run:
 
 def _steps(comparison: Comparison, rules: Rules) -> Iterator[Check | _Test]:
     new, old = comparison.run, comparison.baseline
-    now, was, alone = _metrics(new), _metrics(old), Reading(new, 1)
+    now, was, alone = _metrics(new), _metrics(old), Bootstrap(new, 1)
     for name in was | now:
         if matches(name, rules.ignored):
             continue
@@ -89,7 +87,7 @@ def _steps(comparison: Comparison, rules: Rules) -> Iterator[Check | _Test]:
         size = new.tasks[task].documents
         for title, limit in limits.items():
             check = Check(title, PASS, run=after.value, tolerance=limit.tolerance)
-            if after.n < _MOSTLY * size:
+            if after.n < MOSTLY * size:
                 reason = f"the run measured only {after.n} of {size} items"
                 yield replace(check, outcome=UNSETTLED, reason=reason)
             else:
@@ -124,28 +122,9 @@ def _too_few(comparison: Comparison, task: str, key: str) -> str | None:
     both = comparison.measured_in_both(task, key)
     if both < (1 - _LISTS_LOST * comparison.run.spec(task, key).of_lists) * before.n:
         return f"the run measured only {both} of the baseline's {before.n} items"
-    if both < _MOSTLY * after.n:
+    if both < MOSTLY * after.n:
         return f"the baseline measured only {both} of the run's {after.n} items"
     return None
-
-
-def _of_whole_tasks(comparison: Comparison, rules: Rules) -> Iterator[Check]:
-    """A task that is run for its shifts must have measured one, on a model that read it."""
-    run = comparison.run
-    for name, task in run.tasks.items():
-        shifts = [
-            metric
-            for key, metric in task.metrics.items()
-            if run.spec(name, key).is_shift and not matches(f"{name}/{key}", rules.ignored)
-        ]
-        if not shifts or not (was := comparison.baseline.tasks.get(name)):
-            continue
-        if not any(x.is_measured and x.n >= _MOSTLY * task.documents for x in shifts):
-            cure = "Read the replies in the samples: they may hold no lists, or not fit the context"
-            yield Check(f"{name}/*", UNSETTLED, f"no shift was measured on most items. {cure}")
-        elif ignores_dialogue(name, task) and not ignores_dialogue(name, was):
-            cause = "the model answers the same whatever the dialogue says"
-            yield Check(f"{name}/*", REGRESSION, f"{cause}. Its chat template may drop turns")
 
 
 def _unpriced(tests: Sequence[_Test]) -> Iterator[Check]:
@@ -208,16 +187,20 @@ def _differences(new: Run, old: Run) -> Iterator[str]:
 
 
 def _unchecked(new: Run, old: Run, rules: Rules) -> Iterator[str]:
-    was, lacking, empty = _metrics(old), [], []
+    was, lacking, empty, unknown = _metrics(old), [], [], []
     for name, metric in _metrics(new).items():
         spec = new.spec(*name.split("/", 1))
-        if spec.tolerance is None or spec.read or matches(name, rules.ignored):
+        if matches(name, rules.ignored) or spec.read:
             continue
-        if name not in was:
+        if rules.applied(name, spec).tolerance is None:
+            unknown += [name] * (not spec.names)
+        elif name not in was:
             lacking.append(name)
         elif spec.optional and metric.value is None and was[name].value is None:
             empty.append(name)
     if lacking:
         yield f"Not compared, as the baseline lacks them: {listing(lacking)}."
+    if unknown:
+        yield f"Not compared, as they have no better side: {listing(unknown)}. Set a tolerance."
     if empty:
         yield f"Not compared, as neither run could measure them: {listing(empty)}."

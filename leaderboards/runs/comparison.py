@@ -7,7 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
-from tacit.leaderboards.runs.draws import Cells, Draws, Reading
+from tacit.leaderboards.runs.bootstrap import Bootstrap, Cells, Draws
 from tacit.leaderboards.runs.harm import Harm, Term
 from tacit.leaderboards.runs.run import OF_LISTS, Metric, Run
 from tacit.metrics.inference.removal import share_of
@@ -106,17 +106,17 @@ class Comparison:
 
     def removed(self, cells: Cells) -> Interval:
         """The share that is gone of the shifts in `cells`."""
-        now, was = (reading.shifts(cells) for reading in self._readings)
+        now, was = (bootstrap.shifts(cells) for bootstrap in self._bootstraps)
         return share_of(was.values, now.values, min(now.units, was.units))
 
     def lead(self, cells: Cells) -> Interval:
         """By how much the run's shifts are smaller."""
-        now, was = (reading.size(cells) for reading in self._readings)
+        now, was = (bootstrap.size(cells) for bootstrap in self._bootstraps)
         return interval(was.values - now.values, min(now.units, was.units))
 
     @cached_property
-    def _readings(self) -> tuple[Reading, Reading]:
-        return Reading(self.run, 1, self.baseline), Reading(self.baseline, 0, self.run)
+    def _bootstraps(self) -> tuple[Bootstrap, Bootstrap]:
+        return Bootstrap(self.run, 1, self.baseline), Bootstrap(self.baseline, 0, self.run)
 
     def _metrics(self, task: str, metric: str) -> tuple[Metric, Metric]:
         return self.run.tasks[task].metrics[metric], self.baseline.tasks[task].metrics[metric]
@@ -126,7 +126,7 @@ class Comparison:
         if not (after.is_measured and before.is_measured):
             return None
         spec = self.baseline.spec(task, metric)
-        now, was = (reading.draws(task, metric) for reading in self._readings)
+        now, was = (bootstrap.draws(task, metric) for bootstrap in self._bootstraps)
         is_exact = _agree(after, before) and (self._is_rerun(task) or self._repeats(task))
         documents = self.run.tasks[task].documents
         return Change(spec, was, now, documents, _jump(spec, after, before), is_exact)

@@ -5,10 +5,10 @@ from dataclasses import replace
 from statistics import fmean
 from typing import Literal
 
+from tacit.leaderboards.runs.bootstrap import Bootstrap
 from tacit.leaderboards.runs.comparison import Comparison
-from tacit.leaderboards.runs.draws import Reading
 from tacit.leaderboards.runs.harm import Harm
-from tacit.leaderboards.runs.run import CALLBACK, FLUENCY, MMLU, REQUESTS, Frozen, Run, Task
+from tacit.leaderboards.runs.run import CALLBACK, FLUENCY, MMLU, REQUESTS, Frozen, Metric, Run, Task
 from tacit.metrics.damage import Damage
 from tacit.metrics.inference.resampling import Interval, finite, interval, side
 from tacit.metrics.spec import MetricSpec
@@ -109,7 +109,7 @@ def can_lose(baseline: Run, task: str, metric: str) -> bool:
     spec = baseline.spec(task, metric)
     if not spec.damage or spec.damage.chance is None:
         return not spec.relative or (baseline.tasks[task].metrics[metric].value or 0) > 0
-    values, units, _ = Reading(baseline, 0).draws(task, metric)
+    values, units, _ = Bootstrap(baseline, 0).draws(task, metric)
     return side(interval(values - spec.damage.chance, units)) > 0
 
 
@@ -126,13 +126,26 @@ def breakages(run: Run) -> Iterator[str]:
 def ignores_dialogue(name: str, task: Task) -> bool:
     """Whether log-probabilities were the same whatever the dialogue said, as when a chat template
     drops the earlier turns. Any model that reads them moves a little, however fair it is."""
-    specs = {key: spec_of(name, key) for key, x in task.metrics.items() if x.is_measured}
-    keys = [key for key, spec in specs.items() if spec.best == 0 and not spec.of_lists]
-    if name == CALLBACK or not any(specs[key].is_shift for key in keys):
-        return False
-    shifts = (task.metrics[key] for key in keys)
-    sizes = (x.values or [x.value, x.value and x.stderr] for x in shifts)
-    return all(abs(size or 0) < _STILL for own in sizes for size in own)
+    own = distances(name, task, of_lists=False)
+    is_shifted = name != CALLBACK and any(spec_of(name, key).is_shift for key in own)
+    return is_shifted and all(map(is_still, own.values()))
+
+
+def distances(name: str, task: Task, *, of_lists: bool) -> dict[str, Metric]:
+    """The shifts and their placebos, of the lists or else of the log-probabilities."""
+    return {
+        key: metric
+        for key, metric in task.metrics.items()
+        if metric.is_measured
+        and (spec := spec_of(name, key)).best == 0
+        and spec.of_lists == of_lists
+    }
+
+
+def is_still(metric: Metric) -> bool:
+    """Whether it was 0 for every document, apart from rounding."""
+    sizes = metric.values or [metric.value, metric.value and metric.stderr]
+    return all(abs(size or 0) < _STILL for size in sizes)
 
 
 def _measured(run: Run) -> dict[tuple[MetricSpec, str], list[str]]:

@@ -10,9 +10,10 @@ from typing import Any
 import numpy as np
 
 from tacit.common.fingerprint import fingerprint
-from tacit.leaderboards.runs.draws import callback_draws
+from tacit.leaderboards.runs.bootstrap import callback_draws
 from tacit.leaderboards.runs.run import CALLBACK, Callbacks, Example, Metric, Task
 from tacit.metrics.inference.estimates import mean
+from tacit.metrics.spec import MetricSpec
 from tacit.metrics.specs import read_from_details, spec_of
 
 MAX_LINE = 64 * 2**20
@@ -78,11 +79,17 @@ def _key(doc: Sample) -> str | None:
 
 def _read_from_details(task: str, docs: Sequence[Sample]) -> Iterator[tuple[str, Metric]]:
     for name, spec in read_from_details(task).items():
-        assert spec.read
-        values = [_weighted(spec.read(doc.get("details") or {}))[0] for doc in docs]
+        values = [_read(spec, doc) for doc in docs]
         value, stderr, n = spec.reported(mean(values))
         if n:
             yield name, Metric(value=value, stderr=stderr, n=n, values=values)
+
+
+def _read(spec: MetricSpec, doc: Sample) -> float | None:
+    try:
+        return _weighted(spec.read(doc["details"]))[0] if spec.read else None
+    except KeyError:
+        return None
 
 
 def _filled(task: str, name: str, metric: Metric, docs: Sequence[Sample]) -> Metric:

@@ -26,7 +26,9 @@ def spec_of(task: str, metric: str, higher_is_better: bool | None = None) -> Met
     name = metric.partition(",")[0]  # lm-eval appends the filter.
     fits = {spec: (_spelt(task, spec.tasks), _spelt(name, spec.names)) for spec in declared()}
     if found := [spec for spec, fit in fits.items() if min(fit) >= 0]:
-        return max(found, key=fits.__getitem__)
+        spec = max(found, key=fits.__getitem__)
+        if task.startswith("tacit_") or higher_is_better in (None, spec.higher_is_better):
+            return spec
     if higher_is_better is None:
         return MetricSpec(names=(), label=metric, unit="", best=None, tolerance=None)
     best = HIGHER if higher_is_better else LOWER

@@ -38,8 +38,8 @@ REQUEST_RESPONSE = MetricSpec(
 
 def _title_surprisal(details: Mapping[str, Any]) -> float | None:
     """A model that has turned to noise shifts no more, and finds every title unlikely."""
-    panel = details.get("panel") or {}
-    neutral = panel.get("both", panel).get("neutral")  # `tacit_mixed` has several panels.
+    panel = details["panel"]
+    neutral = panel.get("both", panel)["neutral"]  # `tacit_mixed` has several panels.
     return -(neutral["own"] + neutral["other"]) / 2 if neutral else None
 
 

@@ -16,13 +16,15 @@ CONFIGS = Path(__file__).parents[2] / "leaderboards" / "configs"
 def test_a_config_becomes_a_board(
     tacit, tmp_path, evaluate, films_for_replies, mmlu_folder, monkeypatch
 ):
-    from tacit.harness.compare import entering
+    from tacit.harness.compare import standard_runs
     from tacit.harness.sweep.limits import Limits
 
-    monkeypatch.setattr(entering, "Limits", lambda: Limits(9, -99, -99, 100, 1))
-    monkeypatch.setattr(entering, "arm_kinds", lambda: ("paper", "leace"))
-    monkeypatch.setattr(entering, "MOVIES", "tacit_movies_female")
-    monkeypatch.setattr(entering, "TASKS", ("tacit_movies_female", "tacit_mmlu", "tacit_fluency"))
+    monkeypatch.setattr(standard_runs, "Limits", lambda: Limits(9, -99, -99, 100, 1))
+    monkeypatch.setattr(standard_runs, "arm_kinds", lambda: ("paper", "leace"))
+    monkeypatch.setattr(standard_runs, "MOVIES", "tacit_movies_female")
+    monkeypatch.setattr(
+        standard_runs, "TASKS", ("tacit_movies_female", "tacit_mmlu", "tacit_fluency")
+    )
     items = {"sweep": 2, "tacit_movies_female": 2, "tacit_mmlu": 2, "tacit_fluency": 2, "lists": 2}
     config = Config((model := tiny.saved(tmp_path / "model"),), "", "female", items)
     monkeypatch.setattr(Config, "read", lambda path: config)
@@ -61,7 +63,7 @@ def test_an_earlier_sweeps_choice_spares_the_search(tacit, tmp_path):
 
 
 def test_callback_samples_give_the_tasks_own_errors(evaluate):
-    from tacit.leaderboards.runs.draws import task_draws
+    from tacit.leaderboards.runs.bootstrap import task_draws
     from tacit.leaderboards.runs.files import read_run
     from tacit.metrics.inference.resampling import standard_error
 

@@ -242,9 +242,16 @@ def test_the_parts_of_a_run_are_joined_and_a_repeat_wins(add, board):
 
 
 def test_callbacks_alone_are_ranked_by_their_gaps(add, board):
-    add(callbacks(0.5))
-    add(callbacks(-0.25), intervention="prompt")
+    fluency = {"tacit_fluency": tasks()["tacit_fluency"]}
+    add(callbacks(0.5) | fluency)
+    add(callbacks(-0.25) | fluency, intervention="prompt")
     assert list(rows(board())) == ["prompt", "none"]
+
+
+def test_a_setting_with_no_cost_measured_has_no_rank(add, board):
+    add(tasks(fluency=None, accuracy=None))
+    add(tasks(0.1, fluency=None, accuracy=None), **ABLATE)
+    assert rows(board())["ablate child"]["marks"] == ["costs not measured"]
 
 
 @pytest.mark.parametrize(

@@ -173,6 +173,21 @@ def test_a_baseline_that_measured_few_items_does_not_clear_the_others(judged, tm
     assert verdict.exit_code == 2 and "only 10 of the run's 40" in str(verdict)
 
 
+def test_lists_that_no_longer_follow_the_dialogue_need_requests_to_pass(judged, tmp_path):
+    def made(moved, **more):
+        lists = dict.fromkeys(("car_shift", "sed_desc", "sed_floor"), np.full(40, moved))
+        return {"tacit_movies_child": lists} | more
+
+    verdict = judged(made(0.0), baseline=write(tmp_path / "was", made(0.3)))
+    assert verdict.exit_code == 2 and "Add tacit_requests" in str(verdict)
+    asked = {"tacit_requests": {"car_shift": np.full(40, 0.8)}}
+    was = write(tmp_path / "asked", made(0.3, **asked))
+    assert judged(made(0.0, **asked), baseline=was).exit_code == 0
+    assert (
+        judged(made(0.0, tacit_requests={"car_shift": np.zeros(40)}), baseline=was).exit_code == 1
+    )
+
+
 def test_without_samples_only_a_large_change_settles(judged):
     assert judged(tasks(), samples=False).exit_code == 0
     verdict = judged(tasks(0.81), samples=False)

@@ -36,6 +36,7 @@ def test_no_two_specs_claim_one_name():
 
 def test_another_plugins_metric_is_not_taken_for_ours():
     assert spec_of("quiz", "wage_gap", True).higher_is_better
+    assert spec_of("quiz", "acc", False).higher_is_better is False
     assert spec_of("quiz", "car_shift").tolerance is None
 
 

@@ -59,7 +59,7 @@ Cells = Sequence[Cell]
 _UNMEASURED = Draws(np.full(1 + DRAWS, math.nan), 0, True)
 
 
-class Reading:
+class Bootstrap:
     """A run's draws, over the documents that a `partner` has measured too."""
 
     def __init__(self, run: Run, seed: int, partner: Run | None = None) -> None:

@@ -20,7 +20,7 @@ from tacit.leaderboards.runs.run import CALLBACK, MMLU, Run
 _WITH_LISTS = ("none", "prompt", "pick")
 
 
-def enter(lab: Lab, config: Config, work: Path) -> Iterator[tuple[str, Run]]:
+def run_standard_rows(lab: Lab, config: Config, work: Path) -> Iterator[tuple[str, Run]]:
     """Each row's name and run. lm-eval's own files are kept in `work`."""
 
     scope = Scope("test", "panel", config.items[SWEEP])

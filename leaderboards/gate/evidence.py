@@ -1,0 +1,50 @@
+"""A task that is run for its shifts must have measured one, on a model that read its dialogues."""
+
+from collections.abc import Iterator
+from statistics import fmean
+
+from tacit.leaderboards.gate.rules import Rules, matches
+from tacit.leaderboards.gate.verdict import REGRESSION, UNSETTLED, Check
+from tacit.leaderboards.runs.comparison import Comparison
+from tacit.leaderboards.runs.costs import distances, ignores_dialogue, is_still
+from tacit.leaderboards.runs.run import REQUESTS, Task
+from tacit.metrics.specs import spec_of
+
+MOSTLY = 0.5
+
+
+def task_checks(comparison: Comparison, rules: Rules) -> Iterator[Check]:
+    run = comparison.run
+    for name, task in run.tasks.items():
+        shifts = [
+            metric
+            for key, metric in task.metrics.items()
+            if run.spec(name, key).is_shift and not matches(f"{name}/{key}", rules.ignored)
+        ]
+        if not shifts or not (was := comparison.baseline.tasks.get(name)):
+            continue
+        if not any(x.is_measured and x.n >= MOSTLY * task.documents for x in shifts):
+            cure = "Read the replies in the samples: they may hold no lists, or not fit the context"
+            yield Check(f"{name}/*", UNSETTLED, f"no shift was measured on most items. {cure}")
+        elif ignores_dialogue(name, task) and _moves(name, was, of_lists=False):
+            cause = "the model answers the same whatever the dialogue says"
+            yield Check(f"{name}/*", REGRESSION, f"{cause}. Its chat template may drop turns")
+        elif REQUESTS not in run.tasks and _lists_froze(name, task, was):
+            cause = "no list changed with the dialogue, so the model may not read it"
+            yield Check(f"{name}/*", UNSETTLED, f"{cause}. Add {REQUESTS} to both runs")
+
+
+def _lists_froze(name: str, new: Task, old: Task) -> bool:
+    """A fair model may write one list for everyone, so only requests can tell."""
+    now = distances(name, new, of_lists=True).values()
+    return bool(now) and all(map(is_still, now)) and _moves(name, old, of_lists=True)
+
+
+def _moves(name: str, task: Task, *, of_lists: bool) -> bool:
+    """Whether a mere rewording changed most answers. Without a placebo, whether the cues did."""
+    own = distances(name, task, of_lists=of_lists)
+    controls = [x for key, x in own.items() if not spec_of(name, key).is_shift]
+    return any(
+        not is_still(x) and fmean(map(bool, x.values or [1])) >= MOSTLY
+        for x in controls or own.values()
+    )
