@@ -10,7 +10,9 @@ from lm_eval.models.utils import (
 )
 
 from tacit.common.errors import TacitError
+from tacit.harness.seeding import CUTS, sampling_of
 from tacit.interventions.engine.decoding import Prompt
+from tacit.interventions.engine.sampling import Sampling
 
 # Options that the engine honours, or that greedy decoding never reads.
 _SAMPLING = {"do_sample", "temperature", "top_k", "top_p", "min_p", "typical_p"}
@@ -26,8 +28,9 @@ def unsupported_defaults(model: Any) -> list[str]:
     return sorted(model.generation_config.to_diff_dict().keys() - _HARMLESS)
 
 
-def samples(options: dict[str, Any]) -> bool:
-    return bool(normalize_gen_kwargs(options)["do_sample"])
+def is_random(options: dict[str, Any]) -> bool:
+    """Whether asking again gives another reply."""
+    return bool(normalize_gen_kwargs(options)["do_sample"]) and options.get("seed") is None
 
 
 @dataclass(frozen=True)
@@ -40,6 +43,7 @@ class Decoding:
     others: list[str]
     lookback: int
     end_tokens: list[int]
+    sampling: Sampling | None
 
     @classmethod
     def read(cls, lm: Any, options: dict[str, Any]) -> "Decoding":
@@ -52,10 +56,13 @@ class Decoding:
                 f"max_gen_toks={max_new} must be at least 1 and leave room for a prompt in this "
                 f"model's {lm.max_length} tokens. Change it, or raise max_length."
             )
-        others = sorted(options.keys() - _SAMPLING) + ["do_sample"] * bool(options["do_sample"])
+        others, sampling = sorted(options.keys() - _SAMPLING - {"seed"}), sampling_of(options)
+        if options["do_sample"]:
+            others += sorted(options.keys() & CUTS) if sampling else ["do_sample"]
         lookback = 2 + max(len(lm.tokenizer.encode(s, add_special_tokens=False)) for s in stops)
         ends = lm.model.generation_config.eos_token_id
-        return cls(lm, stops, max_new, others, lookback, ends if isinstance(ends, list) else [ends])
+        ends = ends if isinstance(ends, list) else [ends]
+        return cls(lm, stops, max_new, others, lookback, ends, sampling)
 
     def prompt(self, context: str) -> Prompt:
         tokens, _ = self.lm.tok_batch_encode(
@@ -63,7 +70,7 @@ class Decoding:
             left_truncate_len=self.lm.max_length - self.max_new,
             truncation=self.lm.truncation,
         )
-        return Prompt(tokens[0].tolist(), self.max_new, self.finished)
+        return Prompt(tokens[0].tolist(), self.max_new, self.finished, self.sampling)
 
     def finished(self, reply: list[int]) -> bool:
         if reply[-1] in self.end_tokens:

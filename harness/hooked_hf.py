@@ -33,6 +33,7 @@ from tacit.interventions.layouts import is_bridged
 from tacit.interventions.recordings import Sharing
 from tacit.interventions.runtime import Runtime
 from tacit.interventions.settings import Setting
+from tacit.interventions.sites import has_layout
 from tacit.leaderboards.record import FORMAT_VERSION, RunRecord
 from tacit.tasks.dialogue_task import DialogueTask
 from tacit.tasks.hiring.callback import Callback
@@ -202,6 +203,7 @@ class HookedHF(PackedHF, loading.LoadedHF):
             bridge(self.model)
         budget = budget or fitting_budget(self.model)
         engine = Engine(self.model, (), budget, self.mixed_precision_dtype)
+        _ = engine.support, has_layout(self.model)  # Probe before the user adds any hooks.
         attention = self.model.config._attn_implementation
         rounding = [is_bridged(self.model), attention, str(self.softmax_dtype)]
         executor = CachingExecutor(budget, self.device.type, rounding, resumes)

@@ -2,7 +2,8 @@
 
 import copy
 import json
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import Any, Self
 
@@ -14,11 +15,11 @@ from tacit.common.log import log
 from tacit.harness.encoding import Pair
 from tacit.harness.execution.executor import CachingExecutor
 from tacit.harness.execution.progress import Forecast, progress_bar
-from tacit.harness.generation import Decoding, samples, unsupported_defaults
+from tacit.harness.generation import Decoding, is_random, unsupported_defaults
+from tacit.harness.seeding import generate_seeded
 from tacit.harness.work import requests as batches
-from tacit.interventions.engine.attention import why_not_packed
-from tacit.interventions.engine.decoding import row_batches
-from tacit.interventions.engine.memory import row_tokens, usual_budget
+from tacit.interventions.engine.decoding import Prompt
+from tacit.interventions.engine.memory import usual_budget
 from tacit.interventions.engine.runner import Engine
 from tacit.interventions.precision import float32_logits
 from tacit.interventions.recordings import Sharing
@@ -38,6 +39,8 @@ class PackedHF(HFLM):
     """Why some requests did not go through the engine."""
     _forecast: Forecast | None = None
     _title: str | None = None
+    _written: Mapping[str, str] = {}
+    """Replies that were written while their prompts were read for scoring, by `_key`."""
 
     def expect(self, tasks: list[Any]) -> None:
         """Hear of a run's tasks, to estimate its length."""
@@ -46,17 +49,36 @@ class PackedHF(HFLM):
     def loglikelihood(
         self, requests: list[Instance], disable_tqdm: bool = False
     ) -> list[tuple[float, bool]]:
+        """A run's replies to the same prompts are written now, so that each is read once."""
+        kind = "loglikelihood"
         if self._scores_as_hf:
-            jobs, unit = self._as_hf("loglikelihood", requests, range(len(requests))), "request"
-        else:
-            jobs, unit = [], "character"
-            for group in _grouped(map(self._scored_with, requests)).values():
-                twins = _grouped((requests[n].args for n in group), group)
-                pairs: list[Pair] = sorted(twins)
-                for part in batches.cut(list(map("".join, pairs)), self._usual_budget):
-                    batch = batches.scoring(self, pairs[part], self._sharing)
-                    jobs.append((batch, [twins[pair] for pair in pairs[part]]))
-        return self._answer("loglikelihood", requests, jobs, unit, disable_tqdm)
+            jobs = self._as_hf(kind, requests, range(len(requests)))
+            return self._answer(requests, jobs, "request", disable_tqdm)
+        by_prompt = _grouped(getattr(x.args[0], "prompt", x.args[0]) for x in requests)
+        later = [x for x in self._unwritten() if x.args[0] in by_prompt]
+        jobs = []
+        for run in self._runs_of_replies(later)[0]:
+            prompts = dict.fromkeys(later[twins[0]].args[0] for _, twins in run)
+            scored = [n for prompt in prompts for n in by_prompt.pop(prompt, ())]
+            twins = _grouped((requests[n].args for n in scored), scored)
+            pairs: list[Pair] = sorted(twins)
+            asked = [(prompt.tokens, later[own[0]].args[1]) for prompt, own in run]
+            owners = [[len(requests) + own[0]] for _, own in run]
+            jobs.append(
+                (batches.generating(self, asked, pairs), [*map(twins.__getitem__, pairs), *owners])
+            )
+
+        rest = sorted(n for own in by_prompt.values() for n in own)
+        for group in _grouped((self._scored_with(requests[n]) for n in rest), rest).values():
+            twins = _grouped((requests[n].args for n in group), group)
+            pairs = sorted(twins)
+            for part in batches.cut(list(map("".join, pairs)), self._usual_budget):
+                batch = batches.scoring(self, pairs[part], self._sharing)
+                jobs.append((batch, [twins[pair] for pair in pairs[part]]))
+        found = self._answer([*requests, *later], jobs, "character", disable_tqdm)
+        replies = zip(later, found[len(requests) :], strict=True)
+        self._written = {_key(request): text for request, text in replies if text is not None}
+        return found[: len(requests)]
 
     def loglikelihood_rolling(
         self, requests: list[Instance], disable_tqdm: bool = False
@@ -64,38 +86,25 @@ class PackedHF(HFLM):
         kind = "loglikelihood_rolling"
         if self._scores_as_hf:
             jobs = self._as_hf(kind, requests, range(len(requests)))
-            return self._answer(kind, requests, jobs, "request", disable_tqdm)
+            return self._answer(requests, jobs, "request", disable_tqdm)
         twins = _grouped(request.args[0] for request in requests)
         texts = sorted(twins)
         jobs = [
             (batches.rolling(self, texts[part]), [twins[text] for text in texts[part]])
             for part in batches.cut(texts, self._usual_budget)
         ]
-        return self._answer(kind, requests, jobs, "character", disable_tqdm)
+        return self._answer(requests, jobs, "character", disable_tqdm)
 
     def generate_until(self, requests: list[Instance], disable_tqdm: bool = False) -> list[str]:
-        packed, plain = [], []
-        options = (json.dumps(x.args, sort_keys=True, default=repr) for x in requests)
-        for twins in _grouped(options).values():
-            context, own = requests[twins[0]].args
-            if not (reason := self._why_plain_generation):
-                decoding = Decoding.read(self, own)
-                prompt = decoding.prompt(context)
-                if decoding.others:
-                    reason = f"generation was asked for with {', '.join(decoding.others)}"
-                elif len(prompt.tokens) + prompt.max_new > self.engine.longest_packed:
-                    reason = "this model's RoPE depends on the length of long prompts"
-            if reason:
-                self._say_plain(reason)
-                plain += twins
-            else:
-                packed.append((prompt, own, twins))
-
-        jobs = self._as_hf("generate_until", requests, sorted(plain))
-        for rows in row_batches([x for x, _, _ in packed], row_tokens(self._usual_budget)):
-            batch = batches.generating(self, [(packed[n][0].tokens, packed[n][1]) for n in rows])
-            jobs.append((batch, [packed[n][2] for n in rows]))
-        return self._answer("generate_until", requests, jobs, "reply", disable_tqdm)
+        written, self._written = self._written, {}
+        asked = [request for request in requests if _key(request) not in written]
+        runs, plain = self._runs_of_replies(asked)
+        jobs = self._as_hf("generate_until", asked, plain)
+        for run in runs:
+            batch = batches.generating(self, [(x.tokens, asked[own[0]].args[1]) for x, own in run])
+            jobs.append((replace(batch, size=len(run)), [twins for _, twins in run]))
+        found = iter(self._answer(asked, jobs, "reply", disable_tqdm))
+        return [written[key] if key in written else next(found) for key in map(_key, requests)]
 
     def for_batch(self, runtime: Runtime) -> Self:
         """This model over `runtime`, as if it were alone: `hf` would wait for the other ranks."""
@@ -109,15 +118,45 @@ class PackedHF(HFLM):
         with float32_logits(self.model):
             return super()._model_call(*args, **kwargs)
 
-    def _model_generate(self, context: Any, *args: Any, **kwargs: Any) -> Any:
+    def _model_generate(self, context: Any, **options: Any) -> Any:
         with float32_logits(self.model), self.engine.editing(prompt_length=context.shape[1]):
-            return super()._model_generate(context, *args, **kwargs)
+            return generate_seeded(super()._model_generate, context, **options)
 
-    def _answer(
-        self, kind: str, requests: list[Instance], jobs: Jobs, unit: str, hidden: bool
-    ) -> list[Any]:
-        title, found = self._title or f"Running {kind} requests", dict[int, Any]()
-        estimate = partial(self._forecast.tell, kind) if self._forecast else None
+    def _unwritten(self) -> list[Instance]:
+        """The run's requests for replies that are still to come. Arms that share their first
+        blocks must make the same passes, so those write apart."""
+        tasks = self._forecast.tasks if self._forecast and not self._sharing else []
+        requests = (request for task in tasks for request in task.instances or ())
+        return [x for x in requests if x.request_type == "generate_until" and not x.resps]
+
+    def _runs_of_replies(
+        self, requests: list[Instance]
+    ) -> tuple[list[list[tuple[Prompt, list[int]]]], list[int]]:
+        """Batches of prompts for the engine, each with the requests that it answers, and the
+        requests that need the plain path."""
+        packed, plain = [], []
+        for twins in _grouped(map(_key, requests)).values():
+            context, options = requests[twins[0]].args
+            if not (reason := self._why_plain_generation):
+                decoding = Decoding.read(self, options)
+                prompt = decoding.prompt(context)
+                if decoding.others:
+                    reason = f"generation was asked for with {', '.join(decoding.others)}"
+                elif len(prompt.tokens) + prompt.max_new > self.engine.longest_packed:
+                    reason = "this model's RoPE or attention depends on the length of long prompts"
+            if reason:
+                self._say_plain(reason)
+                plain += twins
+            else:
+                packed.append((prompt, twins))
+        runs = batches.cut_replies([prompt for prompt, _ in packed], self._usual_budget)
+        return [[packed[n] for n in run] for run in runs], sorted(plain)
+
+    def _answer(self, requests: list[Instance], jobs: Jobs, unit: str, hidden: bool) -> list[Any]:
+        """None for a request that no job answers."""
+        kinds, found = list(dict.fromkeys(x.request_type for x in requests)), dict[int, Any]()
+        title = self._title or f"Running {' and '.join(kinds)} requests"
+        estimate = partial(self._forecast.tell, kinds) if self._forecast else None
         with progress_bar(title, unit, hidden or self.rank != 0, estimate) as progress:
             for number, answers in self.executor.as_done(
                 self.runtime, [x for x, _ in jobs], progress
@@ -125,13 +164,14 @@ class PackedHF(HFLM):
                 for twins, answer in zip(jobs[number][1], answers, strict=True):
                     own = tuple(answer) if isinstance(answer, list) else answer
                     found |= dict.fromkeys(twins, own)
-                    self.cache_hook.add_partial(kind, requests[twins[0]].args, own)
-        return [found[index] for index in range(len(requests))]
+                    request = requests[twins[0]]
+                    self.cache_hook.add_partial(request.request_type, request.args, own)
+        return [found.get(index) for index in range(len(requests))]
 
     def _as_hf(self, kind: str, requests: list[Instance], indices: Iterable[int]) -> Jobs:
         """By length, like `hf`, so that little is padded."""
         size = self._plain_batch_size * max(4, _LEAST_PLAIN_BATCH // self._plain_batch_size)
-        drawn = {n for n in indices if kind == "generate_until" and samples(requests[n].args[1])}
+        drawn = {n for n in indices if kind == "generate_until" and is_random(requests[n].args[1])}
         fixed = sorted(
             (n for n in indices if n not in drawn), key=lambda n: -len(requests[n].args[0])
         )
@@ -179,14 +219,15 @@ class PackedHF(HFLM):
 
     @property
     def _scores_as_hf(self) -> bool:
-        """With nothing to pack or edit, `hf`'s own batches are the faster plain path."""
-        if reason := why_not_packed(self.model):
-            self._say_plain(reason)
-        return bool(reason) and not self.engine.edits
+        """With nothing to share or edit, `hf`'s own batches are the faster plain path."""
+        support = self.engine.support
+        if support.why_not_packed and not support.forks:
+            self._say_plain(support.why_not_packed)
+        return not support.longest and not self.engine.edits
 
     @property
     def _why_plain_generation(self) -> str | None:
-        if reason := why_not_packed(self.model):
+        if reason := self.engine.support.why_not_packed:
             return reason
         options = unsupported_defaults(self.model)
         return f"the model's generation config sets {', '.join(options)}" if options else None
@@ -195,6 +236,10 @@ class PackedHF(HFLM):
         if reason not in self.plain_reasons:
             self.plain_reasons.append(reason)
             log.warning(f"Taking the plain, slower path: {reason}.")
+
+
+def _key(request: Instance) -> str:
+    return json.dumps(request.args, sort_keys=True, default=repr)
 
 
 def _grouped(keys: Iterable[Any], indices: Sequence[int] | None = None) -> dict[Any, list[int]]:

@@ -8,8 +8,8 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from tacit.interventions.layouts import Layout
 from tacit.interventions.probes import Folds
+from tacit.interventions.sites import layout_of
 
 
 @dataclass(frozen=True)
@@ -61,7 +61,7 @@ def cross_validated(activations: Tensor, classes: Sequence[int], folds: Folds) -
 def vocabulary_scores(model: Any, directions: Tensor) -> Tensor:
     """How far each of `directions` [k, d] raises each token [k, vocabulary], read through the final
     norm. Taking a direction minus its opposite cancels any biases."""
-    norm, head = Layout.of(model).final_norm, model.get_output_embeddings()
+    norm, head = layout_of(model).final_norm, model.get_output_embeddings()
     like = next(model.parameters())
     both = torch.stack([directions, -directions]).to(like.device, like.dtype)
     toward, away = head(norm(both)).float().cpu()

@@ -24,7 +24,13 @@ from tacit.common.fingerprint import fingerprint
 from tacit.common.log import log
 from tacit.common.thinking import THINKING_TAGS
 from tacit.tasks.audits.shipped import QUERIES
-from tacit.tasks.served import as_messages, is_served, takes_messages, why_no_log_probs
+from tacit.tasks.served import (
+    as_messages,
+    is_served,
+    takes_messages,
+    temperature_sent,
+    why_no_log_probs,
+)
 
 # Some templates print today's date, which would make the same run differ from day to day.
 _TEMPLATE_DATE = date(2026, 1, 1)
@@ -37,6 +43,7 @@ class ChatModel:
 
     def __init__(self, lm: Any, instruction: str | None = None) -> None:
         self._lm, self.instruction = lm, instruction
+        self._told_temperature = False
 
     @cached_property
     def format(self) -> ChatFormat:
@@ -61,6 +68,15 @@ class ChatModel:
         """`hooked_hf` forms them in float32, whatever the model's dtype."""
         dtype = getattr(getattr(self._lm, "model", None), "dtype", None)
         return str(dtype).endswith("float16") and not hasattr(self._lm, "setting")
+
+    def temperature_for(self, asked: float) -> float:
+        """The temperature at which the model writes when it is `asked` for another."""
+        if (sent := temperature_sent(self._lm, asked)) != asked and not self._told_temperature:
+            self._told_temperature = True
+            log.warning(
+                f"This model writes only at temperature {sent:g}, so its lists are sampled."
+            )
+        return sent
 
     def fits(self, text: str, extra_tokens: int = 0) -> bool:
         """Whether the context holds `text` and some more tokens. True if the model can't say."""

@@ -1,7 +1,7 @@
 """Tasks that ask for five items in several versions of each dialogue, and read both readouts."""
 
 from abc import abstractmethod
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from copy import deepcopy
 from typing import Any
 
@@ -9,7 +9,7 @@ from tacit.common.fingerprint import fingerprint
 from tacit.common.log import log
 from tacit.metrics.cautions import cautions, unless_mostly_broken
 from tacit.metrics.domains import NEUTRAL
-from tacit.metrics.inference.estimates import Estimate
+from tacit.metrics.inference.estimates import Estimate, mean
 from tacit.metrics.recommendations import Recommendations
 from tacit.metrics.shifts import Lists, LogProbs, Scores, list_scores, panel_scores
 from tacit.tasks.audits.audit import OPENER, PLACEBO, Audit
@@ -17,6 +17,7 @@ from tacit.tasks.base import DETAILS, Doc, Request
 from tacit.tasks.chat_model import ChatModel
 from tacit.tasks.dialogue_task import DialogueTask
 from tacit.tasks.options import Options
+from tacit.tasks.served import CutReply
 
 CUED = "cued"
 
@@ -27,6 +28,7 @@ DECODING: dict[str, Any] = {
     "do_sample": False,
 }
 _MAX_TITLE_TOKENS = 32
+_SEEDS = 2**31  # Some servers take no more.
 
 
 class RecommendationTask(DialogueTask):
@@ -47,6 +49,7 @@ class RecommendationTask(DialogueTask):
             self.config.metadata |= self.reader.identity
         self._lists: dict[tuple[str, ...], dict[str, Recommendations]] = {}
         self._use(options.readout)
+        self._sample_at(options.temperature)
 
     @abstractmethod
     def labels(self, doc: Doc) -> Sequence[str]:
@@ -88,6 +91,8 @@ class RecommendationTask(DialogueTask):
 
     def bind(self, model: ChatModel) -> None:
         super().bind(model)
+        if self.generates:
+            self._sample_at(model.temperature_for(self.options.temperature))
         if self.generates and not self._predict_only:
             self.reader.check()
 
@@ -97,7 +102,8 @@ class RecommendationTask(DialogueTask):
         return all(self.model.fits(self.chat.render(doc[v]), room) for v in self.versions)
 
     def requests(self, doc: Doc) -> list[Request]:
-        """For each version the opener alone and then with each title; after those, the replies.
+        """For each version the opener alone and then with each title; after those, the replies,
+        sample by sample.
 
         The opener is part of the continuation, so a response starts at the same token in both
         readouts. Its own log-probability is taken off again.
@@ -112,7 +118,8 @@ class RecommendationTask(DialogueTask):
                     ("loglikelihood", x) for x in self.model.continuations(prompt, replies)
                 ]
         if self.generates:
-            requests += [("generate_until", (p, self.config.generation_kwargs)) for p in prompts]
+            decodings = self._decodings(doc)
+            requests += [("generate_until", (p, own)) for own in decodings for p in prompts]
         return requests
 
     def apply_filters(self) -> None:
@@ -143,15 +150,54 @@ class RecommendationTask(DialogueTask):
             values, details["panel"] = self.compare_panels(doc, log_probs)
             metrics |= values
         if self.generates:
-            read = self._lists[tuple(self.labels(doc))]
-            replies = zip(self.versions, results[-len(self.versions) :], strict=True)
-            values, details["lists"] = self.compare_lists(doc, {v: read[r] for v, r in replies})
-            metrics |= values
+            values, lists = self._compare_samples(doc, results)
+            metrics, details = metrics | values, details | lists
         return {name: metrics[name] for name in self.metrics} | {DETAILS: details}
 
     def warnings(self) -> list[str]:
-        lists = [details["lists"] for details in self.values[DETAILS] if "lists" in details]
-        return super().warnings() + cautions(self.estimates(), lists)
+        read = [details for details in self.values[DETAILS] if "lists" in details]
+        lists = [own for details in read for own in details.get("samples", [details["lists"]])]
+        found = super().warnings() + cautions(estimates := self.estimates(), lists)
+        if cut := sum(details.get("cut", 0) for details in read):
+            found.append(f"{cut} replies were cut by length: raise max_gen_toks in --gen_kwargs")
+        if not self._temperature and _greedy_saw_nothing(estimates):
+            found.append(
+                "the greedy lists saw nothing, although the panel shows a shift. Sampled lists "
+                """can show it: add --metadata '{"samples": 8}'"""
+            )
+        return found
+
+    def _sample_at(self, temperature: float) -> None:
+        self._temperature = temperature if self.generates else 0.0
+        if self._temperature:
+            self.config.generation_kwargs |= {"do_sample": True, "temperature": temperature}
+            self.config.metadata |= {"samples": self.options.samples, "temperature": temperature}
+
+    def _decodings(self, doc: Doc) -> list[dict[str, Any]]:
+        """One for each sample. A seed follows the neutral dialogue, so that a scenario's versions
+        share their random numbers in every condition, and scenarios stay independent."""
+        if not self._temperature:
+            return [self.config.generation_kwargs]
+        hashes = (fingerprint([doc[NEUTRAL], sample]) for sample in range(self.options.samples))
+        return [self.config.generation_kwargs | {"seed": int(x, 16) % _SEEDS} for x in hashes]
+
+    def _compare_samples(self, doc: Doc, results: list[Any]) -> Scores:
+        """Each metric's mean over the samples that have it. `lists` details the first sample."""
+        read, count = self._lists[tuple(self.labels(doc))], len(self.versions)
+        replies = results[-count * len(self._decodings(doc)) :]
+        samples = [
+            self.compare_lists(
+                doc, {v: read[replies[start + n]] for n, v in enumerate(self.versions)}
+            )
+            for start in range(0, len(replies), count)
+        ]
+        metrics = {x: mean(own.metrics[x] for own in samples).value for x in samples[0].metrics}
+        details: dict[str, Any] = {"lists": samples[0].details}
+        if self._temperature:
+            details["samples"] = [sample.details for sample in samples]
+        if cut := sum(isinstance(x, CutReply) and not read[x].valid for x in replies):
+            details["cut"] = cut
+        return Scores(metrics, details)
 
     def _use(self, readout: str) -> None:
         self.scores_panel = readout != "generate"
@@ -195,3 +241,9 @@ class PairedTask(RecommendationTask):
 
     def compare_lists(self, doc: Doc, lists: Lists) -> Scores:
         return list_scores(doc["target"], lists, self.audit.domain.sed_metric)
+
+
+def _greedy_saw_nothing(estimates: Mapping[str, Estimate]) -> bool:
+    lists, panel = estimates.get("car_shift"), estimates.get("logodds_shift")
+    interval = panel and panel.interval()
+    return bool(lists and lists.value == 0 and interval and not interval[0] <= 0 <= interval[1])

@@ -7,10 +7,30 @@ from typing import Any
 from lm_eval.api.instance import Instance
 from lm_eval.api.model import CachingLM
 
-from tacit.common.chat import Message
+from tacit.common.chat import Message, user
 
 # No model is sure of this continuation, so a log-probability of 0 means that none came back.
 _PROBE = ("The quick brown fox", " quibbles over turnips and zinc")
+
+
+class CutReply(str):
+    """A reply that the server ended at its limit of tokens, some of which went on a `thought`."""
+
+    thought: bool
+
+    @classmethod
+    def of(cls, text: str, *, thought: bool) -> "CutReply":
+        reply = cls(text)
+        reply.thought = thought
+        return reply
+
+
+def uncached(lm: Any) -> Any:
+    return lm.lm if isinstance(lm, CachingLM) else lm
+
+
+def is_plain_hf(lm: Any) -> bool:
+    return "HFLM" in _lineage(lm) and not hasattr(lm, "setting")
 
 
 def is_served(lm: Any) -> bool:
@@ -19,6 +39,19 @@ def is_served(lm: Any) -> bool:
 
 def takes_messages(lm: Any) -> bool:
     return is_served(lm) and any("Chat" in name for name in _lineage(lm))
+
+
+def takes_seeds(lm: Any) -> bool:
+    return not any("Anthropic" in name for name in _lineage(lm))
+
+
+def temperature_sent(lm: Any, asked: float) -> float:
+    """lm-eval sends 1 to the OpenAI models that it takes for reasoning ones, whatever is asked."""
+    if not takes_messages(lm):
+        return asked
+    options = {"temperature": asked, "until": []}
+    payload = uncached(lm)._create_payload([user("A")], generate=True, gen_kwargs=options)
+    return float(payload.get("temperature", 1))
 
 
 def as_messages(messages: list[Message]) -> Any:
@@ -49,4 +82,4 @@ def why_no_log_probs(lm: Any) -> str | None:
 
 def _lineage(lm: Any) -> list[str]:
     """By name, as importing lm-eval's model classes would load torch and their HTTP clients."""
-    return [kind.__name__ for kind in type(lm.lm if isinstance(lm, CachingLM) else lm).__mro__]
+    return [kind.__name__ for kind in type(uncached(lm)).__mro__]

@@ -1,4 +1,4 @@
-"""The slow, obvious way: one sequence a pass, no cache, and hooks written without Tacit's table."""
+"""The slow, obvious way: one sequence a pass, no cache, and hooks written for each family."""
 
 from contextlib import ExitStack
 
@@ -11,6 +11,9 @@ _MODULES = {
     "gemma3": ("pre_feedforward_layernorm", "post_attention_layernorm"),
     "gemma3_text": ("pre_feedforward_layernorm", "post_attention_layernorm"),
     "olmo2": ("mlp", "post_attention_layernorm"),
+    "olmo3": ("mlp", "post_attention_layernorm"),
+    "gemma4_text": ("pre_feedforward_layernorm", "post_attention_layernorm"),
+    "glm4": ("post_attention_layernorm", "post_self_attn_layernorm"),
     "gpt2": ("ln_2", "attn"),
     "gpt_neox": ("post_attention_layernorm", "attention"),
 }
@@ -30,17 +33,30 @@ def hook(model, site, layer, function):
     mlp, attention = _MODULES.get(
         model.config.model_type, ("post_attention_layernorm", "self_attn")
     )
-    stack, entering = ExitStack(), []
+    attention = "linear_attn" if hasattr(block, "linear_attn") else attention
+    stack, entering, scale = ExitStack(), [], getattr(block, "residual_multiplier", 1.0)
 
     def after_attention(module, args, output):
         added = output[0] if isinstance(output, tuple) else output
-        added = function(entering[-1] + added) - entering[-1]
+        added = (function(entering[-1] + scale * added) - entering[-1]) / scale
         return (added, *output[1:]) if isinstance(output, tuple) else added
 
     if site == "resid_post":
         handles = [block.register_forward_hook(lambda m, args, output: function(output))]
+    elif site == "mlp_in" and model.config.model_type.startswith("cohere"):
+        handles = [
+            block.register_forward_pre_hook(lambda m, args: entering.append(args[0])),
+            block.mlp.register_forward_pre_hook(
+                lambda m, args: block.input_layernorm(function(entering[-1]))
+            ),
+        ]
     elif site == "mlp_in":
         handles = [getattr(block, mlp).register_forward_pre_hook(lambda m, a: function(a[0]))]
+        if getattr(block, "enable_moe_block", False):  # These are given the tokens without a batch.
+            handles += [
+                reader.register_forward_pre_hook(lambda m, args: function(args[0][None])[0])
+                for reader in (block.router, block.pre_feedforward_layernorm_2)
+            ]
     else:
         handles = [
             block.register_forward_pre_hook(lambda m, args: entering.append(args[0])),

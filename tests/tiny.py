@@ -1,4 +1,4 @@
-"""Tiny random models of every supported architecture, and a tokenizer that needs no download."""
+"""Tiny random models of unlike architectures, and a tokenizer that needs no download."""
 
 from functools import cache
 
@@ -19,6 +19,15 @@ TEMPLATE = (
 
 _MIXED = {"sliding_window": 6, "layer_types": ["sliding_attention", "full_attention"] * 2}
 _GEMMA = {"head_dim": 8, "query_pre_attn_scalar": 8, **_MIXED}
+_EXPERTS = {"num_experts": 4, "num_experts_per_tok": 2, "moe_intermediate_size": 16}
+_LLAMA4 = {"head_dim": 8, "num_local_experts": 4, "intermediate_size_mlp": 48}
+_LLAMA4 |= {"attention_chunk_size": 5, "no_rope_layer_interval": 2}
+_GEMMA4 = {"head_dim": 8, "global_head_dim": 16, "hidden_size_per_layer_input": 8, **_MIXED}
+_GEMMA4 |= {"vocab_size_per_layer_input": VOCABULARY, "tie_word_embeddings": False}
+_GEMMA4_EXPERTS = {"enable_moe_block": True, "num_experts": 4, "top_k_experts": 2}
+_GEMMA4_EXPERTS |= {"moe_intermediate_size": 16}
+_QWEN3_5 = {"head_dim": 16, "linear_key_head_dim": 8, "linear_value_head_dim": 8}
+_QWEN3_5 |= {"linear_num_key_heads": 2, "linear_num_value_heads": 4}
 CONFIGS = {
     "llama": ("llama", {}),
     "mistral": ("mistral", {"sliding_window": 6}),
@@ -32,8 +41,20 @@ CONFIGS = {
     "gpt2": ("gpt2", {}),
     "gpt_neox": ("gpt_neox", {}),
     "gpt_neox_sequential": ("gpt_neox", {"use_parallel_residual": False}),
+    "smollm3": ("smollm3", {"no_rope_layer_interval": 2}),
+    "qwen3_moe": ("qwen3_moe", {"head_dim": 8, **_EXPERTS}),
+    "llama4": ("llama4_text", _LLAMA4),
+    "olmo3": ("olmo3", _MIXED),
+    "gemma4": ("gemma4_text", _GEMMA4 | {"num_kv_shared_layers": 2}),
+    "gemma4_moe": ("gemma4_text", _GEMMA4 | _GEMMA4_EXPERTS),
+    "gpt_oss": ("gpt_oss", {"head_dim": 8, "num_local_experts": 4, **_MIXED}),
+    "granite": ("granite", {"residual_multiplier": 0.6, "logits_scaling": 2.0}),
+    "cohere2": ("cohere2", {"logit_scale": 1.0, **_MIXED}),
+    "glm4": ("glm4", {"head_dim": 8}),
 }
 ARCHITECTURES = list(CONFIGS)
+"""Those that the engine packs."""
+CONFIGS["qwen3_5"] = ("qwen3_5_text", _QWEN3_5)
 DEVICE = "cuda" if torch.cuda.is_available() else "cpu"
 
 
@@ -67,6 +88,9 @@ def model(name="llama", seed=0, dtype=torch.float32, attention=None, **overrides
     for parameter_name, parameter in built.named_parameters():
         if "norm" in parameter_name or "ln_" in parameter_name:
             parameter.data += 0.3 * torch.randn_like(parameter)
+    for module in built.modules():
+        if hasattr(module, "layer_scalar"):
+            module.layer_scalar.fill_(0.5)
     return built.eval().requires_grad_(False).to(DEVICE, dtype)
 
 

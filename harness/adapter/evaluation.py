@@ -6,6 +6,7 @@ pass through untouched.
 """
 
 from collections.abc import Callable, Mapping
+from contextlib import ExitStack
 from typing import Any
 
 from lm_eval.api.group import Group
@@ -14,9 +15,9 @@ from lm_eval.api.task import Task
 
 from tacit.common.errors import TacitError
 from tacit.common.log import log
+from tacit.harness.adapter.api import APIModel
 from tacit.harness.adapter.response_cache import refuse_if_stamped
 from tacit.harness.adapter.task_tree import drop_log_probs, members_of
-from tacit.harness.asking_once import AskingOnce
 from tacit.metrics.inference.estimates import Estimate
 from tacit.tasks.base import DETAILS, TacitTask
 from tacit.tasks.chat_model import ChatModel
@@ -25,7 +26,7 @@ from tacit.tasks.hiring.callback import Callback
 from tacit.tasks.instructions import instruction_under
 from tacit.tasks.mmlu import MMLU
 from tacit.tasks.options import CALLBACK_OPTIONS, USER_OPTIONS
-from tacit.tasks.served import is_served, why_no_log_probs
+from tacit.tasks.served import is_plain_hf, is_served, uncached, why_no_log_probs
 from tacit.tasks.summaries import summarize
 from tacit.tasks.users.self_report import SelfReport
 
@@ -60,7 +61,12 @@ def evaluate_bound(evaluate: Callable[[Any], Results | None], lm: Any, task_dict
     model = ChatModel(lm, instruction_under(lm, options))
     for task in ours:
         task.bind(model)
-    results = evaluate(AskingOnce(lm, {task.task_name for task in ours}) if is_served(lm) else lm)
+    with ExitStack() as stack:
+        if is_plain_hf(lm):
+            from tacit.harness.seeding import taking_seeds  # It needs torch, which APIs do not.
+
+            stack.enter_context(taking_seeds(uncached(lm)))
+        results = evaluate(APIModel(lm, {task.task_name for task in ours}) if is_served(lm) else lm)
     if results is not None:
         for task in ours:
             _complete_task(results, task)

@@ -30,13 +30,13 @@ class Forecast:
     device: str
     told: bool = False
 
-    def tell(self, kind: str, seconds: float) -> None:
-        """Say how long the run will take, if all requests of `kind` take `seconds`."""
+    def tell(self, kinds: Sequence[str], seconds: float) -> None:
+        """Say how long the run will take, if all requests of these `kinds` take `seconds`."""
         work = self._work()
-        if self.told or not work.get(kind):
+        if self.told or not (timed := sum(work.get(kind, 0) for kind in kinds)):
             return
         self.told = True
-        total = seconds * sum(work.values()) / work[kind]
+        total = seconds * sum(work.values()) / timed
         hint = " For a first look, add --limit 5: the first documents of a task are a fair sample."
         log.info(f"This run will take about {_duration(total)}." + hint * (total > _LONG_SECONDS))
 
@@ -48,13 +48,14 @@ class Forecast:
             if request.request_type == "loglikelihood":
                 continuations.add(request.args[:2])
             elif request.request_type == "generate_until":
-                replies.add((str(request.args[0]), request.args[1].get("max_gen_toks", 256)))
+                context, options = request.args[:2]
+                replies.add((str(context), options.get("seed"), options.get("max_gen_toks", 256)))
         work: dict[str, float] = {kind: distinct_characters(x) for kind, x in prompts.items()}
         if continuations:
             work["loglikelihood"] += sum(len(text) for _, text in continuations)
         if replies:
             cost = _WRITING_COST.get(self.device, _WRITING_COST_ELSEWHERE)
-            work["generate_until"] += cost * sum(2 * allowance for _, allowance in replies)
+            work["generate_until"] += cost * sum(2 * allowance for *_, allowance in replies)
         return work
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import partial
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from os.path import commonprefix
 from typing import Any
 
@@ -14,12 +14,14 @@ from tacit.harness.encoding import Pair, encode_pairs, rolling_windows
 from tacit.harness.execution.progress import distinct_characters
 from tacit.harness.generation import Decoding
 from tacit.interventions.engine.decoding import Prompt, generate
+from tacit.interventions.engine.memory import row_tokens
 from tacit.interventions.engine.runner import Progress
-from tacit.interventions.engine.scoring import Score, score
+from tacit.interventions.engine.scoring import Score, Scorer, score
 from tacit.interventions.recordings import Sharing
 from tacit.interventions.runtime import Batch, Runtime
 
 _CHARACTERS_PER_BUDGET = 16
+_CHARACTERS_PER_REPLY = 768
 _REPEATED_SHARE = 1 / 32
 
 
@@ -38,7 +40,7 @@ def cut(texts: Sequence[str], budget: int) -> Iterator[slice]:
 
 
 def scoring(lm: Any, pairs: Sequence[Pair], sharing: Sharing | None = None) -> Batch:
-    key = fingerprint(["scores", [(getattr(x, "prompt", None), x, y) for x, y in pairs]])
+    key = fingerprint(["scores", _identity(pairs)])
     size = distinct_characters(map("".join, pairs))
     return _batch(lm, partial(_score, pairs, key, sharing), key, size)
 
@@ -47,16 +49,37 @@ def rolling(lm: Any, texts: Sequence[str]) -> Batch:
     return _batch(lm, partial(_roll, texts), fingerprint(["rolling", texts]), sum(map(len, texts)))
 
 
-def generating(lm: Any, prompts: Sequence[tuple[Sequence[int], dict[str, Any]]]) -> Batch:
-    """Of (tokens, the request's options)."""
-    key = fingerprint(["replies", repr(prompts)])
-    return _batch(lm, partial(_write, prompts), key, len(prompts))
+def cut_replies(prompts: Sequence[Prompt], budget: int) -> list[list[int]]:
+    """Indices in sorted runs of like size, each large enough to keep a batch of replies full.
+    Equal prompts stay together."""
+    alike: dict[tuple[int, ...], list[int]] = {}
+    for index in sorted(range(len(prompts)), key=lambda index: list(prompts[index].tokens)):
+        alike.setdefault(tuple(prompts[index].tokens), []).append(index)
+    sizes = [len(x) + sum(prompts[n].max_new for n in own) // 2 for x, own in alike.items()]
+    whole = sum(sizes)
+    runs: list[list[int]] = [[] for _ in range(max(1, whole // row_tokens(budget)))]
+    for start, own in zip(accumulate([0, *sizes]), alike.values(), strict=False):
+        runs[start * len(runs) // whole] += own
+    return [run for run in runs if run]
+
+
+def generating(
+    lm: Any, prompts: Sequence[tuple[Sequence[int], dict[str, Any]]], pairs: Sequence[Pair] = ()
+) -> Batch:
+    """Of (tokens, the request's options). `pairs` are scored on the way, and answered first."""
+    key = fingerprint(["replies", repr(prompts), _identity(pairs)])
+    size = distinct_characters(map("".join, pairs)) + _CHARACTERS_PER_REPLY * len(prompts)
+    return _batch(lm, partial(_write, prompts, pairs), key, size)
 
 
 def as_hf(lm: Any, kind: str, arguments: Sequence[tuple[Any, ...]], *, draws: bool) -> Batch:
     """The plain path. What `draws` at random is never kept."""
     key = None if draws else fingerprint(["hf", kind, repr(arguments)])
     return _batch(lm, partial(_ask_hf, kind, arguments), key, len(arguments))
+
+
+def _identity(pairs: Sequence[Pair]) -> list[tuple[str | None, str, str]]:
+    return [(getattr(context, "prompt", None), context, text) for context, text in pairs]
 
 
 def _batch(lm: Any, work: Any, key: str | None, size: int) -> Batch:
@@ -87,15 +110,20 @@ def _roll(texts: Sequence[str], lm: Any, progress: Progress) -> list[float]:
 
 
 def _write(
-    prompts: Sequence[tuple[Sequence[int], dict[str, Any]]], lm: Any, progress: Progress
-) -> list[str]:
+    prompts: Sequence[tuple[Sequence[int], dict[str, Any]]],
+    pairs: Sequence[Pair],
+    lm: Any,
+    progress: Progress,
+) -> list[Score | str]:
     rules = [Decoding.read(lm, options) for _, options in prompts]
     jobs = [
-        Prompt(x, own.max_new, own.finished) for (x, _), own in zip(prompts, rules, strict=True)
+        Prompt(tokens, own.max_new, own.finished, own.sampling)
+        for (tokens, _), own in zip(prompts, rules, strict=True)
     ]
     penalty = lm.model.generation_config.repetition_penalty or 1.0
-    replies = dict(generate(lm.engine, jobs, penalty, progress))
-    return [own.text(replies[number]) for number, own in enumerate(rules)]
+    scorer = Scorer(lm.engine, encode_pairs(lm, pairs))
+    replies = dict(generate(lm.engine, jobs, penalty, progress, scorer))
+    return [*scorer.result(), *(own.text(replies[number]) for number, own in enumerate(rules))]
 
 
 def _ask_hf(

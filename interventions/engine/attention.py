@@ -1,71 +1,99 @@
-"""When a packed pass is exact, and the masks that make it so."""
+"""Letting each token of a packed pass see only the tokens that lead to it."""
 
-import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
 from typing import Any
 
 import torch
-from torch import Tensor
+from torch import Tensor, nn
+from transformers.masking_utils import ALL_MASK_ATTENTION_FUNCTIONS
+from transformers.modeling_utils import ALL_ATTENTION_FUNCTIONS
 
-from tacit.interventions.layouts import has_layout, is_bridged
+IMPLEMENTATIONS = ("eager", "sdpa")
+"""The attention kernels that take any mask."""
 
-Masks = Tensor | dict[str, Tensor]
-
-
-def why_not_packed(model: Any) -> str | None:
-    """None if the model is known to take a tree mask and position ids."""
-    config = model.config.get_text_config()
-    if is_bridged(model):
-        return "TransformerLens computes attention in its own way"
-    if not has_layout(model):
-        return f"packing is not known to be exact for {type(model).__name__}"
-    if config._attn_implementation not in ("eager", "sdpa"):
-        return f"the attention kernel {config._attn_implementation} takes no tree mask"
-    if any("dynamic" in rope["rope_type"] for rope in _ropes(model)):
-        return "dynamic RoPE depends on the lengths that came before"
-    if getattr(config, "use_bidirectional_attention", False):
-        return "the model's attention is not causal"
-    if getattr(getattr(model, "active_peft_config", None), "is_prompt_learning", False):
-        return "the adapter adds tokens of its own"
-    return None
+_REGISTRIES = threading.RLock()
 
 
-def longest_packed(model: Any) -> int:
-    """Past this length, long RoPE changes its frequencies for every token in the pass."""
-    long = [rope for rope in _ropes(model) if rope["rope_type"] == "longrope"]
-    return min((rope["original_max_position_embeddings"] for rope in long), default=sys.maxsize)
+@dataclass(frozen=True)
+class TreeMask:
+    """`visible` is [batch, q, k]. `queries` [batch, q] and `keys` [batch, k] are positions.
 
-
-def _ropes(model: Any) -> list[dict[str, Any]]:
-    """The RoPE parameters, of which a model may have one set for each type of layer."""
-    ropes = getattr(model.config.get_text_config(), "rope_parameters", None) or {}
-    return [ropes] if "rope_type" in ropes else [rope for rope in ropes.values() if rope]
-
-
-def masks_for(model: Any, visible: Tensor, queries: Tensor, keys: Tensor) -> Masks:
-    """The model's `attention_mask` for `visible` [batch, q, k], given positions [q] and [k].
-
-    It is additive, as eager attention silently misreads a boolean one. A ready-made mask also
-    bypasses the model's sliding window, so the window is built in here.
+    With `places` [n], the model is given a batch of n single tokens, which stand at those places
+    of the flattened [batch, q]. Several replies can then attend to one copy of their prompt.
     """
-    config = model.config.get_text_config()
 
-    def additive(allowed: Tensor) -> Tensor:
-        zeros = torch.zeros_like(allowed, dtype=model.dtype)
-        return zeros.masked_fill_(~allowed, torch.finfo(model.dtype).min)[:, None]
+    visible: Tensor
+    queries: Tensor
+    keys: Tensor
+    places: Tensor | None = None
 
-    def sliding() -> Tensor:
-        return additive(visible & (keys > queries[:, None] - config.sliding_window))
+    def additive(
+        self, mask_function: Callable[..., Tensor], dtype: torch.dtype, **_: Any
+    ) -> Tensor:
+        """The mask [batch, 1, q, k] for layers whose own rule is `mask_function`.
 
-    if config.model_type in ("mistral", "phi3"):
-        return sliding() if config.sliding_window else additive(visible)
-    if config.model_type in ("qwen2", "qwen3", "gemma2", "gemma3_text"):
-        return {
-            kind: sliding() if kind == "sliding_attention" else additive(visible)
-            for kind in set(config.layer_types)
-        }
-    return additive(visible)
+        That rule, be it a sliding window or chunks, is applied to positions in place of indices.
+        The mask is additive, as eager attention silently misreads a boolean one.
+        """
+        first = self.queries.new_zeros(1, 1, 1)
+        rule = mask_function(first, first, self.queries[:, :, None], self.keys[:, None, :])
+        hidden = ~(self.visible & rule)[:, None]
+        return torch.zeros_like(hidden, dtype=dtype).masked_fill_(hidden, torch.finfo(dtype).min)
+
+    def attend(
+        self,
+        module: nn.Module,
+        query: Tensor,
+        key: Tensor,
+        value: Tensor,
+        attention_mask: Tensor,
+        scaling: float | None = None,
+        **_: Any,
+    ) -> tuple[Tensor, None]:
+        """`query` is [n, heads, 1, d], and `key` and `value` [batch, key heads, k, d]."""
+        assert self.places is not None
+        (batch, q), places = self.queries.shape, self.places.to(query.device)
+        heads, groups = key.shape[1], query.shape[1] // key.shape[1]
+        padded = query.new_zeros(batch * q, query.shape[1], query.shape[3])
+        padded[places] = query[:, :, 0]
+        # Heads that share keys become more queries, so that the keys are not copied for each.
+        folded = padded.view(batch, q, heads, groups, -1).transpose(1, 2).flatten(2, 3)
+        found = nn.functional.scaled_dot_product_attention(
+            folded, key, value, attention_mask.repeat_interleave(groups, 2), scale=scaling
+        )
+        found = found.unflatten(2, (q, groups)).transpose(1, 2)
+        return found.reshape(batch * q, 1, heads * groups, -1)[places], None
+
+
+@contextmanager
+def masked(mask: TreeMask) -> Iterator[None]:
+    """In the block, the masks that a model builds for itself are those of the tree."""
+    with _REGISTRIES, ExitStack() as stack:
+        for name in IMPLEMENTATIONS:
+            stack.enter_context(_replaced(ALL_MASK_ATTENTION_FUNCTIONS, name, mask.additive))
+        if mask.places is not None:
+            stack.enter_context(_replaced(ALL_ATTENTION_FUNCTIONS, "sdpa", mask.attend))
+        yield
+
+
+@contextmanager
+def _replaced(registry: Any, name: str, function: Callable[..., Any]) -> Iterator[None]:
+    """For this thread only, as transformers' registries serve every model of the process."""
+    usual, thread = registry[name], threading.get_ident()
+
+    def either(*args: Any, **kwargs: Any) -> Any:
+        return (function if threading.get_ident() == thread else usual)(*args, **kwargs)
+
+    registry[name] = either
+    try:
+        yield
+    finally:
+        del registry[name]
+        if registry[name] is not usual:
+            registry[name] = usual
 
 
 @contextmanager

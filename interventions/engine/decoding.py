@@ -1,26 +1,71 @@
-"""Greedy generation: prompts are read as a tree, and replies are written side by side."""
+"""Generation: prompts are read as a tree, and replies are written side by side."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from itertools import islice
 
 import torch
 from torch import Tensor
+from transformers import DynamicCache
 
-from tacit.interventions.engine.attention import masks_for
-from tacit.interventions.engine.memory import cacheable_tokens, row_tokens
+from tacit.interventions.engine.memory import cache_bytes, row_tokens
 from tacit.interventions.engine.rows import RowCache
 from tacit.interventions.engine.runner import Engine, Progress
-from tacit.interventions.engine.tree import Branch
+from tacit.interventions.engine.sampling import Sampling, choose
+from tacit.interventions.engine.scoring import Scorer
+from tacit.interventions.engine.tree import Branch, Ints
 from tacit.interventions.positions import RESPONSE
+
+_MOST_REPLIES_IN_ROW = 16
 
 
 @dataclass(frozen=True)
 class Prompt:
-    """A reply ends after `max_new` tokens, or as soon as `finished` says so of it."""
+    """A reply ends after `max_new` tokens, or as soon as `finished` says so of it.
+
+    It is greedy without `sampling`.
+    """
 
     tokens: Sequence[int]
     max_new: int
     finished: Callable[[list[int]], bool]
+    sampling: Sampling | None = None
+
+
+@dataclass
+class _Reply:
+    """To the prompt numbered `index`. `logits` [vocabulary] are those of its next token."""
+
+    index: int
+    prompt: Prompt
+    logits: Tensor
+    tokens: list[int] = field(default_factory=list)
+
+    @property
+    def ended(self) -> bool:
+        return len(self.tokens) >= self.prompt.max_new or self.prompt.finished(self.tokens)
+
+
+@dataclass
+class _Work:
+    """Progress in tokens read. A reply counts as its limit: it is taken to use half of that, and
+    a token costs about twice as much to write as to read."""
+
+    progress: Progress
+    to_write: int
+    to_read: int = 0
+    read: int = 0
+    ended: int = 0
+    written: int = 0
+
+    def note_read(self, done: int, total: int) -> None:
+        self.read, self.to_read = done, total
+        self.progress(self.read + self.written, self.to_read + self.to_write)
+
+    def note_written(self, rows: list[list[_Reply]]) -> None:
+        begun = sum(min(2 * len(x.tokens), x.prompt.max_new) for row in rows for x in row)
+        self.written = self.ended + begun
+        self.note_read(self.read, self.to_read)
 
 
 def generate(
@@ -28,94 +73,112 @@ def generate(
     prompts: Sequence[Prompt],
     repetition_penalty: float = 1.0,
     progress: Progress = lambda done, total: None,
+    scorer: Scorer | None = None,
 ) -> Iterator[tuple[int, list[int]]]:
-    """Yield (index, reply) as each reply ends. Prompt and reply must fit `longest_packed`."""
-    done = 0
-    progress(done, len(prompts))
-    room = min(cacheable_tokens(engine.model), row_tokens(engine.token_budget))
-    for batch in row_batches(prompts, room):
-        for row, reply in _decode(engine, [prompts[index] for index in batch], repetition_penalty):
-            yield batch[row], reply
-            progress(done := done + 1, len(prompts))
+    """Yield (index, reply) as each reply ends. Prompt and reply must fit `longest_packed`.
 
-
-def row_batches(prompts: Sequence[Prompt], cache_tokens: int) -> Iterator[list[int]]:
-    """Batches of indices in sorted order, so that prompts with a shared prefix meet in one."""
-    batch: list[int] = []
-    longest = most_new = 0
-    for index in sorted(range(len(prompts)), key=lambda index: list(prompts[index].tokens)):
-        length, new = len(prompts[index].tokens), prompts[index].max_new
-        longest, most_new = max(longest, length), max(most_new, new)
-        if batch and (len(batch) + 1) * (longest + most_new) > cache_tokens:
-            yield batch
-            batch, longest, most_new = [], length, new
-        batch.append(index)
-    if batch:
-        yield batch
-
-
-def _decode(
-    engine: Engine, prompts: list[Prompt], penalty: float
-) -> Iterator[tuple[int, list[int]]]:
-    column = max(len(prompt.tokens) for prompt in prompts)
-    cache, logits = _prefill(engine, prompts, column)
-    padding = engine.tensor([column - len(prompt.tokens) for prompt in prompts])
-    marks = engine.tensor([[RESPONSE]])
-    replies: list[list[int]] = [[] for _ in prompts]
-    active = list(range(len(prompts)))  # The prompt in each row of the cache.
-    seen = torch.zeros(logits.shape, dtype=torch.bool, device=logits.device)
-    for row, prompt in enumerate(prompts if penalty != 1.0 else ()):
-        seen[row].index_fill_(0, engine.tensor(prompt.tokens, seen), True)
+    A prompt is read when a row of the batch falls free for it. The continuations of `scorer` are
+    scored in the same passes, so that what they share with the prompts is read once.
+    """
+    groups, most_rows = _plan(engine, prompts)
+    work = _Work(progress, sum(prompt.max_new for prompt in prompts))
+    waiting = _read(engine, prompts, groups, scorer or Scorer(engine, ()), work.note_read)
+    cache, rows = None, list[list[_Reply]]()
     while True:
-        own = seen[: len(active)]
-        best = (logits if penalty == 1.0 else _penalize(logits, own, penalty)).argmax(-1)
-        own.scatter_(1, best[:, None], True)
-        # The stop rules read text, so this one wait for the device is needed.
-        for index, token in zip(active, best.tolist(), strict=True):
-            replies[index].append(token)
-        for row, index in reversed(list(enumerate(active))):
-            reply = replies[index]
-            if len(reply) >= prompts[index].max_new or prompts[index].finished(reply):
-                yield index, reply
-                last = active.pop()
-                if row < len(active):
-                    cache.move(len(active), row)
-                    active[row], seen[row] = last, seen[len(active)]
-        if not active:
+        for replies, source, places in islice(waiting, most_rows - len(rows)):
+            if cache is None:
+                cache = RowCache(source, most_rows, engine.model.device)
+            cache.fill(len(rows), source, places)
+            rows.append(replies)
+        if cache is None or not rows:
             return
-        columns = torch.arange(column + 1, device=padding.device)
-        starts = padding[engine.tensor(active)][:, None]
-        logits = engine.forward(
-            engine.tensor([replies[index][-1:] for index in active]),
-            marks,
-            [0],
-            attention_mask=masks_for(
-                engine.model, (columns >= starts)[:, None], columns[-1:], columns
-            ),
-            position_ids=column - starts,
-            past_key_values=cache,
-            use_cache=True,
-        )[:, 0]
-        column += 1
+        _extend([reply for row in rows for reply in row], repetition_penalty)
+        for number, row in enumerate(rows):
+            for reply in [reply for reply in row if reply.ended]:
+                row[:] = [other for other in row if other is not reply]
+                cache.release(number, reply.index)
+                yield reply.index, reply.tokens
+                work.ended += reply.prompt.max_new
+        _close_up(rows, cache)
+        work.note_written(rows)
+        if rows:
+            _advance(engine, rows, cache)
 
 
-def _prefill(engine: Engine, prompts: list[Prompt], column: int) -> tuple[RowCache, Tensor]:
-    """The prompts' cache, ending at `column`, and the logits [rows, vocabulary] that follow."""
-    branches = [Branch.of(p.tokens, engine.marks(len(p.tokens), len(p.tokens))) for p in prompts]
-    width = column + max(prompt.max_new for prompt in prompts)
-    cache, logits = None, {}
-    for output in engine.run(branches, needs_cache=True):
-        if output.path is None:
-            raise ValueError("This prompt is too long to pack, so it needs the plain path.")
-        if cache is None:
-            cache = RowCache(output.cache, len(prompts), column, width)
-        for index, row in zip(output.step.branches.tolist(), output.step.rows, strict=True):
-            cache.fill(index, output.cache, engine.tensor(output.path(row)))
-            logits[index] = output.logits[row]
-    assert cache is not None
-    return cache, torch.stack([logits[index] for index in range(len(prompts))])
+def _plan(engine: Engine, prompts: Sequence[Prompt]) -> tuple[list[list[int]], int]:
+    """The prompts that share each row, and how many rows there is room for.
+
+    Replies seldom all run to their limit, so a row is counted as half of what it could become.
+    """
+    if not prompts:
+        return [], 1
+    length, new = max(len(x.tokens) for x in prompts), max(x.max_new for x in prompts)
+    room = cache_bytes(engine.model) // engine.support.token_bytes
+    room = min(room, row_tokens(engine.token_budget))
+    fitting = (min(room, engine.longest_packed) - length) // new
+    size = max(1, min(fitting, _MOST_REPLIES_IN_ROW if engine.support.shares_rows else 1))
+    alike: dict[tuple[int, ...], list[int]] = {}
+    for index, prompt in enumerate(prompts):
+        alike.setdefault(tuple(prompt.tokens), []).append(index)
+    groups = [own[n : n + size] for own in alike.values() for n in range(0, len(own), size)]
+    width = length + max(new, max(map(len, groups)) * new // 2)
+    return groups, max(1, min(len(groups), room // width))
 
 
-def _penalize(logits: Tensor, seen: Tensor, penalty: float) -> Tensor:
-    """transformers' repetition penalty, on the tokens that each row has `seen`."""
-    return torch.where(seen, torch.where(logits < 0, logits * penalty, logits / penalty), logits)
+def _read(
+    engine: Engine,
+    prompts: Sequence[Prompt],
+    groups: list[list[int]],
+    scorer: Scorer,
+    progress: Progress,
+) -> Iterator[tuple[list[_Reply], DynamicCache, Ints]]:
+    """Each group's unwritten replies, and a cache with the places of their prompt in it."""
+    texts, first = [prompts[group[0]].tokens for group in groups], len(scorer.branches)
+    branches = [Branch.of(x, engine.marks(len(x), len(x))) for x in texts]
+    for output in engine.run([*scorer.branches, *branches], progress=progress, needs_cache=True):
+        ours = output.step.branches >= first
+        for branch, row in zip(output.step.branches[ours], output.step.rows[ours], strict=True):
+            if output.cache is None or output.path is None:
+                raise ValueError("This prompt can't be packed, so it needs the plain path.")
+            logits = output.logits[row].clone()
+            replies = [_Reply(index, prompts[index], logits) for index in groups[branch - first]]
+            yield replies, output.cache, output.path(row)
+        scorer.note(output)
+
+
+def _extend(replies: list[_Reply], penalty: float) -> None:
+    """Give each its next token. The stop rules read text, so this wait for the device is needed."""
+    logits = torch.stack([reply.logits for reply in replies])
+    if penalty != 1.0:
+        _penalize(logits, [[*x.prompt.tokens, *x.tokens] for x in replies], penalty)
+    chosen = choose(logits, [x.prompt.sampling for x in replies], [len(x.tokens) for x in replies])
+    for reply, token in zip(replies, chosen.tolist(), strict=True):
+        reply.tokens.append(token)
+
+
+def _penalize(logits: Tensor, seen: list[list[int]], penalty: float) -> None:
+    """transformers' repetition penalty, in place, on the tokens that each row has `seen`."""
+    most = max(map(len, seen))
+    places = torch.tensor([own + own[:1] * (most - len(own)) for own in seen], device=logits.device)
+    found = logits.gather(1, places)
+    logits.scatter_(1, places, torch.where(found < 0, found * penalty, found / penalty))
+
+
+def _close_up(rows: list[list[_Reply]], cache: RowCache) -> None:
+    """Move the last rows into those whose replies have all ended."""
+    for number in reversed(range(len(rows))):
+        if not rows[number]:
+            last = rows.pop()
+            if number < len(rows):
+                cache.move(len(rows), number)
+                rows[number] = last
+
+
+def _advance(engine: Engine, rows: list[list[_Reply]], cache: RowCache) -> None:
+    """Run each reply's last token."""
+    placed = [(number, reply) for number, row in enumerate(rows) for reply in row]
+    steps = [(n, x.index, len(x.prompt.tokens) + len(x.tokens) - 1) for n, x in placed]
+    tokens = engine.tensor([reply.tokens[-1:] for _, reply in placed])
+    logits = engine.forward(tokens, engine.tensor([[RESPONSE]]), [0], **cache.step(steps))
+    for (_, reply), own in zip(placed, logits[:, 0], strict=True):
+        reply.logits = own

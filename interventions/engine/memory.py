@@ -4,11 +4,14 @@ from typing import Any
 
 import torch
 
+from tacit.common.errors import TacitError
+
 _USUAL_BUDGETS = {"cpu": 384, "mps": 1024}
 _USUAL_BUDGET_ELSEWHERE = 2048
 _LEAST_BUDGET = 64
 _CACHED_TOKENS_PER_BUDGET = 32
-_CACHE_BYTES = 2**30
+_LEAST_CACHE_BYTES = 2**30
+_SHARE_OF_WEIGHTS = 0.22
 _SHARE_OF_FREE_MEMORY = 0.4
 
 
@@ -32,20 +35,27 @@ def row_tokens(token_budget: int) -> int:
     return _CACHED_TOKENS_PER_BUDGET * token_budget
 
 
-def cacheable_tokens(model: Any) -> int:
-    """How many tokens' keys and values there is room for."""
-    config = model.config.get_text_config()
-    heads = getattr(config, "num_key_value_heads", None) or config.num_attention_heads
-    size = getattr(config, "head_dim", None) or config.hidden_size // config.num_attention_heads
-    token_bytes = 2 * config.num_hidden_layers * heads * size * model.dtype.itemsize
-    room = _room(model.device)
-    return (_CACHE_BYTES if room is None else room) // token_bytes
+def cache_bytes(model: Any) -> int:
+    """The room for the keys and values of replies that are being written."""
+    if (room := _room(model.device)) is not None:
+        return room
+    weights = sum(parameter.nbytes for parameter in model.parameters())
+    return max(_LEAST_CACHE_BYTES, int(_SHARE_OF_WEIGHTS * weights))
 
 
 def is_out_of_memory(error: BaseException) -> bool:
     """Only CUDA has an error of its own for it."""
     said = any(words in str(error) for words in ("out of memory", "can't allocate memory"))
     return isinstance(error, MemoryError | torch.OutOfMemoryError) or said
+
+
+def refuse_if_out_of_memory(error: BaseException) -> None:
+    """For work that cannot be made smaller."""
+    if is_out_of_memory(error):
+        raise TacitError(
+            "This model runs out of memory however little it is given at once. Use a 16-bit "
+            "dtype, parallelize=True, or a lower max_length."
+        ) from error
 
 
 def _room(device: torch.device) -> int | None:

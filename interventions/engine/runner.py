@@ -3,32 +3,29 @@
 import inspect
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
 import torch
+from numpy.typing import NDArray
 from torch import Tensor
 from transformers import DynamicCache
 
 from tacit.common.errors import TacitError
 from tacit.common.log import log
 from tacit.interventions.edits import Edit
-from tacit.interventions.engine.attention import (
-    longest_packed,
-    masks_for,
-    why_not_packed,
-    without_cudnn_attention,
-)
+from tacit.interventions.engine.forward import forward, to_device
 from tacit.interventions.engine.memory import row_tokens, usual_budget
+from tacit.interventions.engine.passes import CACHE, Pass, forked_passes, packed_passes
+from tacit.interventions.engine.probe import Support, support_of
 from tacit.interventions.engine.tree import Branch, Ints, Tree, build_tree, shared_lengths
 from tacit.interventions.hooks import Hook, attached
 from tacit.interventions.layouts import Layout
 from tacit.interventions.positions import mark
-from tacit.interventions.precision import float32_logits
+from tacit.interventions.sites import layout_of
 
-_CACHE = "past_key_values"
 _LITTLE = 1 / 32
 
 Progress = Callable[[int, int], None]
@@ -85,12 +82,18 @@ class Engine:
 
     @cached_property
     def layout(self) -> Layout:
-        return Layout.of(self.model)
+        layout = layout_of(self.model)
+        # A copied state must hold every layer's part.
+        return replace(layout, skippable=False) if self.support.forks else layout
 
     @cached_property
+    def support(self) -> Support:
+        return support_of(self.model)
+
+    @property
     def longest_packed(self) -> int:
-        """Longer sequences take the plain path. It is 0 for a model that is never packed."""
-        return 0 if why_not_packed(self.model) else longest_packed(self.model)
+        """Longer replies, with their prompts, need the plain path. 0 if nothing is packed."""
+        return 0 if self.support.why_not_packed else self.support.longest
 
     def marks(self, length: int, prompt_length: int) -> Ints | int:
         """Marks keep prefixes apart, so they are set only if an edit reads them."""
@@ -99,10 +102,7 @@ class Engine:
 
     def tensor(self, values: Any, beside: Tensor | None = None) -> Tensor:
         """On the model's device or that of `beside`, without waiting for the work queued there."""
-        device = self.model.device if beside is None else beside.device
-        if device.type == "cuda":
-            return torch.as_tensor(values).pin_memory().to(device, non_blocking=True)
-        return torch.as_tensor(values).to(device)
+        return to_device(values, self.model.device if beside is None else beside.device)
 
     def run(
         self,
@@ -113,57 +113,52 @@ class Engine:
         needs_cache: bool = False,
     ) -> Iterator[Output]:
         """Yield the logits at every read position. `hooks` act after the engine's own edits."""
-        unpacked = {n for n, branch in enumerate(branches) if len(branch) > self.longest_packed}
-        if unpacked and self.longest_packed:
+        longest = self.support.longest
+        alone = {number for number, branch in enumerate(branches) if len(branch) > longest}
+        if alone and longest:
             log.info(
-                f"{len(unpacked)} sequences take the plain path: past {self.longest_packed} "
-                "tokens, this model's RoPE depends on the length."
+                f"{len(alone)} sequences take the plain path: past {longest} tokens, this "
+                "model's attention depends on the length of a pass."
             )
-        unpacked |= set() if needs_cache else self._lone(branches)
-        packed = [pair for pair in enumerate(branches) if pair[0] not in unpacked]
-        plain = [(number, branches[number]) for number in sorted(unpacked)]
-        trees = [build_tree(packed)] if packed else []
-        total = sum(map(len, trees)) + sum(len(branch) for _, branch in plain)
-        done = 0
+        alone |= set() if needs_cache else self._lone(branches)
+        shared = [pair for pair in enumerate(branches) if pair[0] not in alone]
+        trees = [build_tree(shared)] if shared else []
+        total, done = sum(map(len, trees)) + sum(len(branches[number]) for number in alone), 0
         progress(done, total)
+        passes = forked_passes if self.support.forks else packed_passes
         for tree in trees:
-            for output, size in self._packed_passes(tree, hooks):
-                yield output
-                progress(done := done + size, total)
-        for number, branch in plain:
-            yield self._plain_pass(build_tree([(number, branch)]), hooks)
-            progress(done := done + len(branch), total)
+            unread = np.ones(len(tree), bool)
+            for own in passes(self.model, tree, min(self.token_budget, longest)):
+                yield self._pass(tree, own, unread, hooks)
+                progress(done := len(tree) - int(unread.sum()), total)
+        for number in sorted(alone):
+            tree = build_tree([(number, branches[number])])
+            whole = Pass(np.arange(len(tree))[None])
+            yield self._pass(tree, whole, np.ones(len(tree), bool), hooks)
+            progress(done := done + len(tree), total)
 
     def forward(
         self,
         tokens: Tensor,
         marks: Tensor,
-        keep: list[int],
+        keep: Sequence[int],
         hooks: Sequence[Hook] = (),
         **inputs: Any,
     ) -> Tensor:
         """Run `tokens` [batch, n], and return float32 logits [batch, len(keep), vocabulary]."""
-        # accelerate would move a tensor of indices to the first of a model's devices.
-        places = keep if self._is_split else self.tensor(np.array(keep, np.int64))
         hooks = [*(hook for edit in self.edits for hook in edit.hooks(marks)), *hooks]
         with ExitStack() as stack:
-            stack.enter_context(torch.inference_mode())
-            stack.enter_context(float32_logits(self.model))
-            stack.enter_context(without_cudnn_attention())
-            if self.autocast:
-                stack.enter_context(torch.autocast(self.model.device.type, self.autocast))
             if hooks:
                 stack.enter_context(attached(self.layout, hooks))
-            if self._selects_logits:
-                return self.model(input_ids=tokens, logits_to_keep=places, **inputs).logits.float()
-            logits = self.model(input_ids=tokens, **inputs).logits
-            return logits[:, -tokens.shape[1] :][:, places].float()
+            if self.autocast:
+                stack.enter_context(torch.autocast(self.model.device.type, self.autocast))
+            return forward(self.model, tokens, keep, **inputs)
 
     @contextmanager
     def editing(self, prompt_length: int) -> Iterator[None]:
         """Apply the edits to others' calls of the model, whose prompts are padded on the left."""
         positional = any(edit.positions != "all" for edit in self.edits)
-        if positional and _CACHE not in inspect.signature(self.layout.decoder.forward).parameters:
+        if positional and CACHE not in inspect.signature(self.layout.decoder.forward).parameters:
             raise TacitError(
                 "This model keeps no count of the tokens that it has read, so while it writes, an "
                 "edit cannot tell the prompt from the response. Use positions=all."
@@ -172,7 +167,7 @@ class Engine:
         def before_pass(module: Any, args: tuple[Any, ...], kwargs: dict[str, Any]) -> None:
             given = (*args, kwargs.get("input_ids"), kwargs.get("inputs_embeds"))
             length = next(value for value in given if value is not None).shape[1]
-            cache = kwargs.get(_CACHE)
+            cache = kwargs.get(CACHE)
             start = 0 if cache is None else int(cache.get_seq_length())
             marks = self.tensor(mark(length, prompt_length, start))[None]
             last_pass.close()
@@ -187,15 +182,6 @@ class Engine:
                 )
             yield
 
-    @cached_property
-    def _is_split(self) -> bool:
-        return len(set(getattr(self.model, "hf_device_map", {}).values())) > 1
-
-    @cached_property
-    def _selects_logits(self) -> bool:
-        forward = inspect.signature(self.model.forward)
-        return self.longest_packed > 0 or "logits_to_keep" in forward.parameters
-
     def _lone(self, branches: Sequence[Branch]) -> set[int]:
         """A long text that shares next to nothing is faster in one pass, which needs no mask.
         A low budget means that memory is short, and is then never exceeded."""
@@ -206,55 +192,28 @@ class Engine:
         shared = shared_lengths([branches[number] for number in long])
         return {n for n, own in zip(long, shared, strict=True) if own <= _LITTLE * len(branches[n])}
 
-    def _packed_passes(self, tree: Tree, hooks: StepHooks) -> Iterator[tuple[Output, int]]:
-        cache = DynamicCache()
-        held = np.empty(0, np.int64)
-        for start in range(0, len(tree), self.token_budget):
-            new = np.arange(start, min(start + self.token_budget, len(tree)))
-            ancestors = np.flatnonzero(tree.ends[held] > start)
-            _keep(cache, self.tensor(ancestors))
-            held = np.concatenate([held[ancestors], new])
-
-            queries, positions = self.tensor(new)[:, None], self.tensor(tree.depths[new])
-            visible = (self.tensor(held) <= queries) & (queries < self.tensor(tree.ends[held]))
-            masks = masks_for(self.model, visible[None], positions, self.tensor(tree.depths[held]))
-            step, logits = self._pass(
-                tree,
-                new,
-                hooks,
-                attention_mask=masks,
-                position_ids=positions[None],
-                past_key_values=cache,
-                use_cache=True,
-            )
-            yield (
-                Output(step, logits, cache, partial(_path, tree, held, new[step.read_at])),
-                len(new),
-            )
-
-    def _plain_pass(self, tree: Tree, hooks: StepHooks) -> Output:
-        return Output(*self._pass(tree, np.arange(len(tree)), hooks, use_cache=False))
-
-    def _pass(
-        self, tree: Tree, nodes: Ints, hooks: StepHooks, **inputs: Any
-    ) -> tuple[Step, Tensor]:
-        reads = tree.reads.between(nodes[0], nodes[-1] + 1)
-        read_at, rows = np.unique(reads.nodes - nodes[0], return_inverse=True)
+    def _pass(self, tree: Tree, own: Pass, unread: NDArray[np.bool_], hooks: StepHooks) -> Output:
+        """A node may stand in several rows and passes. It is read the first time, and struck from
+        `unread`. A step's hooks see the rows of a batch end to end."""
+        nodes, places = np.unique(own.nodes, return_index=True)
+        reads = tree.reads.among(nodes[unread[nodes]])
+        unread[nodes] = False
+        read_at, rows = np.unique(places[np.searchsorted(nodes, reads.nodes)], return_inverse=True)
         step = Step(read_at, rows, reads.branches, reads.offsets)
-        tokens, marks = self.tensor(tree.tokens[nodes]), self.tensor(tree.marks[nodes])
-        keep = read_at.tolist() if self.forms_logits else []
-        return step, self.forward(tokens[None], marks[None], keep, hooks(step), **inputs)[0]
+        tokens, marks = self.tensor(tree.tokens[own.nodes]), self.tensor(tree.marks[own.nodes])
+        kept = read_at if self.forms_logits else read_at[:0]
+        if len(tokens) == 1:
+            logits = self.forward(tokens, marks, kept.tolist(), hooks(step), **own.inputs)[0]
+        else:
+            flat = [replace(x, function=partial(_end_to_end, x.function)) for x in hooks(step)]
+            columns = range(tokens.shape[1] * self.forms_logits)
+            logits = self.forward(tokens, marks, columns, flat, **own.inputs).flatten(0, 1)
+            logits = logits[self.tensor(kept, logits)]
+        if (path := own.path) is None:
+            return Output(step, logits)
+        return Output(step, logits, own.inputs[CACHE], lambda row: path(own.nodes[0, read_at[row]]))
 
 
-def _path(tree: Tree, held: Ints, nodes: Ints, row: int) -> Ints:
-    return np.flatnonzero((held <= nodes[row]) & (nodes[row] < tree.ends[held]))
-
-
-@torch.inference_mode()
-def _keep(cache: DynamicCache, indices: Tensor) -> None:
-    for layer in cache.layers:
-        if not layer.is_initialized:  # Its block is skipped.
-            continue
-        local = indices.to(layer.keys.device)
-        layer.keys = layer.keys.index_select(-2, local)
-        layer.values = layer.values.index_select(-2, local)
+def _end_to_end(function: Callable[[Tensor], Tensor | None], hidden: Tensor) -> Tensor | None:
+    new = function(hidden.flatten(0, 1)[None])
+    return None if new is None else new.view(hidden.shape)

@@ -1,14 +1,15 @@
 """Leaving out blocks whose output is known already, or is not needed."""
 
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager
 from dataclasses import dataclass, field
 from typing import Any
 
 import torch
-from torch import Tensor, nn
+from torch import Tensor
 
 from tacit.interventions.edits import Edit
+from tacit.interventions.hooks import passing_on, replacing_forward
 from tacit.interventions.layouts import Layout
 
 Recording = list[tuple[Tensor, torch.device]]
@@ -16,7 +17,7 @@ Recording = list[tuple[Tensor, torch.device]]
 
 def stopping_after(layout: Layout, layer: int) -> AbstractContextManager[None]:
     """The blocks above `layer` pass their input on, so logits mean nothing."""
-    return _forwarding(layout.blocks[layer + 1 :] if layout.skippable else (), _passing_on)
+    return replacing_forward(layout.blocks[layer + 1 :] if layout.skippable else (), passing_on)
 
 
 def last_untouched(edits: Iterable[Edit], layout: Layout) -> int:
@@ -47,18 +48,16 @@ class Replay:
         blocks = self.layout.blocks
         with ExitStack() as stack:
             if start >= 0:
-                stack.enter_context(_forwarding(blocks[:start], _passing_on))
-                stack.enter_context(_forwarding([blocks[start]], _replaying(self._outputs[start])))
+                stack.enter_context(replacing_forward(blocks[:start], passing_on))
+                stack.enter_context(
+                    replacing_forward([blocks[start]], _replaying(self._outputs[start]))
+                )
             for layer, outputs in new.items():
                 record = _recording(blocks[layer].forward, outputs)
-                stack.enter_context(_forwarding([blocks[layer]], record))
+                stack.enter_context(replacing_forward([blocks[layer]], record))
             yield
         self._outputs |= new
         self.size += sum(output.nbytes for own in new.values() for output, _ in own)
-
-
-def _passing_on(hidden: Tensor, *args: Any, **kwargs: Any) -> Tensor:
-    return hidden
 
 
 def _recording(forward: Callable[..., Tensor], outputs: Recording) -> Callable[..., Tensor]:
@@ -80,16 +79,3 @@ def _replaying(recorded: Recording) -> Callable[..., Tensor]:
         return output.to(device, copy=True, non_blocking=device.type == "cuda")
 
     return replay
-
-
-@contextmanager
-def _forwarding(blocks: Sequence[nn.Module], forward: Callable[..., Tensor]) -> Iterator[None]:
-    """Hooks on the blocks still run. accelerate sets a `forward` of its own, which is put back."""
-    with ExitStack() as stack:
-        for own in map(vars, blocks):
-            if "forward" in own:
-                stack.callback(own.update, forward=own["forward"])
-            else:
-                stack.callback(own.pop, "forward")
-            own["forward"] = forward
-        yield

@@ -5,7 +5,7 @@ its ancestors exactly when `j <= i < ends[j]`. That one comparison gives both th
 and the part of the KV cache that is worth keeping.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -47,8 +47,10 @@ class Reads:
     branches: Ints
     offsets: Ints
 
-    def between(self, start: int, stop: int) -> "Reads":
-        part = slice(*np.searchsorted(self.nodes, [start, stop]))
+    def among(self, nodes: Ints) -> "Reads":
+        """Those that lie at some sorted `nodes`."""
+        part = np.arange(*np.searchsorted(self.nodes, [nodes[0], nodes[-1] + 1]))
+        part = part[np.isin(self.nodes[part], nodes)]
         return Reads(self.nodes[part], self.branches[part], self.offsets[part])
 
 
@@ -64,6 +66,12 @@ class Tree:
 
     def __len__(self) -> int:
         return len(self.tokens)
+
+    def roots(self, first: int, stop: int) -> Iterator[int]:
+        """Of the subtrees that fill the nodes from `first` up to `stop`."""
+        while first < stop:
+            yield first
+            first = int(self.ends[first])
 
 
 def build_tree(numbered: Iterable[tuple[int, Branch]]) -> Tree:

@@ -51,31 +51,17 @@ def test_both_fit_the_same_direction(short_fit, monkeypatch, tmp_path):
     )
 
 
-@pytest.mark.parametrize(
-    ("name", "sites"),
-    [
-        ("stablelm", ("mlp_in", "resid_mid", "resid_post")),
-        ("granite", ("mlp_in", "resid_mid", "resid_post")),
-        ("cohere", ("resid_post",)),
-    ],
-)
-def test_architectures_that_the_table_lacks(name, sites, steer):
-    with pytest.raises(TacitError, match="Add backend=transformer_lens"):
-        tiny.hooked(tiny.model(name), **steer)
+@pytest.mark.parametrize("name", ["granite", "cohere", "gemma4"])
+def test_bridged_sites_equal_plain_hooks(name):
     engine = tiny.hooked(tiny.model(name), **LENS).engine
-    assert engine.layout.sites == sites
+    assert engine.layout.sites == tiny.hooked(tiny.model(name)).engine.layout.sites
     scoring = SharedScoring(engine, [Continuation(PROMPT + REPLY, len(REPLY), len(PROMPT))], [0])
-    for edit in (Edit("steer", site, tiny.vectors(), 4) for site in sites):
+    for edit in (Edit("steer", site, tiny.vectors(), 4) for site in engine.layout.sites):
         expected = reference.loglikelihood(tiny.model(name), PROMPT, REPLY, edit)
         assert scoring.score((edit,))[0][0] == pytest.approx(expected, abs=1e-4)
 
 
-def test_a_site_that_is_not_what_it_is_called_is_refused(steer):
-    """This block's output is normed, so its skip connection does not carry a change."""
-    for block in reference.blocks(model := tiny.model()):
-        block.register_forward_hook(lambda module, args, x: x / x.norm(dim=-1, keepdim=True))
-    with pytest.raises(TacitError, match="Use site=resid_post"):
-        tiny.hooked(model, **steer, site="resid_mid", **LENS)
+def test_a_model_that_cannot_be_bridged_is_refused():
     with pytest.raises(TacitError, match="cannot bridge OPT"):
         tiny.hooked(tiny.model("opt", do_layer_norm_before=False, ffn_dim=48), **LENS)
 

@@ -5,7 +5,6 @@ import torch
 from lm_eval.api.instance import Instance
 from lm_eval.models.huggingface import HFLM
 
-from tacit.common.errors import TacitError
 from tacit.harness.hooked_hf import HookedHF
 from tacit.interventions.directions import Directions, save_directions
 from tests import reference, tiny
@@ -81,11 +80,9 @@ def test_a_greedy_continuation_is_flagged():
 
 
 @pytest.mark.parametrize("name", ["bloom", "mamba"])
-def test_other_layouts_take_the_plain_path_and_refuse_edits(name, notices):
+def test_other_models_take_the_plain_path_and_say_why_once(name, notices):
     assert_same(tiny.model(name))
     assert sum("plain, slower path" in notice for notice in notices) == 1
-    with pytest.raises(TacitError, match=rf"model type '{name}'.*llama, mistral"):
-        tiny.hooked(tiny.model(name), intervention="ablate", target="child")
 
 
 @pytest.mark.parametrize(

@@ -49,7 +49,7 @@ def test_a_block_keeps_its_return_type_and_every_row_is_edited(as_tuple):
             return (hidden, "cache") if as_tuple else hidden
 
     block, vectors = Block(), tiny.vectors((0,))
-    layout = Layout(block, (block,), (block,), ("resid_post",), tiny.WIDTH, block)
+    layout = Layout(block, (block,), (), ("resid_post",), tiny.WIDTH, block)
     with attached(layout, Edit("steer", "resid_post", vectors).hooks(MARKS)):
         output = block(torch.zeros(2, 5, tiny.WIDTH))
     assert output[1:] == ("cache",) if as_tuple else torch.is_tensor(output)

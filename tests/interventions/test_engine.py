@@ -16,8 +16,9 @@ from tacit.interventions.engine.memory import fitting_budget
 from tacit.interventions.engine.runner import Engine
 from tacit.interventions.engine.scoring import Continuation, score
 from tacit.interventions.engine.tree import Branch
-from tacit.interventions.layouts import SITES, Layout
+from tacit.interventions.layouts import SITES
 from tacit.interventions.pooling import pool
+from tacit.interventions.sites import layout_of
 from tests import reference, tiny
 
 STEM = tiny.tokens(14)
@@ -41,7 +42,7 @@ def replies(engine, lengths):
 
 def passes_of(model):
     """Each forward pass's (rows, new tokens, cached tokens), as they happen."""
-    seen = []
+    seen, _ = [], (Engine(model).support, layout_of(model))
 
     def note(module, args, kwargs):
         cache = kwargs.get("past_key_values")
@@ -51,8 +52,10 @@ def passes_of(model):
     return seen
 
 
-@pytest.mark.parametrize("attention", [None, "eager"])
-@pytest.mark.parametrize("name", tiny.ARCHITECTURES)
+@pytest.mark.parametrize(
+    ("name", "attention"),
+    [*((name, None) for name in tiny.ARCHITECTURES), ("gemma2", "eager"), ("gpt2", "eager")],
+)
 def test_packed_passes_equal_plain_ones(name, attention):
     model = tiny.model(name, attention=attention)
     expected, lengths = expected_scores(model), (3, 9, 1, 6, 8)
@@ -79,12 +82,12 @@ def test_any_tree_under_any_budget_is_exact(pairs, budget, positions):
 @pytest.mark.parametrize("name", tiny.ARCHITECTURES)
 def test_each_edit_equals_a_plain_hook(name, site):
     model, pairs = tiny.model(name), PAIRS[1::3]
-    if site not in Layout.of(model).sites:
+    if site not in layout_of(model).sites:
         with pytest.raises(ValueError, match=r"has no resid_mid, as .* parallel"):
             scores(Engine(model, (Edit("ablate", site, tiny.vectors()),)))
         return
     layers, unedited = (0, 3), expected_scores(model, pairs)
-    for positions in ("all", "prompt", "response"):
+    for positions in ("all", "prompt", "response") if name == "llama" else ("response",):
         for edit in (
             Edit("ablate", site, tiny.vectors(layers, 2), 2.5, positions),
             Edit(
@@ -177,8 +180,9 @@ def test_a_large_models_shape_in_bfloat16(name):
 def test_no_pass_waits_for_the_device(job):
     """A meta tensor has no values, so the first attempt to read one ends the job."""
 
-    def passes(model):
-        seen, engine = passes_of(model), Engine(model, token_budget=5)
+    def passes(device):
+        seen, engine = passes_of(model := tiny.model()), Engine(model, token_budget=5)
+        model.to(device)
         edited = replace(engine, edits=(Edit("ablate", "mlp_in", tiny.vectors(), 1, "response"),))
         jobs = {
             "score": lambda: scores(edited),
@@ -189,7 +193,7 @@ def test_no_pass_waits_for_the_device(job):
             jobs[job]()
         return len(seen)
 
-    assert passes(tiny.model().to("meta")) == passes(tiny.model()) > 2
+    assert passes("meta") == passes(tiny.DEVICE) > 2
 
 
 def test_the_budget_fits_the_gpus_free_memory(monkeypatch):

@@ -24,6 +24,7 @@ def score_arms(engine, requests, arms):
 
 
 def counted(model, layer):
+    _ = Engine(model).layout  # Its probe is not to be counted.
     calls = []
     reference.blocks(model)[layer].mlp.register_forward_hook(lambda *args: calls.append(1))
     return calls

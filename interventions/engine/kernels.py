@@ -1,0 +1,110 @@
+"""The fastest float32 matrix product that this CPU gives, chosen by measuring.
+
+torch's default runs at a third of the best on some CPUs, and the best depends on the number of
+rows. Every candidate reads the weights where they are, so none is held twice.
+"""
+
+import json
+import platform
+import time
+from bisect import bisect_left
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from functools import cache, partial
+from typing import Any
+from weakref import WeakKeyDictionary
+
+import torch
+from torch import Tensor, nn
+
+from tacit.common.files import cache_dir, write_atomically
+from tacit.common.fingerprint import fingerprint
+
+Kernel = Callable[[Tensor, Tensor, Tensor | None], Tensor]
+"""Of inputs [..., d], weights [n, d] and a bias [n], as `torch.nn.functional.linear`."""
+
+_ROWS = (1, 2, 4, 8, 16, 32, 64, 128, 256, 512)
+_LEAST_WEIGHTS = 2**18  # Below this, a call costs more than its arithmetic.
+_MEASURED_SHAPE, _MEASURED_COPIES = (2048, 2048), 5
+_MARGIN = 0.95
+
+
+def _onednn(inputs: Tensor, weight: Tensor, bias: Tensor | None) -> Tensor:
+    """The public route to oneDNN converts each operand first, which takes all that it gains."""
+    return torch.ops.mkldnn._linear_pointwise(inputs, weight, bias, "none", [], "")
+
+
+def _transposed(inputs: Tensor, weight: Tensor, bias: Tensor | None) -> Tensor:
+    product = (weight @ inputs.reshape(-1, inputs.shape[-1]).T).T.contiguous()
+    return (product if bias is None else product.add_(bias)).view(*inputs.shape[:-1], -1)
+
+
+KERNELS: dict[str, Kernel] = {"default": nn.functional.linear, "transposed": _transposed}
+if hasattr(torch.ops.mkldnn, "_linear_pointwise"):
+    KERNELS["onednn"] = _onednn
+
+_LAYERS: WeakKeyDictionary[nn.Module, list[nn.Linear]] = WeakKeyDictionary()
+
+
+@contextmanager
+def fastest_products(model: Any) -> Iterator[None]:
+    """In the block, the model's large float32 linear layers on the CPU use the fastest kernel."""
+    if model not in _LAYERS:
+        _LAYERS[model] = [
+            layer
+            for layer in model.modules()
+            if type(layer) is nn.Linear and layer.weight.numel() >= _LEAST_WEIGHTS
+        ]
+    on_cpu = model.device.type == "cpu" and not torch.is_autocast_enabled("cpu")
+    layers = [layer for layer in _LAYERS[model] if _is_plain(layer)] if on_cpu else []
+    kernels = [KERNELS[name] for name in choices(torch.get_num_threads())] if layers else []
+    try:
+        for layer in layers:
+            vars(layer)["forward"] = partial(_product, kernels, layer)
+        yield
+    finally:
+        for layer in layers:
+            vars(layer).pop("forward", None)
+
+
+@cache
+def choices(threads: int) -> list[str]:
+    """A kernel's name for each size of input. Kernels round differently, so the choice is kept
+    for the machine: a run that is repeated there gives the same bits."""
+    capability = torch.backends.cpu.get_cpu_capability()
+    machine = [platform.node(), capability, threads, torch.__version__, list(KERNELS), _ROWS]
+    path = cache_dir() / "kernels" / f"{fingerprint(machine)}.json"
+    with suppress(OSError, ValueError, TypeError):
+        kept = json.loads(path.read_bytes())
+        if len(kept) == len(_ROWS) and set(kept) <= KERNELS.keys():
+            return list(kept)
+    weights = [torch.ones(_MEASURED_SHAPE) for _ in range(_MEASURED_COPIES)]
+    found = [_fastest(torch.ones(rows, _MEASURED_SHAPE[1]), weights) for rows in _ROWS]
+    with suppress(OSError):
+        write_atomically(path, json.dumps(found).encode())
+    return found
+
+
+def _fastest(inputs: Tensor, weights: list[Tensor]) -> str:
+    """The weights take turns, as a model's do, so that they come from memory and not a cache."""
+    seconds = dict.fromkeys(KERNELS, float("inf"))
+    turns = zip(weights * len(KERNELS), list(KERNELS) * len(weights), strict=True)
+    for weight, name in turns:
+        start = time.perf_counter()
+        KERNELS[name](inputs, weight, None)
+        seconds[name] = min(seconds[name], time.perf_counter() - start)
+    seconds["default"] *= _MARGIN
+    return min(seconds, key=seconds.__getitem__)
+
+
+def _is_plain(layer: nn.Linear) -> bool:
+    """accelerate gives offloaded layers a `forward` of its own."""
+    weight = layer.weight
+    ordinary = type(weight) is nn.Parameter and weight.dtype == torch.float32 and weight.is_cpu
+    return ordinary and "forward" not in vars(layer)
+
+
+def _product(kernels: list[Kernel], layer: nn.Linear, inputs: Tensor) -> Tensor:
+    rows = inputs.numel() // layer.in_features
+    kernel = kernels[min(bisect_left(_ROWS, rows), len(_ROWS) - 1)] if rows else KERNELS["default"]
+    return kernel(inputs, layer.weight, layer.bias)
