@@ -72,7 +72,7 @@ class DirectionRecipe(EditRecipe):
         """At the site and the layers that are to be edited."""
         stored = self.stored
         stored_site = parse_site(stored.site)[0] if stored and stored.site else None
-        site = self.site or stored_site or self.default_site(data)
+        site = self.site or stored_site or _usable(self.default_site(data), runtime)
         runtime.layout.require(site, self.layers or ())
         if not stored:
             return replace(self.estimate(runtime, data, site), site=site, target=self.target)
@@ -118,3 +118,10 @@ class DirectionRecipe(EditRecipe):
             log.warning(
                 f"{path} does not say which model it is for. Its width fits, so it is used."
             )
+
+
+def _usable(default: str, runtime: Runtime) -> str:
+    if default in runtime.layout.sites:
+        return default
+    log.warning(f"Editing resid_post: no {default} could be proved in this model's blocks.")
+    return "resid_post"

@@ -98,3 +98,9 @@ def test_what_a_block_cannot_apply_is_refused(steer):
     ):
         with pytest.raises(TacitError, match=cure), tiny.hooked(**setting).applied():
             pass
+
+
+def test_a_model_without_the_default_site_is_edited_after_its_blocks(short_fit, notices):
+    [edit] = tiny.hooked(tiny.model("bloom"), intervention="ablate", target="child").setting.edits
+    assert edit.site == "resid_post"
+    assert sum("no mlp_in could be proved" in notice for notice in notices) == 1

@@ -69,7 +69,7 @@ def test_a_prompt_is_read_once_for_its_samples_and_its_scores():
     scorer = Scorer(engine, [Continuation(p + c, 2, len(p)) for p, c in pairs])
     list(generate(engine, [prompt(PROMPTS[0], 3, seed) for seed in range(1, 9)], scorer=scorer))
     assert [x[:2] for x in passes] == [(1, len(PROMPTS[0]) + 2), (8, 1), (8, 1)]
-    assert [x for x, _ in scorer.result()] == expected_scores(model, pairs)
+    assert [x for x, _ in scorer.result()] == expected_scores(tiny.model(), pairs)
 
 
 def test_a_row_is_refilled_when_its_reply_ends(monkeypatch):
