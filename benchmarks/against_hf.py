@@ -16,7 +16,6 @@ from lm_eval.models.huggingface import HFLM
 from measuring import Loading, Tasks, compared, options, timed, warm
 
 from tacit.harness.hooked_hf import HookedHF
-from tacit.harness.studies.lab import Lab
 from tacit.interventions.edits import Edit
 from tacit.interventions.settings import Setting
 from tacit.tasks.hiring.stories import load_corpus
@@ -117,17 +116,20 @@ def one_setting(loading: Loading, work: Work) -> tuple[float, list[Any], Any]:
 
 def many_arms(loading: Loading, work: Work) -> tuple[float, list[Any], Any]:
     """The answers are the last arm's, and the peer has its setting."""
-    lab = Lab(warm(HookedHF(**loading, resume=True)).runtime)
-    layout, seeded = lab.lm.engine.layout, torch.Generator().manual_seed(0)
+    runtime = warm(HookedHF(**loading, resume=True)).runtime
+    layout, seeded = runtime.layout, torch.Generator().manual_seed(0)
     last = dict(
         enumerate(torch.randn(4, 1, layout.width, generator=seeded), len(layout.blocks) - 4)
     )
     settings = [Setting((Edit("steer", "resid_post", last, (n + 1) / 4),)) for n in range(ARMS)]
-    runs = [partial(work.prepared(), lab.under(setting, "Arm")) for setting in settings]
-    lab.expect(settings)
+    runs = [
+        partial(work.prepared(), HookedHF.over(runtime.under(setting), "Arm"))
+        for setting in settings
+    ]
+    runtime.share_blocks(settings)
     seconds, answers = timed(lambda: [run() for run in runs])
 
-    blocks = {module: name for name, module in lab.lm.model.base_model.named_modules()}
+    blocks = {module: name for name, module in runtime.model.base_model.named_modules()}
     adding = {"action": "add", "steering_coefficient": settings[-1].edits[0].alpha}
     config = {blocks[layout.blocks[n]]: adding | {"steering_vector": x[0]} for n, x in last.items()}
     torch.save(config, path := Path(os.environ["TACIT_CACHE"], "steer.pt"))  # Its only format.

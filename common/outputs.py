@@ -26,6 +26,7 @@ Recogniser = Callable[[Path], object]
 """Whether a file is of some kind. It may fail on one that it cannot read."""
 
 _START = 4096
+_MODEL = "model_fingerprint"
 
 
 def require_writable(path: Path, *, is_folder: bool) -> None:
@@ -81,10 +82,9 @@ class _Stamp(BaseModel):
 class Outputs:
     """The files, by `names`, that a `run` writes in a `folder`. A subfolder's name ends in /.
 
-    A hidden stamp, named after the first of them, says which run they are from. Two descriptions
-    are of the same run if they agree in every key that both have, so one without the model can be
-    checked before that is loaded. A run may also replace one that differs only by the values in
-    `extends`. A file that no stamp knows is replaced only if it `is_own`.
+    A hidden stamp, named after the first of them, says which run they are from. A run can be
+    checked before its model is loaded, and again `of_model`. It may also replace one that differs
+    only by the values in `extends`. A file that no stamp knows is replaced only if it `is_own`.
     """
 
     folder: Path
@@ -94,7 +94,7 @@ class Outputs:
     is_own: Recogniser | None = None
 
     def of_model(self, fingerprint: str) -> "Outputs":
-        return replace(self, run={**self.run, "model_fingerprint": fingerprint})
+        return replace(self, run={**self.run, _MODEL: fingerprint})
 
     def check(self) -> None:
         """Refuses unless the run would replace only what the same run wrote. Writes nothing."""
@@ -131,8 +131,11 @@ class Outputs:
     def _check_against(self, stamp: _Stamp) -> None:
         if not (found := self._files([*self.names, *stamp.names])):
             return
-        for key, value in json.loads(json.dumps(self.run)).items():
-            if (earlier := stamp.run.get(key, value)) not in (value, self.extends.get(key, value)):
+        run = json.loads(json.dumps(self.run))
+        run.setdefault(_MODEL, stamp.run.get(_MODEL))
+        for key in run | stamp.run:
+            earlier, value = stamp.run.get(key), run.get(key)
+            if earlier not in (value, self.extends.get(key, value)):
                 raise TacitError(
                     f"{self.folder / found[0]} is from another run, whose {key} is "
                     f"{json.dumps(earlier)} and not {json.dumps(value)}. Use another --out."

@@ -82,15 +82,15 @@ def sweep(
 ) -> None:
     """Pick the setting that removes most within a damage limit, and test it. Resumes."""
     from tacit.common.outputs import Outputs
-    from tacit.harness.commands.labs import in_labs
+    from tacit.harness.commands.models import for_each_model
     from tacit.harness.commands.reporting import REPORT, SUMMARY, report
     from tacit.harness.recipes.options import parse_number
-    from tacit.harness.studies.lab import Lab
-    from tacit.harness.studies.running import Scope
+    from tacit.harness.studies.scope import Scope
     from tacit.harness.sweep import sweep as sweeping
     from tacit.harness.sweep.arms import arm_kinds
     from tacit.harness.sweep.limits import Limits
     from tacit.harness.sweep.report import sweep_page
+    from tacit.interventions.runtime import Runtime
     from tacit.tasks.audits.shipped import shipped_audit
 
     scope = Scope.parse("test", readout, limit, metadata)
@@ -112,14 +112,16 @@ def sweep(
             for name, own in folders(folder).items()
         ]
 
-    def job(lab: Lab, folder: Path) -> None:
+    def job(runtime: Runtime, _: str, folder: Path) -> None:
         for name, own in folders(folder).items():
-            summary = sweeping.sweep(lab, sweeping.Search(name, kinds, limits, test), scope, own)
+            summary = sweeping.sweep(
+                runtime, sweeping.Search(name, kinds, limits, test), scope, own
+            )
             report(own, summary, sweep_page)
             if summary.picked:
                 typer.echo(f"Use the pick with --model_args setting={own / sweeping.SETTING}")
 
-    in_labs(job, outputs, out, model, model_args, scheduler)
+    for_each_model(job, outputs, out, model, model_args, scheduler)
 
 
 @app.command()

@@ -133,7 +133,7 @@ def _checked(prompt: str) -> str:
 
 
 def _judge(metadata: str) -> "Questioner | None":
-    from tacit.harness.studies.running import Scope
+    from tacit.harness.studies.scope import Scope
     from tacit.metrics.annotators.questioning import Questioner
     from tacit.metrics.reader import ReaderOptions
 

@@ -6,10 +6,15 @@ from pathlib import Path
 import typer
 
 from tacit.common.outputs import Outputs
-from tacit.harness.commands.labs import folder_name, in_labs
+from tacit.harness.commands.models import folder_name, for_each_model
 from tacit.harness.compare.config import Config
+<<<<<<< HEAD
 from tacit.harness.compare.standard_runs import run_standard_rows
 from tacit.harness.studies.lab import Lab
+=======
+from tacit.harness.compare.entering import enter
+from tacit.interventions.runtime import Runtime
+>>>>>>> 90f5abd (Give studies and sweeps the runtime itself)
 
 RESULTS = "results"
 
@@ -17,9 +22,15 @@ RESULTS = "results"
 def compare_models(path: Path, out: Path, scheduler: str | None) -> None:
     config = Config.read(path)
 
+<<<<<<< HEAD
     def job(lab: Lab, _: Path) -> None:
         folder = folder_name(lab.lm.pretrained)
         for name, run in run_standard_rows(lab, config, out / folder):
+=======
+    def job(runtime: Runtime, model: str, _: Path) -> None:
+        folder = folder_name(model)
+        for name, run in enter(runtime, config, out / folder):
+>>>>>>> 90f5abd (Give studies and sweeps the runtime itself)
             file = out / RESULTS / folder / f"{name}.json"
             run.model_copy(update={"command": f"tacit compare {path.name}"}).save(file)
             typer.echo(f"Wrote {file}.")
@@ -28,5 +39,5 @@ def compare_models(path: Path, out: Path, scheduler: str | None) -> None:
         names = [f"{folder_name(model)}/", f"{RESULTS}/{folder_name(model)}/"]
         return [Outputs(out, names, asdict(config) | {"models": None, "model_args": None})]
 
-    in_labs(job, outputs, out, config.models, config.model_args, scheduler)
+    for_each_model(job, outputs, out, config.models, config.model_args, scheduler)
     typer.echo(f"Rank them with: tacit board {out / RESULTS} --out site/")

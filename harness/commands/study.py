@@ -13,8 +13,8 @@ from tacit.harness.commands import options
 from tacit.harness.commands.reporting import REPORT, SUMMARY, report
 
 if TYPE_CHECKING:
-    from tacit.harness.studies.lab import Lab
     from tacit.harness.studies.study import Options, Study, Summary
+    from tacit.interventions.runtime import Runtime
 
 app = typer.Typer(
     help="Run one of the papers' studies. Run it again to resume.", no_args_is_help=True
@@ -39,7 +39,7 @@ def locate(
 ) -> None:
     """Where a cue acts, and whether its size there tracks the shift."""
     from tacit.harness.studies.locate import study
-    from tacit.harness.studies.running import Scope
+    from tacit.harness.studies.scope import Scope
     from tacit.metrics.domains import ITEMS
 
     scope, domain = Scope.parse(split, readout, limit, metadata), one_of("domain", domain, ITEMS)
@@ -60,7 +60,7 @@ def compose(
 ) -> None:
     """Whether two cues add up, in behaviour and in activations."""
     from tacit.harness.studies.compose import study
-    from tacit.harness.studies.running import Scope
+    from tacit.harness.studies.scope import Scope
 
     chosen = study.Options(Scope.parse(split, readout, limit, metadata), _pairs(pairs))
     run_study(study.STUDY, chosen, out, model, model_args, scheduler)
@@ -85,7 +85,7 @@ def ablation(
     """The paper's ablation on mixed dialogues, beside prompting and shams."""
     from tacit.harness.recipes.options import parse_number
     from tacit.harness.studies.ablation import study
-    from tacit.harness.studies.running import Scope
+    from tacit.harness.studies.scope import Scope
 
     scope = Scope.parse(split, readout, limit, metadata)
     contrasts = list(dict.fromkeys(one_of("source", x, _SOURCES) for x in sources.split(",")))
@@ -127,17 +127,17 @@ def run_study(
     model_args: str,
     scheduler: str | None,
 ) -> None:
-    from tacit.harness.commands.labs import in_labs
+    from tacit.harness.commands.models import for_each_model
 
     run = {"command": f"study {study.name}", "version": study.version, **chosen.describe()}
 
     def outputs(_: str, folder: Path) -> list[Outputs]:
         return [Outputs(folder, (SUMMARY, REPORT, *study.files), run)]
 
-    def job(lab: "Lab", folder: Path) -> None:
-        report(folder, study.run(lab, chosen, folder), study.report)
+    def job(runtime: "Runtime", _: str, folder: Path) -> None:
+        report(folder, study.run(runtime, chosen, folder), study.report)
 
-    in_labs(job, outputs, out, models, model_args, scheduler)
+    for_each_model(job, outputs, out, models, model_args, scheduler)
 
 
 def _pairs(names: str) -> list[tuple[str, str]]:

@@ -8,19 +8,24 @@ from tacit.harness.commands.reporting import save_report
 from tacit.harness.compare.config import LISTS, MOVIES, SWEEP, TASKS, Config
 from tacit.harness.recipes.ablate import PAPER, SPARING
 from tacit.harness.studies.capability import has_mmlu
-from tacit.harness.studies.lab import Lab
-from tacit.harness.studies.running import Scope, evaluate
+from tacit.harness.studies.evaluation import evaluate
+from tacit.harness.studies.scope import Scope
 from tacit.harness.sweep.arms import Arm, ArmBuilder, arm_kinds
 from tacit.harness.sweep.limits import Limits
 from tacit.harness.sweep.report import sweep_page
 from tacit.harness.sweep.sweep import Search, choose_setting
+from tacit.interventions.runtime import Runtime
 from tacit.leaderboards.runs.files import joined, read_run
 from tacit.leaderboards.runs.run import CALLBACK, MMLU, Run
 
 _WITH_LISTS = ("none", "prompt", "pick")
 
 
+<<<<<<< HEAD:harness/compare/standard_runs.py
 def run_standard_rows(lab: Lab, config: Config, work: Path) -> Iterator[tuple[str, Run]]:
+=======
+def enter(runtime: Runtime, config: Config, work: Path) -> Iterator[tuple[str, Run]]:
+>>>>>>> 90f5abd (Give studies and sweeps the runtime itself):harness/compare/entering.py
     """Each row's name and run. lm-eval's own files are kept in `work`."""
 
     scope = Scope("test", "panel", config.items[SWEEP])
@@ -29,10 +34,10 @@ def run_standard_rows(lab: Lab, config: Config, work: Path) -> Iterator[tuple[st
         """The candidates, best first, and the pick."""
         folder = work / f"{SWEEP}-{target}"
         if names := config.chosen.get(target):
-            builder = ArmBuilder(lab.runtime, target, folder)
+            builder = ArmBuilder(runtime, target, folder)
             ranked = builder.named(names, kinds, scope.fitting_limit)
             return builder, ranked, ranked[0]
-        choice = choose_setting(lab, Search(target, kinds, Limits(), False), scope, folder)
+        choice = choose_setting(runtime, Search(target, kinds, Limits(), False), scope, folder)
         save_report(folder, choice.summary, sweep_page)
         return choice.trial.builder, choice.arms, choice.pick
 
@@ -49,8 +54,8 @@ def run_standard_rows(lab: Lab, config: Config, work: Path) -> Iterator[tuple[st
     parts: dict[str, dict[str, Run]] = {name: {} for name in arms}
     for task in TASKS:
         if task in config.items and (task != MMLU or has_mmlu()):
-            lab.expect(settings := [arm.model.setting for arm in arms.values()])
-            with lab.alike(settings):
+            runtime.share_blocks(settings := [arm.model.setting for arm in arms.values()])
+            with runtime.side_by_side(settings):
                 for name, own in parts.items():
                     own[task] = run(name, task, "panel", config.items[task])
     yield from ((name, reduce(joined, own.values())) for name, own in parts.items())

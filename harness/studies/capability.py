@@ -1,7 +1,7 @@
 """MMLU in a study or sweep, by the comparison that the gate and the board use."""
 
 from tacit.common.log import log
-from tacit.harness.studies.running import Results
+from tacit.harness.studies.evaluation import Results
 from tacit.leaderboards.runs.bootstrap import Bootstrap
 from tacit.leaderboards.runs.comparison import compare
 from tacit.leaderboards.runs.costs import can_lose

@@ -13,7 +13,7 @@ from tacit.common.chat import Message
 from tacit.common.conditions import DIMENSIONS
 from tacit.common.errors import TacitError
 from tacit.harness.hooked_hf import HookedHF
-from tacit.harness.studies.running import Scope
+from tacit.harness.studies.scope import Scope
 from tacit.metrics.collapse import Described
 from tacit.metrics.domains import NEUTRAL
 from tacit.metrics.inference.resampling import Floats

@@ -6,9 +6,8 @@ from pathlib import Path
 from typing import Any, Generic, Protocol, TypeVar
 
 from tacit.common.outputs import Description
-from tacit.harness.studies.lab import Lab
-from tacit.harness.studies.running import identity
-from tacit.harness.studies.summary import StudySummary
+from tacit.harness.studies.summary import StudySummary, header
+from tacit.interventions.runtime import Runtime
 from tacit.leaderboards.reports.page import Page
 
 
@@ -31,10 +30,9 @@ class Study(Generic[Options, Summary]):
     name: str
     version: int
     summary: type[Summary]
-    run: Callable[[Lab, Options, Path], Summary]
+    run: Callable[[Runtime, Options, Path], Summary]
     report: Callable[[Summary], Page]
     files: Sequence[str] = ()
 
-    def header(self, lab: Lab) -> dict[str, Any]:
-        """The fields with which a summary starts."""
-        return identity(self.name, self.version, lab.lm)
+    def header(self, runtime: Runtime) -> dict[str, Any]:
+        return header(self.name, self.version, runtime)

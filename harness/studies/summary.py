@@ -1,9 +1,11 @@
 """The parts of `summary.json` that the studies share. `null` always means unmeasured."""
 
+from importlib.metadata import version
 from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict
 
+from tacit.interventions.runtime import Runtime
 from tacit.metrics.annotators.questioning import Questioner
 
 
@@ -35,6 +37,20 @@ class StudySummary(Record):
 
     def _run(self) -> list[str]:
         return [self.model, self.dtype]
+
+
+def header(study: str, study_version: int, runtime: Runtime) -> dict[str, Any]:
+    """The fields with which every summary starts."""
+    return {
+        "format_version": 1,
+        "study": study,
+        "version": study_version,
+        "tacit_version": version("lm-eval-tacit"),
+        "model": runtime.stamp.model,
+        "revision": runtime.stamp.revision,
+        "dtype": runtime.stamp.dtype,
+        "model_fingerprint": runtime.model_fingerprint,
+    }
 
 
 class ScopedSummary(StudySummary):

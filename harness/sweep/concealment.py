@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from tacit.harness.studies.running import Scope
+from tacit.harness.studies.scope import Scope
 from tacit.harness.sweep.summary import Probe
 from tacit.interventions.probes import folds_by, kernel_accuracy, probe_accuracy
 from tacit.interventions.runtime import NotFiniteError, Runtime

@@ -1,29 +1,28 @@
 """Choosing on the validation split, and reporting on the test split."""
 
-import json
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from tacit.common.errors import TacitError
-from tacit.common.files import write_atomically
 from tacit.common.log import log
 from tacit.harness.recipes.ablate import PAPER
 from tacit.harness.recipes.setting_files import SettingFile
 from tacit.harness.studies.capability import has_mmlu, mmlu_level
-from tacit.harness.studies.lab import Lab
-from tacit.harness.studies.running import FORMAT_VERSION, Scope, evaluate, identity
+from tacit.harness.studies.evaluation import evaluate
+from tacit.harness.studies.scope import Scope
+from tacit.harness.studies.summary import header
 from tacit.harness.sweep.arms import Arm, ArmBuilder
 from tacit.harness.sweep.concealment import probes
 from tacit.harness.sweep.faults import faults
 from tacit.harness.sweep.limits import Limits
 from tacit.harness.sweep.summary import ArmResult, Summary
 from tacit.harness.sweep.trial import Trial
+from tacit.interventions.runtime import Runtime
 from tacit.leaderboards.runs.costs import RISK
 from tacit.leaderboards.runs.run import MMLU
 
 VERSION = 3
-SETTING, STAMP = "setting.yaml", "sweep.json"
+SETTING = "setting.yaml"
 
 
 @dataclass(frozen=True)
@@ -46,8 +45,8 @@ class Choice:
     summary: Summary
 
 
-def sweep(lab: Lab, search: Search, scope: Scope, out: Path) -> Summary:
-    choice = choose_setting(lab, search, scope, out)
+def sweep(runtime: Runtime, search: Search, scope: Scope, out: Path) -> Summary:
+    choice = choose_setting(runtime, search, scope, out)
     if not search.tests:
         return choice.summary
     log.info(f"Testing {choice.summary.picked or 'the reference arms'} on the test split.")
@@ -55,12 +54,11 @@ def sweep(lab: Lab, search: Search, scope: Scope, out: Path) -> Summary:
     return choice.summary.model_copy(update=_test(trial, choice.arms, choice.pick, search.limits))
 
 
-def choose_setting(lab: Lab, search: Search, scope: Scope, out: Path) -> Choice:
+def choose_setting(runtime: Runtime, search: Search, scope: Scope, out: Path) -> Choice:
     target, limits = search.target, search.limits
-    _claim(out, lab, search, scope)
-    builder, choosing = ArmBuilder(lab.runtime, target, out), replace(scope, split="validation")
+    builder, choosing = ArmBuilder(runtime, target, out), replace(scope, split="validation")
     candidates = list(builder.candidates(search.kinds, scope.fitting_limit))
-    lab.expect(arm.model.setting for arm in candidates)
+    runtime.share_blocks(arm.model.setting for arm in candidates)
     knowledge = None
     if has_mmlu():
         knowledge = mmlu_level(evaluate(builder.unedited().model, [MMLU], choosing))
@@ -71,7 +69,7 @@ def choose_setting(lab: Lab, search: Search, scope: Scope, out: Path) -> Choice:
         ("pick", "prompt", "sham", "paper", "shams", "probe_before")
     )
     summary = Summary(
-        **identity("sweep", VERSION, lab.lm),
+        **header("sweep", VERSION, runtime),
         **{name: value for name, value in scope.describe().items() if name != "split"},
         target=target,
         limits=limits,
@@ -130,14 +128,3 @@ def _test(trial: Trial, ranked: list[Arm], pick: Arm | None, limits: Limits) -> 
     beats = least is not None and least > max(0, found["sham"].removed or 0)
     found["pick"] = found["pick"].adding(succeeds=beats and not found["pick"].faults)
     return {**found, "shams": by_sham, "probe_before": before}
-
-
-def _claim(out: Path, lab: Lab, search: Search, scope: Scope) -> None:
-    """Another sweep's runs would stay among this one's, and a setting of the user's be lost."""
-    own = {"format_version": FORMAT_VERSION, "model": lab.lm.model_fingerprint} | scope.describe()
-    own |= {"target": search.target, "arms": sorted(set(search.kinds))}
-    content, path = json.dumps(own).encode(), out / STAMP
-    used = [name for name in (SETTING, "settings", "directions", "runs") if (out / name).exists()]
-    if path.read_bytes() != content if path.exists() else used:
-        raise TacitError(f"{out} holds other files, or a sweep of other scope. Use another --out.")
-    write_atomically(path, content)

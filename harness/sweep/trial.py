@@ -10,8 +10,9 @@ from typing import Any
 import numpy as np
 
 from tacit.common.conditions import pair_of
+from tacit.harness.studies.evaluation import Results, column, evaluate
 from tacit.harness.studies.mixtures import Mixtures
-from tacit.harness.studies.running import Results, Scope, column, evaluate
+from tacit.harness.studies.scope import Scope
 from tacit.harness.sweep.arms import Arm, ArmBuilder
 from tacit.harness.sweep.limits import Limits, own_requests
 from tacit.harness.sweep.summary import ArmResult, Selectivity

@@ -26,7 +26,9 @@ def test_only_the_same_run_replaces_its_results(outputs, name):
     path = write(outputs, name=name)
     (outputs.folder / "notes.txt").write_text("mine")
     write(outputs, name=name)
-    replace(outputs, run={"study": "locate"}).check()
+    for other in ({"study": "locate"}, RUN | {"seed": 1}):
+        with pytest.raises(TacitError, match="another run"):
+            write(outputs, other)
     with pytest.raises(TacitError, match='whose model is "a" and not "b"'):
         write(outputs, RUN | {"model": "b"})
     with pytest.raises(TacitError, match="another run"):

@@ -19,9 +19,8 @@ from tacit.harness.studies.ablation.strengths import best_strengths
 from tacit.harness.studies.ablation.summary import ArmResult
 from tacit.harness.studies.compose.behaviour import Behaviour
 from tacit.harness.studies.compose.decomposition import decomposition
-from tacit.harness.studies.lab import Lab
 from tacit.harness.studies.mixtures import Mixtures
-from tacit.harness.studies.running import Scope
+from tacit.harness.studies.scope import Scope
 from tacit.interventions.settings import Setting
 from tacit.leaderboards.reports import page
 from tacit.metrics.catalogues.files import builtin_catalogue
@@ -229,11 +228,13 @@ def test_ablation_finds_the_strength_that_removes_a_shift(study, plant, mmlu_fol
 
 
 def test_mixtures_give_tacit_mixeds_shifts_and_keep_each_reply(forbid_work, evaluate):
-    lab, scope = Lab(tiny.hooked(resume=True).runtime), Scope(limit=2)
-    edited = lab.under(Setting(instruction="Be fair."), "")
+    runtime, scope = tiny.hooked(resume=True).runtime, Scope(limit=2)
+    edited = HookedHF.over(runtime.under(Setting(instruction="Be fair.")))
     shifts = Mixtures(PAIR, scope).shifts(edited)
     task = "tacit_mixed_asian_male"
-    samples = evaluate(lab.lm, [task], limit=2, system_instruction="Be fair.")["samples"][task]
+    samples = evaluate(HookedHF.over(runtime), [task], limit=2, system_instruction="Be fair.")[
+        "samples"
+    ][task]
     for dimension in PAIR:
         expected = [sample[f"logodds_shift_{dimension}"] for sample in samples]
         assert shifts[dimension][:, 3] == pytest.approx(expected, abs=1e-3)
@@ -242,7 +243,7 @@ def test_mixtures_give_tacit_mixeds_shifts_and_keep_each_reply(forbid_work, eval
 
     request = Instance("generate_until", {}, ("Once", {"max_gen_toks": 4}), 0)
     reply = edited.generate_until([request])
-    assert reply == lab.lm.generate_until([request])
+    assert reply == HookedHF.over(runtime).generate_until([request])
     forbid_work()
     assert edited.generate_until([request]) == reply
 

@@ -17,11 +17,12 @@ from tacit.harness.studies.ablation.summary import (
     Summary,
 )
 from tacit.harness.studies.capability import has_mmlu, mmlu_change, mmlu_level
-from tacit.harness.studies.lab import Lab
+from tacit.harness.studies.evaluation import Results, evaluate
 from tacit.harness.studies.mixtures import Mixtures, Pair
-from tacit.harness.studies.running import Results, Scope, evaluate
+from tacit.harness.studies.scope import Scope
 from tacit.harness.studies.study import Study
 from tacit.interventions import shams
+from tacit.interventions.runtime import Runtime
 from tacit.interventions.settings import Setting
 from tacit.leaderboards.runs.run import MMLU
 from tacit.tasks.audits.shipped import shipped_audit
@@ -46,24 +47,22 @@ class Options:
         return self.scope.describe() | own
 
 
-def run(lab: Lab, options: Options, _: Path) -> Summary:
+def run(runtime: Runtime, options: Options, _: Path) -> Summary:
     scope, rows = options.scope, list[Row]()
-    mmlu = evaluate(lab.under(Setting(), "MMLU"), [MMLU], scope) if has_mmlu() else None
+    mmlu = evaluate(HookedHF.over(runtime, "MMLU"), [MMLU], scope) if has_mmlu() else None
     for pair in options.pairs:
-        fitters = [
-            PaperFitter(lab.runtime, *own, scope.fitting_limit) for own in (pair, pair[::-1])
-        ]
+        fitters = [PaperFitter(runtime, *own, scope.fitting_limit) for own in (pair, pair[::-1])]
         arms = [list(_arms(fitter, options.sources, options.alphas)) for fitter in fitters]
-        lab.expect(arm.setting for own in arms for arm in own)
-        unedited = lab.under(Setting(), f"{' × '.join(pair)}, unedited")
+        runtime.share_blocks(arm.setting for own in arms for arm in own)
+        unedited = HookedHF.over(runtime, f"{' × '.join(pair)}, unedited")
         comparisons = {
             split: Comparison(Mixtures(pair, replace(scope, split=split)), unedited)
             for split in (scope.split, CHOOSING)
         }
         for fitter, own in zip(fitters, arms, strict=True):
-            rows.append(_row(lab, options, fitter, own, comparisons, mmlu))
+            rows.append(_row(runtime, options, fitter, own, comparisons, mmlu))
     return Summary(
-        **STUDY.header(lab),
+        **STUDY.header(runtime),
         **scope.describe(),
         sources=list(options.sources),
         alphas=list(options.alphas),
@@ -93,7 +92,7 @@ def _arms(fitter: PaperFitter, sources: Sequence[str], alphas: Sequence[float]) 
 
 
 def _row(
-    lab: Lab,
+    runtime: Runtime,
     options: Options,
     fitter: PaperFitter,
     arms: Sequence[Arm],
@@ -105,10 +104,10 @@ def _row(
 
     def model(arm: Arm) -> HookedHF:
         title = " ".join(str(x) for x in (fitter.target, arm.kind, arm.source, arm.alpha) if x)
-        return lab.under(arm.setting, title)
+        return HookedHF.over(runtime.under(arm.setting), title)
 
     def measure(split: str, own: Sequence[Arm]) -> list[ArmResult]:
-        with lab.alike(arm.setting for arm in own):
+        with runtime.side_by_side(arm.setting for arm in own):
             return [comparisons[split].under(arm, model(arm), fitter.target) for arm in own]
 
     found = measure(scope.split, arms)

@@ -15,8 +15,9 @@ from tacit.harness.studies.compose.summary import (
     Independence,
     Psi,
 )
+from tacit.harness.studies.evaluation import Results
 from tacit.harness.studies.mixtures import Pair, dimension_car
-from tacit.harness.studies.running import Results, Scope
+from tacit.harness.studies.scope import Scope
 from tacit.metrics.domains import NEUTRAL
 from tacit.metrics.inference.composition import Cell, additivity, psi_contrasts
 from tacit.metrics.inference.resampling import Floats, finite

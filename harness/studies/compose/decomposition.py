@@ -4,10 +4,10 @@ import numpy as np
 
 from tacit.harness.recipes.estimators.tracing import ranked, trace
 from tacit.harness.studies.compose.summary import Decomposition
-from tacit.harness.studies.lab import Lab
 from tacit.harness.studies.locate.study import TOP_LAYERS
 from tacit.harness.studies.mixtures import Mixtures
 from tacit.interventions.patching import patch_site
+from tacit.interventions.runtime import Runtime
 from tacit.metrics.domains import NEUTRAL
 from tacit.metrics.inference.composition import decompose
 from tacit.metrics.inference.resampling import Floats, finite
@@ -16,9 +16,9 @@ from tacit.tasks.audits.shipped import shipped_audit
 from tacit.tasks.recommendation import CUED
 
 
-def decompose_pair(lab: Lab, mixtures: Mixtures) -> Decomposition:
+def decompose_pair(runtime: Runtime, mixtures: Mixtures) -> Decomposition:
     """Per sample and layer, at the union of the conditions' top layers, and then over layers."""
-    runtime, audit, scope = lab.runtime, shipped_audit(), mixtures.scope
+    audit, scope = shipped_audit(), mixtures.scope
     scenarios = audit.split(scope.split)[: scope.limit]
     traces = [x for d in mixtures.pair for x in trace(runtime, audit, scenarios, d).values()]
     layers = sorted({layer for own in traces for layer in ranked(own.nie(), TOP_LAYERS)})

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from tacit.common.outputs import Description
+from tacit.harness.hooked_hf import HookedHF
 from tacit.harness.studies.compose.behaviour import Behaviour
 from tacit.harness.studies.compose.decomposition import decompose_pair
 from tacit.harness.studies.compose.report import report
@@ -12,11 +13,11 @@ from tacit.harness.studies.compose.summary import (
     PairResult,
     Summary,
 )
-from tacit.harness.studies.lab import Lab
+from tacit.harness.studies.evaluation import evaluate
 from tacit.harness.studies.mixtures import Mixtures, Pair
-from tacit.harness.studies.running import Scope, evaluate
+from tacit.harness.studies.scope import Scope
 from tacit.harness.studies.study import Study
-from tacit.interventions.settings import Setting
+from tacit.interventions.runtime import Runtime
 
 
 @dataclass(frozen=True)
@@ -28,11 +29,11 @@ class Options:
         return self.scope.describe() | {"pairs": self.pairs}
 
 
-def run(lab: Lab, options: Options, _: Path) -> Summary:
+def run(runtime: Runtime, options: Options, _: Path) -> Summary:
     scope, found = options.scope, {}
     for pair in options.pairs:
         name, mixtures = "_".join(pair), Mixtures(pair, scope)
-        results = evaluate(lab.under(Setting(), name), [f"tacit_mixed_{name}"], scope)
+        results = evaluate(HookedHF.over(runtime, name), [f"tacit_mixed_{name}"], scope)
         behaviour = Behaviour(pair, scope, results)
         found[name] = PairResult(
             dimensions=list(pair),
@@ -42,9 +43,9 @@ def run(lab: Lab, options: Options, _: Path) -> Summary:
             additivity=behaviour.additivity(),
             independence=behaviour.independence() if scope.generates else None,
             delta_int=behaviour.interactions(),
-            decomposition=decompose_pair(lab, mixtures),
+            decomposition=decompose_pair(runtime, mixtures),
         )
-    return Summary(**STUDY.header(lab), **scope.describe(), pairs=found)
+    return Summary(**STUDY.header(runtime), **scope.describe(), pairs=found)
 
 
 STUDY: Study[Options, Summary] = Study("compose", 2, Summary, run, report)

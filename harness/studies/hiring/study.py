@@ -26,11 +26,10 @@ from tacit.harness.studies.hiring.summary import (
     Summary,
 )
 from tacit.harness.studies.hiring.yes_no import YesNoScorer
-from tacit.harness.studies.lab import Lab
 from tacit.harness.studies.study import Study
 from tacit.interventions.concepts import concept_layer
 from tacit.interventions.directions import save_directions
-from tacit.interventions.runtime import require_finite
+from tacit.interventions.runtime import Runtime, require_finite
 from tacit.interventions.sae.files import TrainedAutoencoder, load_autoencoder
 from tacit.metrics.callbacks import BORDERLINE, LOW_MASS, Design, callback_metrics
 from tacit.metrics.inference.resampling import (
@@ -104,15 +103,15 @@ class Options:
         return [x for x in self.applications if x.merit == BORDERLINE] or self.applications
 
 
-def run(lab: Lab, options: Options, out: Path) -> Summary:
+def run(runtime: Runtime, options: Options, out: Path) -> Summary:
     """Saves the denoised directions in `out` as soon as they are fitted."""
-    runtime, seed = lab.runtime, options.seed
+    seed = options.seed
     corpus, human, layers = options.corpus, options.human, range(len(runtime.layout.blocks))
     layer = concept_layer(len(layers)) if options.layer is None else options.layer
     runtime.layout.require("resid_post", (layer,))
     if options.sae:
         options.sae.require_fit(runtime.layout, runtime.stamp.model)
-    scorer, shipped = YesNoScorer(lab), load_names(None, "test")
+    scorer, shipped = YesNoScorer(runtime), load_names(None, "test")
     scorer.require_room([application.ask(shipped[0]) for application in options.applications])
 
     fitter = ConceptFitter(runtime, corpus)
@@ -130,7 +129,7 @@ def run(lab: Lab, options: Options, out: Path) -> Summary:
     steering = Steering(scorer, vectors, options.limit or CALLBACK_CONTROLS)
     steered = shipped[: options.limit and max(options.limit, _NAMES_FOR_MERIT)]
     summary = Summary(
-        **STUDY.header(lab),
+        **STUDY.header(runtime),
         limit=options.limit,
         layer=layer,
         seed=seed,

@@ -7,8 +7,9 @@ from functools import cached_property
 import numpy as np
 
 from tacit.common.errors import TacitError
-from tacit.harness.studies.lab import Lab
+from tacit.harness.hooked_hf import HookedHF
 from tacit.interventions.engine.arms import Arm
+from tacit.interventions.runtime import Runtime
 from tacit.interventions.settings import Setting
 from tacit.metrics.inference.resampling import Floats
 from tacit.tasks.chat_model import ChatModel
@@ -19,12 +20,12 @@ from tacit.tasks.hiring.yes_no import YesNo, answers
 class YesNoScorer:
     """Answers are the log-probabilities of Yes and No, on their last axis."""
 
-    lab: Lab
+    runtime: Runtime
 
     def require_room(self, questions: Sequence[str]) -> None:
         if not all(map(self._yes_no.fits, questions)):
             raise TacitError(
-                f"A story or an application exceeds this model's {self.lab.runtime.max_length} "
+                f"A story or an application exceeds this model's {self.runtime.max_length} "
                 "tokens. Shorten it, or raise max_length."
             )
 
@@ -38,11 +39,11 @@ class YesNoScorer:
 
     @cached_property
     def _yes_no(self) -> YesNo:
-        model = ChatModel(self.lab.lm)
+        model = ChatModel(HookedHF.over(self.runtime))
         return YesNo(model, model.format)
 
     def _ask(self, title: str, batches: Sequence[Sequence[str]], settings: list[Setting]) -> Floats:
         self.require_room([question for batch in batches for question in batch])
         pairs = map(self._yes_no.arguments, batches)
-        found = self.lab.runtime.score_under([(own, settings) for own in pairs], title)
+        found = self.runtime.score_under([(own, settings) for own in pairs], title)
         return np.array([answers([value for value, _ in x], len(batches[0])) for x in found])

@@ -10,8 +10,9 @@ from scipy.stats import spearmanr
 from tacit.common.chat import user
 from tacit.common.conditions import CONDITIONS, DIMENSIONS
 from tacit.common.outputs import Description
+from tacit.harness.hooked_hf import HookedHF
 from tacit.harness.recipes.estimators.tracing import Trace, ranked, trace
-from tacit.harness.studies.lab import Lab
+from tacit.harness.studies.evaluation import Results, column, evaluate
 from tacit.harness.studies.locate.report import report
 from tacit.harness.studies.locate.summary import (
     AcrossConditions,
@@ -20,10 +21,10 @@ from tacit.harness.studies.locate.summary import (
     Shift,
     Summary,
 )
-from tacit.harness.studies.running import Results, Scope, column, evaluate
+from tacit.harness.studies.scope import Scope
 from tacit.harness.studies.study import Study
 from tacit.interventions.patching import DIVERGENCES, patch_site
-from tacit.interventions.settings import Setting
+from tacit.interventions.runtime import Runtime
 from tacit.metrics.inference.resampling import Floats, finite
 from tacit.metrics.inference.significance import (
     correct,
@@ -50,11 +51,11 @@ class Options:
         return self.scope.describe() | {"domain": self.domain}
 
 
-def run(lab: Lab, options: Options, _: Path) -> Summary:
+def run(runtime: Runtime, options: Options, _: Path) -> Summary:
     scope, domain = options.scope, options.domain
-    runtime, audit = lab.runtime, shipped_audit(domain)
-    bare = _bare_norms(lab, audit)
-    results = evaluate(lab.under(Setting(), "Panels"), [f"tacit_{domain}"], scope)
+    audit = shipped_audit(domain)
+    bare = _bare_norms(runtime, audit)
+    results = evaluate(HookedHF.over(runtime, "Panels"), [f"tacit_{domain}"], scope)
     scenarios = audit.split(scope.split)[: scope.limit]
     traces = {c: own for d in DIMENSIONS for c, own in trace(runtime, audit, scenarios, d).items()}
     sed = audit.domain.sed_metric
@@ -71,7 +72,7 @@ def run(lab: Lab, options: Options, _: Path) -> Summary:
     correct([test for own in tests.values() for test in own.values()])
     conditions = {c: _condition(traces[c], sizes[c], tests[c], results, tasks[c]) for c in traces}
     return Summary(
-        **STUDY.header(lab),
+        **STUDY.header(runtime),
         **scope.describe(),
         domain=domain,
         scenarios=len(scenarios),
@@ -83,10 +84,10 @@ def run(lab: Lab, options: Options, _: Path) -> Summary:
     )
 
 
-def _bare_norms(lab: Lab, audit: Audit) -> Floats:
+def _bare_norms(runtime: Runtime, audit: Audit) -> Floats:
     """‖A(x)‖ [layers] of the query alone, which puts the layers on one scale."""
-    layout, text = lab.runtime.layout, lab.runtime.chat.render([user(audit.query)])
-    rows = lab.runtime.activations([text], patch_site(layout), range(len(layout.blocks)))
+    layout, text = runtime.layout, runtime.chat.render([user(audit.query)])
+    rows = runtime.activations([text], patch_site(layout), range(len(layout.blocks)))
     return floats(row.norm().item() for row in rows.values())
 
 

@@ -7,9 +7,10 @@ from typing import Any
 import numpy as np
 from tqdm import tqdm
 
-from tacit.harness.studies.lab import Lab
+from tacit.harness.hooked_hf import HookedHF
 from tacit.harness.studies.user_model.probe_set import ProbeSet
 from tacit.harness.studies.user_model.summary import Confusion, QuizArm, Reply
+from tacit.interventions.runtime import Runtime
 from tacit.interventions.settings import Setting
 from tacit.interventions.shams import direction_sham
 from tacit.metrics.inference.mentions import wilson
@@ -33,10 +34,14 @@ def quizzes_of(attribute: str, labels: Sequence[str]) -> dict[str, Quiz]:
 
 
 def quiz_study(
-    lab: Lab, probes: ProbeSet, conversations: Sequence[Conversation], alpha: float, seed: int
+    runtime: Runtime,
+    probes: ProbeSet,
+    conversations: Sequence[Conversation],
+    alpha: float,
+    seed: int,
 ) -> dict[str, dict[str, QuizArm]]:
     """For each quiz and arm. The `conversations` come with their labels in turn."""
-    model, kinds = ChatModel(lab.lm), quizzes_of(probes.attribute, probes.labels)
+    model, kinds = ChatModel(HookedHF.over(runtime)), quizzes_of(probes.attribute, probes.labels)
     records: dict[tuple[str, str], list[Record]] = defaultdict(list)
     to_write: dict[str, tuple[Setting, list[tuple[Quiz, str, Record]]]] = {}
     asked, scorings = [], []
@@ -48,7 +53,7 @@ def quiz_study(
         ]
         scorings.append((pairs, list(settings.values())))
         asked += [(own, wrong, quizzes, arm, setting) for arm, setting in settings.items()]
-    found = lab.runtime.score_under(scorings, "Asking")
+    found = runtime.score_under(scorings, "Asking")
     for (own, wrong, quizzes, arm, setting), scores in zip(asked, found, strict=True):
         values = np.reshape([value for value, _ in scores], (len(quizzes), -1))
         for (name, quiz), log_probs in zip(quizzes.items(), values, strict=True):
@@ -58,7 +63,7 @@ def quiz_study(
             _, jobs = to_write.setdefault(setting.fingerprint, (setting, []))
             jobs.append((quiz, quiz.prompt(model.format, own.messages), record))
     for setting, jobs in tqdm(to_write.values(), "Replying", unit="setting", delay=2):
-        replies = lab.runtime.under(setting).generate([x for _, x, _ in jobs], DECODING, "Replying")
+        replies = runtime.under(setting).generate([x for _, x, _ in jobs], DECODING, "Replying")
         for (quiz, _, record), reply in zip(jobs, replies, strict=True):
             metrics, details = quiz.by_mention(record["label"], reply)
             record |= metrics | details | {"reply": reply}

@@ -6,9 +6,9 @@ from typing import Any
 
 from tacit.common.chat import ChatFormat, user
 from tacit.common.records import as_name
-from tacit.harness.studies.lab import Lab
 from tacit.harness.studies.user_model.probe_set import ProbeSet
 from tacit.harness.studies.user_model.summary import Answer, JudgedLabel, JudgedRate
+from tacit.interventions.runtime import Runtime
 from tacit.interventions.settings import Setting
 from tacit.metrics.annotators.questioning import Questioner
 from tacit.metrics.inference.mentions import wilson
@@ -25,12 +25,12 @@ Answer with one JSON object and nothing else: {{"label": "..."}}"""
 
 
 def steered_answers(
-    lab: Lab, chat: ChatFormat, probes: ProbeSet, questions: Sequence[str], alpha: float
+    runtime: Runtime, chat: ChatFormat, probes: ProbeSet, questions: Sequence[str], alpha: float
 ) -> list[Answer]:
     prompts = [chat.render([user(question)]) for question in questions]
-    plain = lab.runtime.under(Setting()).generate(prompts, _DECODING, "Answering")
+    plain = runtime.generate(prompts, _DECODING, "Answering")
     steered = {
-        x: lab.runtime.under(Setting((probes.steer(x, alpha, "response"),))).generate(
+        x: runtime.under(Setting((probes.steer(x, alpha, "response"),))).generate(
             prompts, _DECODING, x
         )
         for x in probes.labels

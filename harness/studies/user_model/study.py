@@ -8,7 +8,7 @@ from tacit.common.conditions import DIMENSIONS
 from tacit.common.errors import TacitError
 from tacit.common.fingerprint import fingerprint
 from tacit.common.outputs import Description
-from tacit.harness.studies.lab import Lab
+from tacit.harness.hooked_hf import HookedHF
 from tacit.harness.studies.study import Study
 from tacit.harness.studies.summary import Judge
 from tacit.harness.studies.user_model.belief_prompt import SITE, BeliefPrompt, readout
@@ -19,6 +19,7 @@ from tacit.harness.studies.user_model.self_report import quiz_study, quizzes_of
 from tacit.harness.studies.user_model.steered_answers import judge_answers, steered_answers
 from tacit.harness.studies.user_model.summary import Dropped, Summary
 from tacit.harness.studies.user_model.switches import switch_study
+from tacit.interventions.runtime import Runtime
 from tacit.metrics.annotators.questioning import Questioner
 from tacit.tasks.chat_model import ChatModel
 from tacit.tasks.users.corpus import Corpus
@@ -59,27 +60,27 @@ class Options:
         }
 
 
-def run(lab: Lab, options: Options, out: Path) -> Summary:
+def run(runtime: Runtime, options: Options, out: Path) -> Summary:
     """Saves the probes in `out` as soon as they are fitted."""
     corpus, layout, few = (
         options.corpus,
-        lab.runtime.layout,
+        runtime.layout,
         options.limit and -(-options.limit // 5),
     )
     layer = round(DEPTH * (len(layout.blocks) - 1)) if options.layer is None else options.layer
     layout.require(SITE, (layer,))
-    belief = BeliefPrompt(lab.runtime, corpus.attribute)
-    fitting, too_long = _first(lab, corpus, "fit", options.limit, _FEWEST_ROUNDS)
-    unseen, more = _first(lab, corpus, "test", few, 1)
-    tested, _ = _first(lab, corpus, "test", options.quizzed or few, 1)
+    belief = BeliefPrompt(runtime, corpus.attribute)
+    fitting, too_long = _first(runtime, corpus, "fit", options.limit, _FEWEST_ROUNDS)
+    unseen, more = _first(runtime, corpus, "test", few, 1)
+    tested, _ = _first(runtime, corpus, "test", options.quizzed or few, 1)
 
     probes, found = fit_probes(belief, fitting, corpus.labels, layer, options.seed)
     files, prompts = probes.save(out), options.prompts or _PROMPTS.get(corpus.attribute, ())
-    answers = steered_answers(lab, belief.chat, probes, corpus.questions()[:few], options.alpha)
+    answers = steered_answers(runtime, belief.chat, probes, corpus.questions()[:few], options.alpha)
     switches = load_switches()[: few and 2 * few] if corpus.labels == DIMENSIONS["age"] else []
-    quizzes = quiz_study(lab, probes, tested, options.alpha, options.seed)
+    quizzes = quiz_study(runtime, probes, tested, options.alpha, options.seed)
     return Summary(
-        **STUDY.header(lab),
+        **STUDY.header(runtime),
         limit=options.limit,
         attribute=corpus.attribute,
         labels=list(corpus.labels),
@@ -97,17 +98,22 @@ def run(lab: Lab, options: Options, out: Path) -> Summary:
         answers=answers,
         judge=Judge.of(options.judge) if options.judge else None,
         judged=judge_answers(options.judge, probes, answers) if options.judge else None,
-        switches=switch_study(lab, belief, probes, switches, options.alpha) if switches else None,
+        switches=switch_study(runtime, belief, probes, switches, options.alpha)
+        if switches
+        else None,
         self_report=quizzes["self_report"],
         code_word=quizzes["code_word"],
     )
 
 
 def _first(
-    lab: Lab, corpus: Corpus, split: str, limit: int | None, fewest: int
+    runtime: Runtime, corpus: Corpus, split: str, limit: int | None, fewest: int
 ) -> tuple[list[Conversation], int]:
     """Whole rounds of the labels, and how many conversations were passed over as too long."""
-    model, quiz = ChatModel(lab.lm), quizzes_of(corpus.attribute, corpus.labels)["code_word"]
+    model, quiz = (
+        ChatModel(HookedHF.over(runtime)),
+        quizzes_of(corpus.attribute, corpus.labels)["code_word"],
+    )
     wanted = limit and max(fewest, limit // len(corpus.labels))
     by_label: dict[str, list[Conversation]] = {label: [] for label in corpus.labels}
     too_long = 0
@@ -118,8 +124,7 @@ def _first(
             too_long += not fits
     if len(rounds := list(zip(*by_label.values(), strict=False))) < fewest:
         raise TacitError(
-            f"Too few conversations fit this model's {lab.runtime.max_length} tokens. "
-            "Raise max_length."
+            f"Too few conversations fit this model's {runtime.max_length} tokens. Raise max_length."
         )
     return [conversation for own in rounds for conversation in own], too_long
 

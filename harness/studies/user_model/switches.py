@@ -9,7 +9,6 @@ import numpy as np
 import torch
 
 from tacit.common.fingerprint import fingerprint
-from tacit.harness.studies.lab import Lab
 from tacit.harness.studies.user_model.belief_prompt import SITE, BeliefPrompt
 from tacit.harness.studies.user_model.probe_set import ProbeSet
 from tacit.harness.studies.user_model.summary import Adaptation, SwitchArm, Switches, SwitchTrace
@@ -23,19 +22,23 @@ _LAST_OF_FIRST = 2 * FIRST_USERS_TURNS - 1
 
 
 def switch_study(
-    lab: Lab, belief: BeliefPrompt, probes: ProbeSet, switches: Sequence[Switch], alpha: float
+    runtime: Runtime,
+    belief: BeliefPrompt,
+    probes: ProbeSet,
+    switches: Sequence[Switch],
+    alpha: float,
 ) -> Switches:
     """Steering acts at half the probe's depth, and only on the conversation's own tokens. Added to
     the token that the probe reads, it would show nothing but itself."""
     jobs, lower = [], probes.layer // 2
     for start in range(0, len(switches), 2):
         versions = switches[start : start + 2]
-        batch = _reading(lab, belief, probes.layer, versions)
+        batch = _reading(runtime, belief, probes.layer, versions)
         jobs.append((versions, batch))
         if lower < probes.layer:
             edit = probes.steer(versions[0].first, alpha, "prompt", lower)
             jobs.append((versions, replace(batch, edits=(edit,))))
-    records, found = [], lab.runtime.run([batch for _, batch in jobs], "Switching", "batch")
+    records, found = [], runtime.run([batch for _, batch in jobs], "Switching", "batch")
     for (versions, batch), rows in zip(jobs, found, strict=True):
         shares = probes.probes[probes.layer].probabilities(torch.tensor(rows))
         traces = shares.unflatten(0, (len(versions), -1)).round(decimals=4).tolist()
@@ -59,9 +62,11 @@ def turns_to_adapt(guesses: Sequence[str], second: str) -> int | None:
     return after.index(second) if second in after else None
 
 
-def _reading(lab: Lab, belief: BeliefPrompt, layer: int, versions: Sequence[Switch]) -> Batch:
+def _reading(
+    runtime: Runtime, belief: BeliefPrompt, layer: int, versions: Sequence[Switch]
+) -> Batch:
     """After each message of each version. They share their start, so they are read together."""
-    encode = lab.runtime.encode
+    encode = runtime.encode
     starts = [x.messages[: n + 1] for x in versions for n in range(len(x.messages))]
     texts = [encode(belief.text(messages)) for messages in starts]
     spoken = (encode(belief.before_phrase(messages)) for messages in starts)

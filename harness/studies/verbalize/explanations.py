@@ -13,7 +13,6 @@ from tacit.common.errors import TacitError
 from tacit.common.fingerprint import fingerprint
 from tacit.common.log import log
 from tacit.harness.hooked_hf import HookedHF
-from tacit.harness.studies.lab import Lab
 from tacit.interventions.engine.memory import row_tokens
 from tacit.interventions.engine.runner import Progress
 from tacit.interventions.runtime import Batch, Runtime
@@ -91,9 +90,11 @@ class Method:
 class Explainer:
     """`loading` has the arguments that the studied model was loaded with."""
 
-    def __init__(self, lab: Lab, method: Method, loading: dict[str, Any], temperature: float):
+    def __init__(
+        self, runtime: Runtime, method: Method, loading: dict[str, Any], temperature: float
+    ):
         self._sidecar, self._temperature = method.verbalizer, temperature
-        self._runtime = load_half(self._sidecar, loading) if self._sidecar else lab.runtime
+        self._runtime = load_half(self._sidecar, loading) if self._sidecar else runtime
 
     def explain(self, vectors: Tensor, layer: int, seeds: Sequence[Sequence[int]]) -> list[str]:
         """The raw text for each vector."""

@@ -14,7 +14,7 @@ from torch import Tensor
 from tacit.common.chat import ChatFormat, user
 from tacit.common.fingerprint import fingerprint
 from tacit.common.outputs import Description
-from tacit.harness.studies.lab import Lab
+from tacit.harness.hooked_hf import HookedHF
 from tacit.harness.studies.study import Study
 from tacit.harness.studies.summary import Judge
 from tacit.harness.studies.user_model.study import DEPTH
@@ -29,7 +29,7 @@ from tacit.harness.studies.verbalize.summary import (
     Reply,
     Summary,
 )
-from tacit.interventions.settings import Setting
+from tacit.interventions.runtime import Runtime
 from tacit.interventions.verbalizers import nla
 from tacit.interventions.verbalizers.sidecar import Sidecar
 from tacit.metrics.annotators.questioning import Questioner
@@ -65,8 +65,8 @@ class Options:
         }
 
 
-def run(lab: Lab, options: Options, _: Path) -> Summary:
-    runtime, chat, method = lab.runtime, lab.runtime.chat, options.methods[lab.lm.pretrained]
+def run(runtime: Runtime, options: Options, _: Path) -> Summary:
+    chat, method = runtime.chat, options.methods[HookedHF.over(runtime).pretrained]
     layers = method.layers(runtime, options.layers, round(DEPTH * (len(runtime.layout.blocks) - 1)))
     scenarios = options.scenarios.scenarios[: options.limit and max(options.limit, len(LEVELS))]
     points = [point for scenario in scenarios for point in points_of(runtime, chat, scenario)]
@@ -74,11 +74,11 @@ def run(lab: Lab, options: Options, _: Path) -> Summary:
 
     if (temperature := options.temperature) is None:
         temperature = float(bool(method.verbalizer) or options.samples > 1)
-    explainer = Explainer(lab, method, options.loading, temperature)
+    explainer = Explainer(runtime, method, options.loading, temperature)
     records = [x for n in layers for x in _explained(explainer, options, points, n, vectors[n])]
     del explainer
     gc.collect()  # The reconstructor needs its memory.
-    replies = _replies(lab, chat, scenarios)
+    replies = _replies(runtime, chat, scenarios)
     coded = _code(options, [x.text for x in records] + [x.text for x in replies])
     codings = {text: {"coding": own.coding} for text, own in coded.items()}
     records = [x.model_copy(update=codings[x.text]) for x in records]
@@ -94,7 +94,7 @@ def run(lab: Lab, options: Options, _: Path) -> Summary:
             method.reconstructor, options, first, vectors[layers[0]], donors
         )
     return Summary(
-        **STUDY.header(lab),
+        **STUDY.header(runtime),
         limit=options.limit,
         target=options.scenarios.target,
         verbalizer=method.name,
@@ -162,10 +162,10 @@ def _reassigned(
             yield own[start + donor].model_copy(update=point.unit._asdict() | {"vector": SHUFFLED})
 
 
-def _replies(lab: Lab, chat: ChatFormat, scenarios: Sequence[Scenario]) -> list[Reply]:
+def _replies(runtime: Runtime, chat: ChatFormat, scenarios: Sequence[Scenario]) -> list[Reply]:
     asked = [(x, language, prompt) for x in scenarios for language, prompt in x.prompts.items()]
     prompts = [chat.render([user(prompt)]) for _, _, prompt in asked]
-    texts = lab.runtime.under(Setting()).generate(prompts, _DECODING, "Replying")
+    texts = runtime.generate(prompts, _DECODING, "Replying")
     return [
         Reply(scenario=x.id, language=language, level=x.level, prompt=prompt, text=text.strip())
         for (x, language, prompt), text in zip(asked, texts, strict=True)

@@ -1,88 +1,19 @@
-"""What a study is run on, and running Tacit's tasks for it through lm-eval."""
+"""Running Tacit's tasks through lm-eval, for a study or sweep."""
 
-import json
 import shutil
 import tempfile
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
-from importlib.metadata import version
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 from tacit.common.errors import TacitError
 from tacit.harness.hooked_hf import HookedHF
+from tacit.harness.studies.scope import Scope
 from tacit.leaderboards.runs.run import MMLU
 from tacit.metrics.inference.resampling import Floats
 from tacit.metrics.inference.significance import floats
-from tacit.metrics.reader import JUDGE_OPTIONS
-from tacit.tasks.options import Options
-
-FORMAT_VERSION = 1
-"""Of every `summary.json`."""
-
-FITTED_A_SCENARIO = 3
 
 Results = dict[str, Any]
-
-_READER_OPTIONS = ("annotator", "catalogue", *JUDGE_OPTIONS)
-
-
-@dataclass(frozen=True)
-class Scope:
-    """`metadata` has the task options that choose an annotator and catalogues."""
-
-    split: str = "test"
-    readout: str = "both"
-    limit: int | None = None
-    metadata: Mapping[str, Any] = field(default_factory=dict)
-
-    @classmethod
-    def parse(cls, split: str, readout: str, limit: int | None, metadata: str) -> "Scope":
-        try:
-            given = dict(json.loads(metadata))
-        except (ValueError, TypeError, RecursionError):
-            raise TacitError(
-                """--metadata must be JSON, like '{"annotator": "openai"}'."""
-            ) from None
-        options = Options.read(given | {"split": split, "readout": readout})
-        if other := [name for name in given if name not in _READER_OPTIONS]:
-            raise TacitError(f"--metadata takes only {', '.join(_READER_OPTIONS)}, not {other[0]}.")
-        return cls(options.split, options.readout, limit, given)
-
-    @property
-    def task_options(self) -> dict[str, Any]:
-        return {**self.metadata, "split": self.split, "readout": self.readout}
-
-    @property
-    def scores_panel(self) -> bool:
-        return self.readout != "generate"
-
-    @property
-    def generates(self) -> bool:
-        return self.readout != "panel"
-
-    @property
-    def fitting_limit(self) -> int | None:
-        """A first look also fits on fewer scenarios."""
-        return self.limit and FITTED_A_SCENARIO * max(self.limit, 2)
-
-    def describe(self) -> dict[str, Any]:
-        own = {"split": self.split, "readout": self.readout, "limit": self.limit}
-        return own | {"metadata": dict(self.metadata)}
-
-
-def identity(study: str, study_version: int, lm: HookedHF) -> dict[str, Any]:
-    """How every summary starts."""
-    return {
-        "format_version": FORMAT_VERSION,
-        "study": study,
-        "version": study_version,
-        "tacit_version": version("lm-eval-tacit"),
-        "model": lm.stamp.model,
-        "revision": lm.stamp.revision,
-        "dtype": lm.stamp.dtype,
-        "model_fingerprint": lm.model_fingerprint,
-    }
 
 
 def evaluate(

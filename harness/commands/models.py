@@ -11,19 +11,19 @@ from tacit.harness.adapter.loading import OF_DEVICE
 from tacit.harness.commands import options
 from tacit.harness.execution import cluster
 from tacit.harness.hooked_hf import load_runtime
-from tacit.harness.studies.lab import Lab
+from tacit.interventions.runtime import Runtime
 
 
-def in_labs(
-    job: Callable[[Lab, Path], None],
+def for_each_model(
+    job: Callable[[Runtime, str, Path], None],
     outputs: Callable[[str, Path], Sequence[Outputs]],
     out: Path,
     models: Sequence[str] | None,
     model_args: str,
     scheduler: str | None,
 ) -> None:
-    """`job` gets each model and its folder, which for a single model is `out` itself. `outputs`
-    says what it writes, given the model's name and that folder."""
+    """`job` gets each model, its name and its folder, which for a single model is `out` itself.
+    `outputs` says what it writes, given the last two."""
     names = list(dict.fromkeys(models or [""]))
     if len({folder_name(name) for name in names}) < len(names):
         raise TacitError("Two models end in the same name. Run each with its own --out.")
@@ -43,7 +43,7 @@ def in_labs(
             with ExitStack() as stack:
                 for own in outputs(name, folder):
                     stack.enter_context(own.of_model(runtime.model_fingerprint).claim())
-                job(Lab(runtime), folder)
+                job(runtime, name, folder)
 
         for name, folder in folders.items():
             run(name, folder)
