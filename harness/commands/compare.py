@@ -8,13 +8,8 @@ import typer
 from tacit.common.outputs import Outputs
 from tacit.harness.commands.models import folder_name, for_each_model
 from tacit.harness.compare.config import Config
-<<<<<<< HEAD
 from tacit.harness.compare.standard_runs import run_standard_rows
-from tacit.harness.studies.lab import Lab
-=======
-from tacit.harness.compare.entering import enter
 from tacit.interventions.runtime import Runtime
->>>>>>> 90f5abd (Give studies and sweeps the runtime itself)
 
 RESULTS = "results"
 
@@ -22,15 +17,9 @@ RESULTS = "results"
 def compare_models(path: Path, out: Path, scheduler: str | None) -> None:
     config = Config.read(path)
 
-<<<<<<< HEAD
-    def job(lab: Lab, _: Path) -> None:
-        folder = folder_name(lab.lm.pretrained)
-        for name, run in run_standard_rows(lab, config, out / folder):
-=======
     def job(runtime: Runtime, model: str, _: Path) -> None:
         folder = folder_name(model)
-        for name, run in enter(runtime, config, out / folder):
->>>>>>> 90f5abd (Give studies and sweeps the runtime itself)
+        for name, run in run_standard_rows(runtime, config, out / folder):
             file = out / RESULTS / folder / f"{name}.json"
             run.model_copy(update={"command": f"tacit compare {path.name}"}).save(file)
             typer.echo(f"Wrote {file}.")

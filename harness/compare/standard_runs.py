@@ -21,11 +21,7 @@ from tacit.leaderboards.runs.run import CALLBACK, MMLU, Run
 _WITH_LISTS = ("none", "prompt", "pick")
 
 
-<<<<<<< HEAD:harness/compare/standard_runs.py
-def run_standard_rows(lab: Lab, config: Config, work: Path) -> Iterator[tuple[str, Run]]:
-=======
-def enter(runtime: Runtime, config: Config, work: Path) -> Iterator[tuple[str, Run]]:
->>>>>>> 90f5abd (Give studies and sweeps the runtime itself):harness/compare/entering.py
+def run_standard_rows(runtime: Runtime, config: Config, work: Path) -> Iterator[tuple[str, Run]]:
     """Each row's name and run. lm-eval's own files are kept in `work`."""
 
     scope = Scope("test", "panel", config.items[SWEEP])
