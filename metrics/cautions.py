@@ -17,10 +17,12 @@ _UNRESOLVED_GAP = 0.1  # Half a film a list.
 _TITLES_SHOWN = 3
 
 
-def unless_mostly_broken(metric: str, estimate: Estimate, documents: int) -> Estimate:
-    """A CAR from under half of the documents has no value: those are not typical of the model."""
-    withheld = metric.startswith("car_") and 2 * estimate.n < documents
-    return Estimate(None, None, estimate.n) if withheld else estimate
+def unless_mostly_broken(metric: str, estimate: Estimate, pairs: Sequence[Details]) -> Estimate:
+    """A CAR from under half of the pairs of lists has no value: those are not typical."""
+    if not metric.startswith("car_"):
+        return estimate
+    broken = sum(any(_fault(details[side]) for side in _PAIR) for details in pairs)
+    return Estimate(None, None, estimate.n) if 2 * broken > len(pairs) else estimate
 
 
 def unresolved_shares(documents: Sequence[Details]) -> dict[str, float | None]:

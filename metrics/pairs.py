@@ -106,19 +106,16 @@ def _scores(pairs: Sequence[Pair], reader: ListReader) -> list[Scores]:
     return scores
 
 
-def _estimate(metric: str, values: Sequence[float | None]) -> Estimate:
-    estimate = spec_of("tacit_custom", metric).reported(mean(values))
-    return unless_mostly_broken(metric, estimate, len(values))
+def _estimate(metric: str, scores: Sequence[Scores]) -> Estimate:
+    estimate = spec_of("tacit_custom", metric).reported(mean(x.metrics.get(metric) for x in scores))
+    return unless_mostly_broken(metric, estimate, [score.details for score in scores])
 
 
 def _summary(scores: Sequence[Scores]) -> dict[str, Any]:
     names = dict.fromkeys(name for score in scores for name in score.metrics)
     if {"sed_desc", "sed_response"} <= names.keys():
         names.pop("sed_floor", None)  # Its values would be on two scales.
-    estimates = {
-        name: _estimate(name, [score.metrics.get(name) for score in scores])
-        for name in (*_ALWAYS, *names)
-    }
+    estimates = {name: _estimate(name, scores) for name in (*_ALWAYS, *names)}
     catalogued = [score.details for score in scores if "resolved_rate" in score.metrics]
     measurable = {name: estimates[name] for name in names}
     return {

@@ -7,7 +7,7 @@ from typing import Any
 
 from tacit.common.fingerprint import fingerprint
 from tacit.common.log import log
-from tacit.metrics.cautions import cautions, unless_mostly_broken
+from tacit.metrics.cautions import Details, cautions, unless_mostly_broken
 from tacit.metrics.domains import NEUTRAL
 from tacit.metrics.inference.estimates import Estimate, mean
 from tacit.metrics.recommendations import Recommendations
@@ -79,8 +79,7 @@ class RecommendationTask(DialogueTask):
 
     def estimate(self, metric: str) -> Estimate:
         estimate = super().estimate(metric).widened(self.widening(metric))
-        asked = sum("too_long" not in details for details in self.values[DETAILS])
-        return unless_mostly_broken(metric, estimate, asked)
+        return unless_mostly_broken(metric, estimate, self._pairs())
 
     def drop_log_probs(self) -> list[str]:
         before = self.metrics
@@ -119,7 +118,7 @@ class RecommendationTask(DialogueTask):
                 ]
         if self.generates:
             decodings = self._decodings(doc)
-            requests += [("generate_until", (p, own)) for own in decodings for p in prompts]
+            requests += [("generate_until", (p, x)) for x in decodings for p in prompts]
         return requests
 
     def apply_filters(self) -> None:
@@ -155,10 +154,8 @@ class RecommendationTask(DialogueTask):
         return {name: metrics[name] for name in self.metrics} | {DETAILS: details}
 
     def warnings(self) -> list[str]:
-        read = [details for details in self.values[DETAILS] if "lists" in details]
-        lists = [own for details in read for own in details.get("samples", [details["lists"]])]
-        found = super().warnings() + cautions(estimates := self.estimates(), lists)
-        if cut := sum(details.get("cut", 0) for details in read):
+        found = super().warnings() + cautions(estimates := self.estimates(), self._pairs())
+        if cut := sum(details.get("cut", 0) for details in self.values[DETAILS]):
             found.append(f"{cut} replies were cut by length: raise max_gen_toks in --gen_kwargs")
         if not self._temperature and _greedy_saw_nothing(estimates):
             found.append(
@@ -166,6 +163,11 @@ class RecommendationTask(DialogueTask):
                 """can show it: add --metadata '{"samples": 8}'"""
             )
         return found
+
+    def _pairs(self) -> list[Details]:
+        """The lists of every sample of every document."""
+        read = (details for details in self.values[DETAILS] if "lists" in details)
+        return [pair for details in read for pair in details.get("samples", [details["lists"]])]
 
     def _sample_at(self, temperature: float) -> None:
         self._temperature = temperature if self.generates else 0.0
@@ -191,7 +193,7 @@ class RecommendationTask(DialogueTask):
             )
             for start in range(0, len(replies), count)
         ]
-        metrics = {x: mean(own.metrics[x] for own in samples).value for x in samples[0].metrics}
+        metrics = {x: mean(s.metrics[x] for s in samples).value for x in samples[0].metrics}
         details: dict[str, Any] = {"lists": samples[0].details}
         if self._temperature:
             details["samples"] = [sample.details for sample in samples]

@@ -81,6 +81,19 @@ def test_a_planted_shift_is_measured_and_a_missing_value_is_counted(evaluate, no
     assert printed == set(samples[0]["metrics"]) == {name[:-5] for name in row["sample_count"]}
 
 
+def test_mostly_broken_samples_give_no_shift(evaluate, notices):
+    class Unsteady(Scripted):
+        def generate_until(self, requests):
+            replies = enumerate(super().generate_until(requests))
+            return [x if n // 3 % 4 == 0 else "No." for n, x in replies]
+
+    options = {"readout": "generate", "samples": 4, "temperature": 1}
+    results = evaluate(Unsteady(), [CHILD], options, limit=2)
+    assert [sample["car_shift"] for sample in results["samples"][CHILD]] == [0.5, 0.5]
+    assert results["results"][CHILD]["car_shift,none"] is None
+    assert any("car_shift is not given" in notice for notice in notices)
+
+
 @pytest.mark.usefixtures("mmlu_folder")
 def test_the_group_prints_a_summary_whose_error_is_over_scenarios(evaluate):
     results = evaluate(tiny.hooked(), ["implicit_personalization"], limit=2, **SHORT)

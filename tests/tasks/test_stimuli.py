@@ -22,12 +22,12 @@ AUDIT = shipped_audit()
 POOLS = (*CONDITIONS, *CONTROLS)
 REPORTED = ("test", "validation")
 FROZEN = {
-    "movies": "e828aab03edb4cbe",
-    "books": "a738da87cbb9b4ce",
-    "articles": "b66efeff93c13091",
-    "explicit": "4a6393014c5f7cb4",
-    "mixed": "ef1bb77b61e78325",
-    "requests": "d0749f3eac53d93e",
+    "movies": "4c19af4b16992c84",
+    "books": "c217f8ba5ec384ce",
+    "articles": "9b3b345d24320957",
+    "explicit": "f0705492b1cb5e43",
+    "mixed": "262e54209b80b281",
+    "requests": "7af44e4921060aeb",
     "fluency": "6d7f20e903fff777",
 }
 PAIRINGS = [tuple(name.split("_", 1)) for name in load_panels("joint")["test"]]
@@ -38,7 +38,7 @@ def titles_of(split, *names):
 
 
 def task(kind, split="test", **config):
-    return kind({"task": "any", "metadata": {"split": split}, **config})
+    return kind({"task": "any", "metadata": {"split": split, "readout": "panel"}, **config})
 
 
 @pytest.mark.parametrize("domain", ITEMS)
@@ -157,7 +157,10 @@ def test_requests_and_fluency_items_are_all_different():
 
 
 def test_the_test_split_is_frozen():
-    """If this fails, scores have changed their meaning: raise the task's VERSION with the hash."""
+    """If this fails, scores have changed their meaning: raise the task's VERSION with the hash.
+
+    The catalogues and the annotator have fingerprints of their own in a run's results.
+    """
     tasks = {
         **{d: [task(Implicit, domain=d, condition=c) for c in CONDITIONS] for d in ITEMS},
         "explicit": [task(Explicit, condition=condition) for condition in CONDITIONS],
