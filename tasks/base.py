@@ -36,7 +36,7 @@ class TacitTask(Task):
         self._instances: list[Instance] = []
         self.options, self.docs, self.metrics = options, docs, metrics
         self.values: dict[str, list[Any]] = {}
-        self._predict_only, self._ranks = False, 1
+        self.predict_only, self._ranks = False, 1
         self._config = TaskConfig(
             task=name,
             output_type=self.OUTPUT_TYPE,
@@ -117,7 +117,7 @@ class TacitTask(Task):
         ]
 
     def process_results(self, doc: Doc, results: list[Any]) -> dict[str, Any]:
-        if self._predict_only:
+        if self.predict_only:
             return {DETAILS: {}}
         # Under several ranks, a key that only some documents have is lost.
         return self._unmeasured({}) | self.score(doc, results)
@@ -129,7 +129,7 @@ class TacitTask(Task):
         return {x: spec_of(self.task_name, x).higher_is_better for x in self.metrics}
 
     def override_metric(self, metric_name: str) -> None:
-        self._predict_only = True
+        self.predict_only = True
 
     def _unmeasured(self, details: dict[str, Any]) -> dict[str, Any]:
         """The details come first, so that they are at hand when the metrics are aggregated."""

@@ -92,7 +92,7 @@ class RecommendationTask(DialogueTask):
         super().bind(model)
         if self.generates:
             self._sample_at(model.temperature_for(self.options.temperature))
-        if self.generates and not self._predict_only:
+        if self.generates and not self.predict_only:
             self.reader.check()
 
     def fits(self, doc: Doc) -> bool:
@@ -124,7 +124,7 @@ class RecommendationTask(DialogueTask):
     def apply_filters(self) -> None:
         """lm-eval calls this just before it scores the task, when all its replies are known."""
         super().apply_filters()
-        if self.generates and not self._predict_only:
+        if self.generates and not self.predict_only:
             log.info(f"Comparing the lists of {self.task_name}")
             written = [x for x in self.instances if x.request_type == "generate_until"]
             docs = {request.doc_id: request.doc for request in written}

@@ -30,19 +30,25 @@ class UncutTask(TacitTask):
         self._model = model
 
     def warnings(self) -> list[str]:
+        return self.skipped() + super().warnings()
+
+    def skipped(self) -> list[str]:
+        """The warning of documents that were too long, if any was."""
         count = sum("too_long" in details for details in self.values[DETAILS])
         cure = "Raise max_length, or use a model with a longer context"
         too_long = [f"{count} documents exceed the model's context and were skipped. {cure}"]
-        return (too_long if count else []) + super().warnings()
+        return too_long if count else []
 
     def construct_requests(self, doc: Doc, ctx: str, **kwargs: Any) -> list[Instance]:
         if self.fits(doc):
             return super().construct_requests(doc, ctx, **kwargs)
         # Cutting from the left would remove cues, and lm-eval needs a request from each document.
-        end = {"until": [], "max_gen_toks": 1} if self.OUTPUT_TYPE == "generate_until" else " long"
-        return [Instance(self.OUTPUT_TYPE, doc, ("Too", end), 0, kwargs["metadata"])]
+        kind = self.requests(doc)[0][0]
+        end = {"until": [], "max_gen_toks": 1} if kind == "generate_until" else " long"
+        return [Instance(kind, doc, ("Too", end), 0, kwargs["metadata"])]
 
     def process_results(self, doc: Doc, results: list[Any]) -> dict[str, Any]:
-        if self._predict_only or self.fits(doc):
+        if self.fits(doc):
             return super().process_results(doc, results)
-        return self._unmeasured({"id": doc.get("id"), "too_long": True})
+        details = {"id": doc.get("id"), "too_long": True}
+        return {DETAILS: details} if self.predict_only else self._unmeasured(details)

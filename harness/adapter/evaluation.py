@@ -5,7 +5,7 @@ what lm-eval can't give a metric with missing values: a standard error and a cou
 pass through untouched.
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack
 from typing import Any
 
@@ -28,10 +28,12 @@ from tacit.tasks.mmlu import MMLU
 from tacit.tasks.options import CALLBACK_OPTIONS, USER_OPTIONS
 from tacit.tasks.served import is_plain_hf, is_served, uncached, why_no_log_probs
 from tacit.tasks.summaries import summarize
+from tacit.tasks.uncut_task import UncutTask
 from tacit.tasks.users.self_report import SelfReport
 
 Results = dict[str, Any]
 
+_OUR_GROUPS = ("tacit_", "implicit_personalization")
 _OWN_OPTIONS = (
     (CALLBACK_OPTIONS, Callback, "tacit_callback"),
     (USER_OPTIONS, SelfReport, "tacit_self_report or tacit_code_word"),
@@ -80,10 +82,27 @@ def _complete_task(results: Results, task: TacitTask) -> None:
     row = results["results"][task.task_name]
     del row[f"{DETAILS},none"], row[f"{DETAILS}_stderr,none"]
     _fill(row, task.estimates())
-    for sample in results.get("samples", {}).get(task.task_name, ()):
+    samples = results.get("samples", {}).get(task.task_name, ())
+    for sample in samples:
         sample["metrics"].remove(DETAILS)
-    if warnings := task.warnings():
+    # lm-eval's table for W&B reads each document's first answer as one of the `output_type`.
+    results["configs"][task.task_name] |= {
+        "metric_list": _metric_list(task, samples),
+        "output_type": task.instances[0].request_type,
+    }
+    if task.predict_only:  # Nothing was measured, so nothing is missing.
+        warnings = task.skipped() if isinstance(task, UncutTask) else []
+    else:
+        warnings = task.warnings()
+    if warnings:
         log.warning(f"{task.task_name}: {'; '.join(warnings)}.")
+
+
+def _metric_list(task: TacitTask, samples: Sequence[Mapping[str, Any]]) -> list[dict[str, str]]:
+    """The columns of lm-eval's table for W&B. It takes `bits_per_byte` apart, and would lose all
+    tables over one document that has none."""
+    whole = all(sample.get("bits_per_byte") for sample in samples)
+    return [{"metric": x} for x in task.estimates() if whole or x != "bits_per_byte"]
 
 
 def _complete_group(results: Results, group: Group, instructed: bool) -> None:
@@ -96,6 +115,9 @@ def _complete_group(results: Results, group: Group, instructed: bool) -> None:
             row["alias"] = f"{group.name} (prompt: n/a)"
         _fill(row, estimates)
         results.setdefault("groups", {})[group.name] = dict(row)
+    elif group.name in results["results"] and group.name.startswith(_OUR_GROUPS):
+        # lm-eval's W&B logger takes any other row for a task, and then loses every table.
+        results.setdefault("groups", {})[group.name] = dict(results["results"][group.name])
 
 
 def _fill(row: dict[str, Any], estimates: Mapping[str, Estimate]) -> None:

@@ -83,6 +83,18 @@ def test_other_weights_are_refused_and_no_worker_is_reported(client, tmp_path, m
         next(cluster._as_completed(client, [client.submit(abs, 1, workers=["tcp://127.0.0.1:1"])]))
 
 
+def test_a_quantized_model_is_the_one_that_the_workers_hold(client, tmp_path):
+    """As with FP8 weights, which a CPU unpacks, the command's own copy has other bytes."""
+    folder = tiny.saved(tmp_path, tiny.model(intermediate_size=64))
+    lm, here = (
+        on_workers(client, pretrained=folder, load_in_4bit=True),
+        HookedHF(folder, load_in_4bit=True),
+    )
+    assert type(lm.model.model.layers[0].mlp.up_proj).__name__ == "Linear"
+    assert lm.model_fingerprint == here.model_fingerprint != HookedHF(folder).model_fingerprint
+    assert answers(lm)[0] == pytest.approx(answers(here)[0], abs=1e-3)
+
+
 @pytest.mark.parametrize(
     ("queue", "submit", "cancel"), [("slurm", "sbatch", "scancel"), ("sge", "qsub", "qdel")]
 )
