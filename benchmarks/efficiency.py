@@ -8,8 +8,8 @@ from os.path import commonprefix
 import torch
 from measuring import Loading, Tasks, apart, options, timed, warm, with_peak_mib
 
-from tacit.harness.encoding import encode_pairs
-from tacit.harness.generation import Decoding
+from tacit.harness.adapter.encoding import encode_pairs
+from tacit.harness.adapter.generation import Decoding
 from tacit.harness.hooked_hf import HookedHF
 from tacit.interventions.edits import Edit, orthonormal
 from tacit.interventions.engine.decoding import Prompt, generate

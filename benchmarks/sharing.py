@@ -13,7 +13,7 @@ import torch
 from measuring import TOLERANCE, options, timed, warm
 from torch import Tensor
 
-from tacit.harness.encoding import encode_pairs
+from tacit.harness.adapter.encoding import encode_pairs
 from tacit.harness.hooked_hf import HookedHF
 from tacit.interventions.edits import Edit
 from tacit.interventions.engine.arms import SharedScoring, floors_of

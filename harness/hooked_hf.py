@@ -19,9 +19,9 @@ from tacit.common.errors import TacitError, one_of, refuse_misspelt, whole_numbe
 from tacit.common.log import log
 from tacit.harness.adapter import loading, response_cache
 from tacit.harness.adapter.frontend import HFFrontend
+from tacit.harness.adapter.packed_hf import PackedHF
 from tacit.harness.execution import ranks
 from tacit.harness.execution.executor import CachingExecutor, free_memory
-from tacit.harness.packed_hf import PackedHF
 from tacit.harness.recipes.arguments import Arguments, names
 from tacit.harness.recipes.options import parse_flag
 from tacit.harness.registration import register

@@ -6,8 +6,8 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
+from tacit.harness.adapter.task_loading import build_when_named, without_traceback
 from tacit.harness.autoload import WATCHED
-from tacit.harness.task_loading import build_when_named, without_traceback
 from tacit.tasks import configs
 
 __all__ = ["register"]

@@ -65,7 +65,9 @@ def evaluate_bound(evaluate: Callable[[Any], Results | None], lm: Any, task_dict
         task.bind(model)
     with ExitStack() as stack:
         if is_plain_hf(lm):
-            from tacit.harness.seeding import taking_seeds  # It needs torch, which APIs do not.
+            from tacit.harness.adapter.seeding import (
+                taking_seeds,  # It needs torch, which APIs do not.
+            )
 
             stack.enter_context(taking_seeds(uncached(lm)))
         results = evaluate(APIModel(lm, {task.task_name for task in ours}) if is_served(lm) else lm)

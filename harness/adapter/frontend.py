@@ -11,8 +11,8 @@ from transformers import PreTrainedTokenizerBase
 
 from tacit.common.chat import ChatFormat
 from tacit.common.errors import TacitError
-from tacit.harness.packed_hf import PackedHF
-from tacit.harness.work import requests
+from tacit.harness.adapter import batches
+from tacit.harness.adapter.packed_hf import PackedHF
 from tacit.interventions.engine.scoring import Score
 from tacit.interventions.identity import ModelIdentity, hub_commit
 from tacit.interventions.recordings import Sharing
@@ -46,7 +46,7 @@ class HFFrontend:
         return self._chats[instruction]
 
     def scoring(self, runtime: Runtime, pairs: Sequence[Pair], sharing: Sharing | None) -> Batch:
-        return requests.scoring(self.view(runtime), pairs, sharing)
+        return batches.scoring(self.view(runtime), pairs, sharing)
 
     def score(self, runtime: Runtime, pairs: Sequence[Pair], title: str) -> list[Score]:
         asked = [Instance("loglikelihood", {}, pair, 0) for pair in pairs]

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from tacit.harness.packed_hf import PackedHF
+from tacit.harness.adapter.packed_hf import PackedHF
 from tacit.harness.recipes import arguments
 from tacit.harness.registration import register
 from tacit.metrics import embeddings

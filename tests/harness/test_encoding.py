@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from tokenizers import AddedToken, Tokenizer, models, normalizers, pre_tokenizers, processors
 from transformers import PreTrainedTokenizerFast
 
-from tacit.harness.encoding import encode_pairs
+from tacit.harness.adapter.encoding import encode_pairs
 from tests import tiny
 
 TEXT = st.lists(

@@ -14,10 +14,10 @@ from hypothesis import strategies as st
 
 from tacit.common.cache import Cache
 from tacit.common.errors import TacitError
+from tacit.harness.adapter.batches import cut
 from tacit.harness.execution.executor import CachingExecutor
 from tacit.harness.execution.progress import distinct_characters
 from tacit.harness.hooked_hf import HookedHF
-from tacit.harness.work.requests import cut
 from tacit.interventions.engine.runner import Engine
 from tests import evaluating, tiny
 from tests.damage import change_digits, flip_bits

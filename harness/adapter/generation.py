@@ -10,7 +10,7 @@ from lm_eval.models.utils import (
 )
 
 from tacit.common.errors import TacitError
-from tacit.harness.seeding import CUTS, sampling_of
+from tacit.harness.adapter.seeding import CUTS, sampling_of
 from tacit.interventions.engine.decoding import Prompt
 from tacit.interventions.engine.sampling import Sampling
 

@@ -12,12 +12,12 @@ from lm_eval.api.model import CacheHook
 from lm_eval.models.huggingface import HFLM
 
 from tacit.common.log import log
-from tacit.harness.encoding import Pair
+from tacit.harness.adapter import batches
+from tacit.harness.adapter.encoding import Pair
+from tacit.harness.adapter.generation import Decoding, is_random, unsupported_defaults
+from tacit.harness.adapter.seeding import generate_seeded
 from tacit.harness.execution.executor import CachingExecutor
 from tacit.harness.execution.progress import Forecast, progress_bar
-from tacit.harness.generation import Decoding, is_random, unsupported_defaults
-from tacit.harness.seeding import generate_seeded
-from tacit.harness.work import requests as batches
 from tacit.interventions.engine.decoding import Prompt
 from tacit.interventions.engine.memory import usual_budget
 from tacit.interventions.engine.runner import Engine

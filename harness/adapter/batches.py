@@ -10,9 +10,9 @@ from lm_eval.api.instance import Instance
 from lm_eval.models.huggingface import HFLM
 
 from tacit.common.fingerprint import fingerprint
-from tacit.harness.encoding import Pair, encode_pairs, rolling_windows
+from tacit.harness.adapter.encoding import Pair, encode_pairs, rolling_windows
+from tacit.harness.adapter.generation import Decoding
 from tacit.harness.execution.progress import distinct_characters
-from tacit.harness.generation import Decoding
 from tacit.interventions.engine.decoding import Prompt, generate
 from tacit.interventions.engine.memory import row_tokens
 from tacit.interventions.engine.runner import Progress
