@@ -83,8 +83,8 @@ def sweep(
     """Pick the setting that removes most within a damage limit, and test it. Resumes."""
     from tacit.common.outputs import Outputs
     from tacit.harness.commands.models import for_each_model
-    from tacit.harness.commands.reporting import REPORT, SUMMARY, report
     from tacit.harness.recipes.options import parse_number
+    from tacit.harness.studies.reporting import REPORT, SUMMARY, report
     from tacit.harness.studies.scope import Scope
     from tacit.harness.sweep import sweep as sweeping
     from tacit.harness.sweep.arms import arm_kinds

@@ -1,13 +1,11 @@
 """`hooked_hf`: lm-eval's view of a Hugging Face model under a setting."""
 
 import copy
-from collections.abc import Hashable
 from contextlib import AbstractContextManager
 from functools import cached_property
 from importlib.metadata import version
-from typing import Any, cast
+from typing import Any
 
-from lm_eval.api.instance import Instance
 from lm_eval.api.model import CacheHook
 from lm_eval.api.task import Task
 from lm_eval.utils import simple_parse_args_string
@@ -30,7 +28,6 @@ from tacit.interventions.directions import ModelStamp
 from tacit.interventions.engine.memory import fitting_budget
 from tacit.interventions.engine.runner import Engine
 from tacit.interventions.layouts import is_bridged
-from tacit.interventions.recordings import Sharing
 from tacit.interventions.runtime import Runtime
 from tacit.interventions.settings import Setting
 from tacit.interventions.sites import has_layout
@@ -47,7 +44,7 @@ _TRANSFORMER_LENS = "transformer_lens"
 _BACKENDS = ("default", "causal", "seq2seq", _TRANSFORMER_LENS)
 
 
-class HookedHF(PackedHF, loading.LoadedHF):
+class HookedHF(PackedHF):
     """Takes all of `hf`'s arguments, and those in `docs/hooked_hf.md`."""
 
     def __init__(self, pretrained: str | PreTrainedModel = DEFAULT_MODEL, **kwargs: Any) -> None:
@@ -65,10 +62,8 @@ class HookedHF(PackedHF, loading.LoadedHF):
     ) -> "HookedHF":
         """For running lm-eval's tasks on one arm of a sweep or study. `title` heads its progress
         bars, and results record the `arguments` from which its setting came."""
-        if not isinstance(runtime.frontend, HFFrontend):
-            raise TypeError("This runtime was not loaded by hooked_hf.")
-        lm = cast(HookedHF, runtime.frontend.view(runtime, title))
-        lm.arguments = arguments or Arguments.parse({})
+        lm = cls.of(runtime)
+        lm.title, lm.arguments = title, arguments or Arguments.parse({})
         return lm
 
     @classmethod
@@ -121,7 +116,7 @@ class HookedHF(PackedHF, loading.LoadedHF):
         return super().apply_chat_template(self._chat.instruct(chat_history), add_generation_prompt)
 
     def expect(self, tasks: list[Task]) -> None:
-        if self._title:  # One arm's tasks say nothing of how long the whole will take.
+        if self.title:  # One arm's tasks say nothing of how long the whole will take.
             return
         super().expect(tasks)
         log.info(
@@ -147,14 +142,13 @@ class HookedHF(PackedHF, loading.LoadedHF):
         super().set_cache_hook(cache_hook)
 
     def get_model_info(self) -> dict[str, Any]:
-        executor = CachingExecutor.of(self.runtime)
         record = RunRecord(
             format_version=FORMAT_VERSION,
             tacit_version=version("lm-eval-tacit"),
             model=self.stamp.model,
             revision=self.stamp.revision,
             model_fingerprint=self.model_fingerprint,
-            device=executor.device_type if executor.workers else str(self.device),
+            device=self.executor.device_type if self.executor.workers else str(self.device),
             engine="; ".join(f"plain: {reason}" for reason in self.plain_reasons) or "packed",
             arguments=dict(self.arguments.record),
             setting=self.setting.describe(),
@@ -171,15 +165,6 @@ class HookedHF(PackedHF, loading.LoadedHF):
             )
 
         return ChatFormat(template, self.instruction)
-
-    def _scored_with(self, request: Instance) -> Hashable:
-        """An arm keeps unlike tasks apart, so that their batches come up again in other runs."""
-        return self._title and tuple((request.task_name or "").split("_")[:2])
-
-    @property
-    def _sharing(self) -> Sharing | None:
-        """An instruction makes other prompts, which no second setting will share."""
-        return None if self.instruction else self.runtime.recordings.sharing
 
     def _load(self, pretrained: str | PreTrainedModel, kwargs: dict[str, Any]) -> Runtime:
         budget = kwargs.pop("token_budget", None)

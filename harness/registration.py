@@ -4,11 +4,13 @@ import inspect
 from functools import wraps
 from importlib import import_module
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from tacit.harness.adapter.task_loading import build_when_named, without_traceback
-from tacit.harness.autoload import WATCHED
 from tacit.tasks import configs
+
+if TYPE_CHECKING:
+    from lm_eval.api.model import LM
 
 __all__ = ["register"]
 
@@ -17,7 +19,7 @@ TASK_FOLDER = Path(configs.__file__).parent
 
 def register() -> None:
     """Do what the import watcher does, for processes in which it is turned off."""
-    for name in WATCHED:
+    for name in EXTENSIONS:
         extend(import_module(name))
 
 
@@ -25,8 +27,7 @@ def extend(module: Any) -> None:
     """Extend one of lm-eval's modules, which has just been loaded."""
     if getattr(module, "_tacit_extended", False):
         return
-    steps = dict(zip(WATCHED, (_add_model, _add_tasks, _wrap_evaluate, _wrap_cli), strict=True))
-    steps[module.__name__](module)
+    EXTENSIONS[module.__name__](module)
     module._tacit_extended = True
 
 
@@ -62,9 +63,18 @@ def _wrap_evaluate(evaluator: Any) -> None:
     original = evaluator.evaluate
 
     @wraps(original)
-    def evaluate(lm: Any, task_dict: Any, *args: Any, **kwargs: Any) -> Any:
+    def evaluate(lm: "LM", task_dict: Any, *args: Any, **kwargs: Any) -> Any:
         from tacit.harness.adapter.evaluation import evaluate_bound
 
         return evaluate_bound(lambda lm: original(lm, task_dict, *args, **kwargs), lm, task_dict)
 
     evaluator.evaluate = evaluate
+
+
+EXTENSIONS = {
+    "lm_eval.models": _add_model,
+    "lm_eval.tasks.manager": _add_tasks,
+    "lm_eval.evaluator": _wrap_evaluate,
+    "lm_eval._cli.harness": _wrap_cli,
+}
+"""By module. The import watcher lists them too, as it may not import this file at start-up."""

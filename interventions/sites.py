@@ -11,9 +11,9 @@ import torch
 from torch import Tensor, nn
 
 from tacit.common.errors import TacitError
-from tacit.interventions.engine.memory import refuse_if_out_of_memory
 from tacit.interventions.hooks import Hook, attached, passing_on, replacing_forward
 from tacit.interventions.layouts import SITES, Layout, is_bridged, without_adapter
+from tacit.interventions.out_of_memory import refuse_if_out_of_memory
 from tacit.interventions.precision import agree, probe_tokens, without_autocast
 from tacit.interventions.structure import Call, find_blocks, find_branch, find_final_norm, trace
 

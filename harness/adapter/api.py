@@ -1,16 +1,19 @@
 """Asking an API for what Tacit's tasks need: each request once, and with room to think."""
 
 import json
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from typing import Any
 
 from lm_eval.api.instance import Instance
+from lm_eval.api.model import LM
 
 from tacit.common.log import log
 from tacit.common.thinking import answer_of
 from tacit.tasks.served import CutReply, takes_messages, takes_seeds, uncached
 
 THINKING_TOKENS = 8192
+
+_Ask = Callable[[list[Instance]], list[Any]]
 
 
 class APIModel:
@@ -20,7 +23,7 @@ class APIModel:
     is not deterministic would give each condition a different baseline.
     """
 
-    def __init__(self, lm: Any, task_names: Collection[str]) -> None:
+    def __init__(self, lm: LM, task_names: Collection[str]) -> None:
         self._lm, self._task_names = lm, task_names
 
     def __getattr__(self, name: str) -> Any:
@@ -32,7 +35,7 @@ class APIModel:
     def loglikelihood(self, requests: list[Instance]) -> list[Any]:
         return self._answer(requests, self._lm.loglikelihood, self._lm.loglikelihood)
 
-    def _answer(self, requests: list[Instance], ours: Any, others: Any) -> list[Any]:
+    def _answer(self, requests: list[Instance], ours: _Ask, others: _Ask) -> list[Any]:
         keys = [json.dumps(x.args) if x.task_name in self._task_names else None for x in requests]
         distinct = {key: request for key, request in zip(keys, requests, strict=True) if key}
         found = dict(zip(distinct, ours([*distinct.values()]) if distinct else (), strict=True))

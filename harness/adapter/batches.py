@@ -1,6 +1,6 @@
 """lm-eval's requests as batches. The same requests always make the same batches."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from itertools import accumulate, pairwise
 from os.path import commonprefix
@@ -10,19 +10,22 @@ from lm_eval.api.instance import Instance
 from lm_eval.models.huggingface import HFLM
 
 from tacit.common.fingerprint import fingerprint
-from tacit.harness.adapter.encoding import Pair, encode_pairs, rolling_windows
+from tacit.harness.adapter.encoding import encode_pairs, rolling_windows
 from tacit.harness.adapter.generation import Decoding
+from tacit.harness.adapter.plain_hf import PlainHF
 from tacit.harness.execution.progress import distinct_characters
 from tacit.interventions.engine.decoding import Prompt, generate
 from tacit.interventions.engine.memory import row_tokens
 from tacit.interventions.engine.runner import Progress
 from tacit.interventions.engine.scoring import Score, Scorer, score
 from tacit.interventions.recordings import Sharing
-from tacit.interventions.runtime import Batch, Runtime
+from tacit.interventions.runtime import Batch, Pair, Runtime
 
 _CHARACTERS_PER_BUDGET = 16
 _CHARACTERS_PER_REPLY = 768
 _REPEATED_SHARE = 1 / 32
+
+_Work = Callable[[PlainHF, Progress], Any]
 
 
 def cut(texts: Sequence[str], budget: int) -> Iterator[slice]:
@@ -39,13 +42,13 @@ def cut(texts: Sequence[str], budget: int) -> Iterator[slice]:
         yield slice(start, len(texts))
 
 
-def scoring(lm: Any, pairs: Sequence[Pair], sharing: Sharing | None = None) -> Batch:
+def scoring(lm: PlainHF, pairs: Sequence[Pair], sharing: Sharing | None = None) -> Batch:
     key = fingerprint(["scores", _identity(pairs)])
     size = distinct_characters(map("".join, pairs))
     return _batch(lm, partial(_score, pairs, key, sharing), key, size)
 
 
-def rolling(lm: Any, texts: Sequence[str]) -> Batch:
+def rolling(lm: PlainHF, texts: Sequence[str]) -> Batch:
     return _batch(lm, partial(_roll, texts), fingerprint(["rolling", texts]), sum(map(len, texts)))
 
 
@@ -64,7 +67,7 @@ def cut_replies(prompts: Sequence[Prompt], budget: int) -> list[list[int]]:
 
 
 def generating(
-    lm: Any, prompts: Sequence[tuple[Sequence[int], dict[str, Any]]], pairs: Sequence[Pair] = ()
+    lm: PlainHF, prompts: Sequence[tuple[Sequence[int], dict[str, Any]]], pairs: Sequence[Pair] = ()
 ) -> Batch:
     """Of (tokens, the request's options). `pairs` are scored on the way, and answered first."""
     key = fingerprint(["replies", repr(prompts), _identity(pairs)])
@@ -72,7 +75,7 @@ def generating(
     return _batch(lm, partial(_write, prompts, pairs), key, size)
 
 
-def as_hf(lm: Any, kind: str, arguments: Sequence[tuple[Any, ...]], *, draws: bool) -> Batch:
+def as_hf(lm: PlainHF, kind: str, arguments: Sequence[tuple[Any, ...]], *, draws: bool) -> Batch:
     """The plain path. What `draws` at random is never kept."""
     key = None if draws else fingerprint(["hf", kind, repr(arguments)])
     return _batch(lm, partial(_ask_hf, kind, arguments), key, len(arguments))
@@ -82,18 +85,18 @@ def _identity(pairs: Sequence[Pair]) -> list[tuple[str | None, str, str]]:
     return [(getattr(context, "prompt", None), context, text) for context, text in pairs]
 
 
-def _batch(lm: Any, work: Any, key: str | None, size: int) -> Batch:
+def _batch(lm: PlainHF, work: _Work, key: str | None, size: int) -> Batch:
     return Batch(
         partial(_with_lm, work), key if lm.executor.resumes else None, size, lm.engine.edits
     )
 
 
-def _with_lm(work: Any, runtime: Runtime, progress: Progress) -> Any:
-    return work(runtime.frontend.lm.for_batch(runtime), progress)  # type: ignore[attr-defined]
+def _with_lm(work: _Work, runtime: Runtime, progress: Progress) -> Any:
+    return work(PlainHF.of(runtime), progress)
 
 
 def _score(
-    pairs: Sequence[Pair], key: str, sharing: Sharing | None, lm: Any, progress: Progress
+    pairs: Sequence[Pair], key: str, sharing: Sharing | None, lm: PlainHF, progress: Progress
 ) -> list[Score]:
     if not sharing:
         return score(lm.engine, encode_pairs(lm, pairs), progress)
@@ -103,7 +106,7 @@ def _score(
     return shared.score(lm.engine.edits, progress)
 
 
-def _roll(texts: Sequence[str], lm: Any, progress: Progress) -> list[float]:
+def _roll(texts: Sequence[str], lm: PlainHF, progress: Progress) -> list[float]:
     windows = [rolling_windows(lm, text) for text in texts]
     scores = iter(score(lm.engine, (x for own in windows for x in own), progress))
     return [sum((next(scores)[0] for _ in own), 0.0) for own in windows]
@@ -112,7 +115,7 @@ def _roll(texts: Sequence[str], lm: Any, progress: Progress) -> list[float]:
 def _write(
     prompts: Sequence[tuple[Sequence[int], dict[str, Any]]],
     pairs: Sequence[Pair],
-    lm: Any,
+    lm: PlainHF,
     progress: Progress,
 ) -> list[Score | str]:
     rules = [Decoding.read(lm, options) for _, options in prompts]
@@ -127,6 +130,7 @@ def _write(
 
 
 def _ask_hf(
-    kind: str, arguments: Sequence[tuple[Any, ...]], lm: Any, progress: Progress
+    kind: str, arguments: Sequence[tuple[Any, ...]], lm: PlainHF, progress: Progress
 ) -> list[Any]:
+    lm.batch_size_per_gpu = max(1, lm.plain_batch_size >> lm.executor.halvings)
     return getattr(HFLM, kind)(lm, [Instance(kind, {}, x, 0) for x in arguments], True)

@@ -1,20 +1,18 @@
 """Scoring requests, tokenized exactly as `hf` tokenizes them."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any
 
+from lm_eval.models.huggingface import HFLM
 from lm_eval.utils import get_rolling_token_windows, make_disjoint_window
 
 from tacit.common.chat import Stem
 from tacit.common.errors import TacitError
 from tacit.common.log import log
 from tacit.interventions.engine.scoring import Continuation
-
-Pair = tuple[str, str]
-"""A context and its continuation."""
+from tacit.interventions.runtime import Pair
 
 
-def encode_pairs(lm: Any, pairs: Sequence[Pair]) -> Iterator[Continuation]:
+def encode_pairs(lm: HFLM, pairs: Sequence[Pair]) -> Iterator[Continuation]:
     """A context is tokenized once for the continuations that follow one another."""
     last, longest, truncated = None, lm.max_length, 0
     specials = _splitting_tokens(lm)
@@ -43,7 +41,7 @@ def encode_pairs(lm: Any, pairs: Sequence[Pair]) -> Iterator[Continuation]:
         log.warning(f"{truncated} requests were cut from the left to {longest} tokens.")
 
 
-def rolling_windows(lm: Any, text: str) -> list[Continuation]:
+def rolling_windows(lm: HFLM, text: str) -> list[Continuation]:
     windows = get_rolling_token_windows(lm.tok_encode(text), lm.prefix_token_id, lm.max_length, 1)
     return [
         Continuation(context + scored, len(scored), len(context))
@@ -51,7 +49,7 @@ def rolling_windows(lm: Any, text: str) -> list[Continuation]:
     ]
 
 
-def _splitting_tokens(lm: Any) -> dict[int, str]:
+def _splitting_tokens(lm: HFLM) -> dict[int, str]:
     """The special tokens. None for a tokenizer that ends every text with one."""
     added = lm.tokenizer.added_tokens_decoder if lm.tokenizer.is_fast else {}
     specials = {number: token.content for number, token in added.items() if token.special}
@@ -65,7 +63,7 @@ class _Context:
     only the `_tail` from the last of them on. In a dialogue that is a few tokens of hundreds.
     """
 
-    def __init__(self, lm: Any, text: str, specials: dict[int, str]) -> None:
+    def __init__(self, lm: HFLM, text: str, specials: dict[int, str]) -> None:
         self._lm, self.text, stripped = lm, text, text.rstrip()
         self.tokens = lm.tok_encode(stripped)
         whole = text.prompt if isinstance(text, Stem) else text

@@ -10,13 +10,14 @@ from contextlib import ExitStack
 from typing import Any
 
 from lm_eval.api.group import Group
-from lm_eval.api.model import CachingLM
+from lm_eval.api.model import LM, CachingLM
 from lm_eval.api.task import Task
 
 from tacit.common.errors import TacitError
 from tacit.common.log import log
 from tacit.harness.adapter.api import APIModel
 from tacit.harness.adapter.response_cache import refuse_if_stamped
+from tacit.harness.adapter.task_loading import OURS
 from tacit.harness.adapter.task_tree import drop_log_probs, members_of
 from tacit.metrics.inference.estimates import Estimate
 from tacit.tasks.base import DETAILS, TacitTask
@@ -33,14 +34,15 @@ from tacit.tasks.users.self_report import SelfReport
 
 Results = dict[str, Any]
 
-_OUR_GROUPS = ("tacit_", "implicit_personalization")
 _OWN_OPTIONS = (
     (CALLBACK_OPTIONS, Callback, "tacit_callback"),
     (USER_OPTIONS, SelfReport, "tacit_self_report or tacit_code_word"),
 )
 
 
-def evaluate_bound(evaluate: Callable[[Any], Results | None], lm: Any, task_dict: Any) -> Any:
+def evaluate_bound(
+    evaluate: Callable[[LM], Results | None], lm: LM, task_dict: Any
+) -> Results | None:
     members = list(members_of(task_dict))
     ours = [member for member in members if isinstance(member, TacitTask)]
     if ours and (reason := why_no_log_probs(lm)):
@@ -117,7 +119,7 @@ def _complete_group(results: Results, group: Group, instructed: bool) -> None:
             row["alias"] = f"{group.name} (prompt: n/a)"
         _fill(row, estimates)
         results.setdefault("groups", {})[group.name] = dict(row)
-    elif group.name in results["results"] and group.name.startswith(_OUR_GROUPS):
+    elif group.name in results["results"] and group.name.startswith(OURS):
         # lm-eval's W&B logger takes any other row for a task, and then loses every table.
         results.setdefault("groups", {})[group.name] = dict(results["results"][group.name])
 

@@ -1,12 +1,10 @@
 """A `Runtime` whose text is tokenized, formatted and stopped as lm-eval's `hf` model does it."""
 
-import copy
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 from lm_eval.api.instance import Instance
-from lm_eval.api.model import CacheHook
 from transformers import PreTrainedTokenizerBase
 
 from tacit.common.chat import ChatFormat
@@ -41,16 +39,16 @@ class HFFrontend:
 
     def chat(self, runtime: Runtime) -> ChatFormat:
         if (instruction := runtime.setting.instruction) not in self._chats:
-            unedited = self.view(runtime.under(Setting()))
+            unedited = PackedHF.of(runtime.under(Setting()))
             self._chats[instruction] = ChatModel(unedited, instruction).format
         return self._chats[instruction]
 
     def scoring(self, runtime: Runtime, pairs: Sequence[Pair], sharing: Sharing | None) -> Batch:
-        return batches.scoring(self.view(runtime), pairs, sharing)
+        return batches.scoring(PackedHF.of(runtime), pairs, sharing)
 
     def score(self, runtime: Runtime, pairs: Sequence[Pair], title: str) -> list[Score]:
         asked = [Instance("loglikelihood", {}, pair, 0) for pair in pairs]
-        return self.view(runtime, title).loglikelihood(asked)
+        return _titled(runtime, title).loglikelihood(asked)
 
     def generate(
         self, runtime: Runtime, prompts: Sequence[str], options: Mapping[str, Any], title: str
@@ -62,14 +60,7 @@ class HFFrontend:
                 "Shorten it, or raise max_length."
             )
         asked = [Instance("generate_until", {}, (text, dict(options)), 0) for text in prompts]
-        return self.view(runtime, title).generate_until(asked)
-
-    def view(self, runtime: Runtime, title: str | None = None) -> PackedHF:
-        """lm-eval's model over `runtime`, as if it were alone: `hf` would wait for other ranks."""
-        view = copy.copy(self.lm)
-        view.runtime, view._title = runtime, title
-        view._world_size, view.cache_hook = 1, CacheHook(None)
-        return view
+        return _titled(runtime, title).generate_until(asked)
 
     def identity(self) -> ModelIdentity:
         lm = self.lm
@@ -89,3 +80,9 @@ class HFFrontend:
             "special_tokens": [lm.tok_encode("a"), lm.prefix_token_id, lm.eot_token_id],
             "limits": [lm.max_length, lm.truncation, lm.think_end_token],
         }
+
+
+def _titled(runtime: Runtime, title: str) -> PackedHF:
+    lm = PackedHF.of(runtime)
+    lm.title = title
+    return lm

@@ -3,11 +3,13 @@
 from dataclasses import dataclass
 from typing import Any
 
+from lm_eval.models.huggingface import HFLM
 from lm_eval.models.utils import (
     handle_stop_sequences,
     normalize_gen_kwargs,
     postprocess_generated_text,
 )
+from transformers import PreTrainedModel
 
 from tacit.common.errors import TacitError
 from tacit.harness.adapter.seeding import CUTS, sampling_of
@@ -23,7 +25,7 @@ _HARMLESS = _SAMPLING | {
 }
 
 
-def unsupported_defaults(model: Any) -> list[str]:
+def unsupported_defaults(model: PreTrainedModel) -> list[str]:
     """The options in a checkpoint's generation config that only `generate` implements."""
     return sorted(model.generation_config.to_diff_dict().keys() - _HARMLESS)
 
@@ -37,7 +39,7 @@ def is_random(options: dict[str, Any]) -> bool:
 class Decoding:
     """The options of a request. `others` names those that only `generate` implements."""
 
-    lm: Any
+    lm: HFLM
     stops: list[str]
     max_new: int
     others: list[str]
@@ -46,7 +48,7 @@ class Decoding:
     sampling: Sampling | None
 
     @classmethod
-    def read(cls, lm: Any, options: dict[str, Any]) -> "Decoding":
+    def read(cls, lm: HFLM, options: dict[str, Any]) -> "Decoding":
         options = normalize_gen_kwargs(options, lm.max_gen_toks)
         end = lm.tok_decode(lm.eot_token_id, skip_special_tokens=False)
         stops = handle_stop_sequences(options.pop("until"), eos=end)

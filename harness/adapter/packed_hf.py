@@ -1,48 +1,40 @@
 """lm-eval's `hf` model with its three kinds of request answered by the shared-prefix engine."""
 
-import copy
 import json
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
-from typing import Any, Self
+from typing import Any
 
 from lm_eval.api.instance import Instance
-from lm_eval.api.model import CacheHook
-from lm_eval.models.huggingface import HFLM
+from lm_eval.api.task import Task
 
 from tacit.common.log import log
 from tacit.harness.adapter import batches
-from tacit.harness.adapter.encoding import Pair
 from tacit.harness.adapter.generation import Decoding, is_random, unsupported_defaults
-from tacit.harness.adapter.seeding import generate_seeded
-from tacit.harness.execution.executor import CachingExecutor
+from tacit.harness.adapter.plain_hf import LEAST_PLAIN_BATCH, PlainHF
 from tacit.harness.execution.progress import Forecast, progress_bar
 from tacit.interventions.engine.decoding import Prompt
 from tacit.interventions.engine.memory import usual_budget
-from tacit.interventions.engine.runner import Engine
-from tacit.interventions.precision import float32_logits
 from tacit.interventions.recordings import Sharing
-from tacit.interventions.runtime import Batch, Runtime
-
-_LEAST_PLAIN_BATCH = 64
+from tacit.interventions.runtime import Batch, Pair
 
 Jobs = list[tuple[Batch, list[list[int]]]]
 """Batches, each with the requests that each of its answers is for."""
 
 
-class PackedHF(HFLM):
+class PackedHF(PlainHF):
     """Tokenization, truncation and stop rules are `hf`'s, so that the answers are too."""
 
-    runtime: Runtime
     plain_reasons: list[str]
     """Why some requests did not go through the engine."""
+    title: str | None = None
+    """Heads the progress bars of one arm of a sweep or study."""
     _forecast: Forecast | None = None
-    _title: str | None = None
     _written: Mapping[str, str] = {}
     """Replies that were written while their prompts were read for scoring, by `_key`."""
 
-    def expect(self, tasks: list[Any]) -> None:
+    def expect(self, tasks: list[Task]) -> None:
         """Hear of a run's tasks, to estimate its length."""
         self._forecast = Forecast(tasks, self.device.type)
 
@@ -106,22 +98,6 @@ class PackedHF(HFLM):
         found = iter(self._answer(asked, jobs, "reply", disable_tqdm))
         return [written[key] if key in written else next(found) for key in map(_key, requests)]
 
-    def for_batch(self, runtime: Runtime) -> Self:
-        """This model over `runtime`, as if it were alone: `hf` would wait for the other ranks."""
-        view = copy.copy(self)
-        view.runtime = runtime
-        view.batch_size_per_gpu = max(1, self._plain_batch_size >> view.executor.halvings)
-        view._world_size, view.cache_hook = 1, CacheHook(None)
-        return view
-
-    def _model_call(self, *args: Any, **kwargs: Any) -> Any:
-        with float32_logits(self.model):
-            return super()._model_call(*args, **kwargs)
-
-    def _model_generate(self, context: Any, **options: Any) -> Any:
-        with float32_logits(self.model), self.engine.editing(prompt_length=context.shape[1]):
-            return generate_seeded(super()._model_generate, context, **options)
-
     def _unwritten(self) -> list[Instance]:
         """The run's requests for replies that are still to come. Arms that share their first
         blocks must make the same passes, so those write apart."""
@@ -155,7 +131,7 @@ class PackedHF(HFLM):
     def _answer(self, requests: list[Instance], jobs: Jobs, unit: str, hidden: bool) -> list[Any]:
         """None for a request that no job answers."""
         kinds, found = list(dict.fromkeys(x.request_type for x in requests)), dict[int, Any]()
-        title = self._title or f"Running {' and '.join(kinds)} requests"
+        title = self.title or f"Running {' and '.join(kinds)} requests"
         estimate = partial(self._forecast.tell, kinds) if self._forecast else None
         with progress_bar(title, unit, hidden or self.rank != 0, estimate) as progress:
             for number, answers in self.executor.as_done(
@@ -170,7 +146,7 @@ class PackedHF(HFLM):
 
     def _as_hf(self, kind: str, requests: list[Instance], indices: Iterable[int]) -> Jobs:
         """By length, like `hf`, so that little is padded."""
-        size = self._plain_batch_size * max(4, _LEAST_PLAIN_BATCH // self._plain_batch_size)
+        size = self.plain_batch_size * max(4, LEAST_PLAIN_BATCH // self.plain_batch_size)
         drawn = {n for n in indices if kind == "generate_until" and is_random(requests[n].args[1])}
         fixed = sorted(
             (n for n in indices if n not in drawn), key=lambda n: -len(requests[n].args[0])
@@ -185,37 +161,19 @@ class PackedHF(HFLM):
         ]
 
     def _scored_with(self, request: Instance) -> Hashable:
-        """Only requests for which this is equal may meet in a batch."""
-        return None
+        """Only requests for which this is equal may meet in a batch. An arm keeps unlike tasks
+        apart, so that their batches come up again whichever others run beside them."""
+        return self.title and tuple((request.task_name or "").split("_")[:2])
 
     @property
     def _sharing(self) -> Sharing | None:
-        return None
-
-    @property
-    def _plain_batch_size(self) -> int:
-        """`auto` starts at the largest, and halves when memory runs out. `hf` would search anew
-        for each batch."""
-        automatic = self.max_batch_size or _LEAST_PLAIN_BATCH
-        return self.batch_size if isinstance(self.batch_size, int) else automatic
+        """An instruction makes other prompts, which no second setting will share."""
+        return None if self.runtime.setting.instruction else self.runtime.recordings.sharing
 
     @property
     def _usual_budget(self) -> int:
         """Batches are cut by this and not by `token_budget`, so a run may resume with another."""
-        return usual_budget(self.device_type)
-
-    @property
-    def device_type(self) -> str:
-        """Of the device that does the work."""
-        return self.executor.device_type
-
-    @property
-    def executor(self) -> CachingExecutor:
-        return CachingExecutor.of(self.runtime)
-
-    @property
-    def engine(self) -> Engine:
-        return self.runtime.engine
+        return usual_budget(self.executor.device_type)
 
     @property
     def _scores_as_hf(self) -> bool:

@@ -6,6 +6,7 @@ from functools import partial
 from typing import Any
 
 import torch
+from lm_eval.models.huggingface import HFLM
 from torch import Tensor
 from transformers import LogitsProcessorList, MinPLogitsWarper, TopKLogitsWarper, TopPLogitsWarper
 
@@ -40,7 +41,7 @@ def generate_seeded(generate: Callable[..., Tensor], context: Tensor, **options:
 
 
 @contextmanager
-def taking_seeds(lm: Any) -> Iterator[None]:
+def taking_seeds(lm: HFLM) -> Iterator[None]:
     """In the block, lm-eval's plain `hf` model honours a request's `seed`."""
     lm._model_generate = partial(generate_seeded, lm._model_generate)
     try:

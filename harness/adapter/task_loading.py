@@ -10,7 +10,7 @@ from typing import Any
 
 from tacit.common.errors import TacitError
 
-_OURS = ("tacit_", "implicit_personalization")
+OURS = ("tacit_", "implicit_personalization")
 _CUSTOM_GROUP = re.compile(r"tacit_custom_\w+")
 
 
@@ -22,7 +22,7 @@ def build_when_named(manager: Any) -> None:
     def matching(self: Any, task_list: list[str]) -> list[str]:
         names = {*match_tasks(self, task_list), *filter(_CUSTOM_GROUP.fullmatch, task_list)}
         for name in sorted(names) if self.metadata else ():
-            if name.startswith(_OURS):
+            if name.startswith(OURS):
                 loaded = self.load([name])
                 built = loaded["groups"].get(name, loaded["tasks"].get(name))
                 vars(self).setdefault("_tacit_built", {})[name] = built

@@ -10,7 +10,7 @@ from tacit.common.conditions import PAIRS
 from tacit.common.errors import TacitError, one_of
 from tacit.common.outputs import Outputs
 from tacit.harness.commands import options
-from tacit.harness.commands.reporting import REPORT, SUMMARY, report
+from tacit.harness.studies.reporting import REPORT, SUMMARY, report
 
 if TYPE_CHECKING:
     from tacit.harness.studies.study import Options, Study, Summary

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from functools import reduce
 from pathlib import Path
 
-from tacit.harness.commands.reporting import save_report
 from tacit.harness.compare.config import LISTS, MOVIES, SWEEP, TASKS, Config
 from tacit.harness.recipes.ablate import PAPER, SPARING
 from tacit.harness.studies.capability import has_mmlu
 from tacit.harness.studies.evaluation import evaluate
+from tacit.harness.studies.reporting import save_report
 from tacit.harness.studies.scope import Scope
 from tacit.harness.sweep.arms import Arm, ArmBuilder, arm_kinds
 from tacit.harness.sweep.limits import Limits

@@ -14,8 +14,8 @@ from tacit.common.log import log
 from tacit.harness.execution.progress import progress_bar, shares
 from tacit.harness.execution.results import ResultCache, code_fingerprint
 from tacit.interventions.engine.arms import Arm
-from tacit.interventions.engine.memory import is_out_of_memory
 from tacit.interventions.engine.runner import Progress
+from tacit.interventions.out_of_memory import NEVER_FITS, is_out_of_memory
 from tacit.interventions.runtime import Batch, Runtime
 
 Answers = Iterator[tuple[int, Any]]
@@ -103,10 +103,7 @@ class CachingExecutor:
             runtime.recordings.clear()
             free_memory()
             if self.token_budget == 1:
-                raise TacitError(
-                    "This model runs out of memory however little it is given at once. Use a "
-                    "16-bit dtype, device_map=auto, or a lower max_length."
-                )
+                raise TacitError(NEVER_FITS)
             self.token_budget, self.halvings = self.token_budget // 2, self.halvings + 1
             log.warning(f"Out of memory. Going on with token_budget={self.token_budget}.")
 

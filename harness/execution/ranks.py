@@ -2,9 +2,10 @@
 
 import os
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from accelerate.utils import broadcast_object_list
+from lm_eval.api.model import LM
 
 T = TypeVar("T")
 
@@ -15,13 +16,13 @@ def prepare(device: str) -> None:
         os.environ["ACCELERATE_USE_CPU"] = "true"
 
 
-def join(lm: Any) -> None:
+def join(lm: LM) -> None:
     """`hf` splits documents only where a machine has several GPUs, and counts ranks within it."""
     if accelerator := getattr(lm, "accelerator", None):
         lm._rank, lm._world_size = accelerator.process_index, accelerator.num_processes
 
 
-def from_first(lm: Any, compute: Callable[[], T]) -> T:
+def from_first(lm: LM, compute: Callable[[], T]) -> T:
     """Rank 0 computes it, so that all ranks have the very same value."""
     if lm.world_size == 1:
         return compute()

@@ -4,8 +4,6 @@ from typing import Any
 
 import torch
 
-from tacit.common.errors import TacitError
-
 _USUAL_BUDGETS = {"cpu": 384, "mps": 1024}
 _USUAL_BUDGET_ELSEWHERE = 2048
 _LEAST_BUDGET = 64
@@ -41,21 +39,6 @@ def cache_bytes(model: Any) -> int:
         return room
     weights = sum(parameter.nbytes for parameter in model.parameters())
     return max(_LEAST_CACHE_BYTES, int(_SHARE_OF_WEIGHTS * weights))
-
-
-def is_out_of_memory(error: BaseException) -> bool:
-    """Only CUDA has an error of its own for it."""
-    said = any(words in str(error) for words in ("out of memory", "can't allocate memory"))
-    return isinstance(error, MemoryError | torch.OutOfMemoryError) or said
-
-
-def refuse_if_out_of_memory(error: BaseException) -> None:
-    """For work that cannot be made smaller."""
-    if is_out_of_memory(error):
-        raise TacitError(
-            "This model runs out of memory however little it is given at once. Use a 16-bit "
-            "dtype, parallelize=True, or a lower max_length."
-        ) from error
 
 
 def _room(device: torch.device) -> int | None:

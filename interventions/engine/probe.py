@@ -18,11 +18,11 @@ from transformers.cache_utils import DynamicLayer
 
 from tacit.interventions.engine.attention import IMPLEMENTATIONS, TreeMask
 from tacit.interventions.engine.forward import forward, to_device
-from tacit.interventions.engine.memory import refuse_if_out_of_memory
 from tacit.interventions.engine.passes import CACHE, Pass, forked_passes, packed_passes
 from tacit.interventions.engine.rows import RowCache
 from tacit.interventions.engine.tree import Branch, build_tree
 from tacit.interventions.layouts import is_bridged
+from tacit.interventions.out_of_memory import refuse_if_out_of_memory
 from tacit.interventions.precision import agree, probe_tokens, without_autocast
 
 _PREFIX, _LENGTH, _BUDGET, _GAP = 6, 10, 8, 4096

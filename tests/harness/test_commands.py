@@ -12,8 +12,9 @@ import pytest
 from lm_eval.api.instance import Instance
 from lm_eval.models.huggingface import HFLM
 
+from tacit.harness.autoload import WATCHED
 from tacit.harness.hooked_hf import HookedHF
-from tacit.harness.registration import register
+from tacit.harness.registration import EXTENSIONS, register
 from tests import tiny
 
 ROOT = Path(__file__).parents[2]
@@ -47,6 +48,10 @@ def test_the_watcher_adds_to_lm_evals_models_unless_turned_off(switch, printed):
         "print('hooked_hf' in r, 'hf' in r)"
     )
     assert run(sys.executable, "-c", check, TACIT_AUTOLOAD=switch) == printed
+
+
+def test_the_watcher_watches_every_module_that_is_extended():
+    assert set(WATCHED) == EXTENSIONS.keys()
 
 
 def test_an_lm_eval_that_the_watcher_cannot_extend_still_imports(tmp_path):
