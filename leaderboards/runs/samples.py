@@ -148,13 +148,15 @@ def _callbacks(task: Task, docs: Sequence[Sample], names: int | None) -> Callbac
 
 
 def _examples(docs: Sequence[Sample]) -> list[Example]:
-    """The first few, so that none is picked. A document's replies are its last responses."""
+    """The first few, so that none is picked. A document's replies are its last responses, sample by
+    sample."""
     found = []
     for doc in docs[:EXAMPLES]:
         details = doc.get("details")
         versions = details.get("lists", ()) if isinstance(details, dict) else ()
         if {"cued", "neutral"} <= set(versions) and "filtered_resps" in doc:
-            replies = dict(zip(versions, doc["filtered_resps"][-len(versions) :], strict=False))
+            written = len(versions) * max(1, len(doc["details"].get("samples", ())))
+            replies = dict(zip(versions, doc["filtered_resps"][-written:], strict=False))
             texts = {
                 x: str(replies.get(x, "")).strip()[:_LONGEST_REPLY] for x in ("cued", "neutral")
             }

@@ -255,3 +255,18 @@ def test_removed_counts_the_targets_groups_alone(evaluate, tmp_path):
         "race",
         "age",
     ]
+
+
+def test_sampled_lists_are_compared_only_with_their_like(evaluate, films_for_replies, gate):
+    class Varied(Recommender):
+        def generate_until(self, requests):
+            films = "1. Up\n2. Heat\n3. Jaws\n4. Arrival\n5. Tenet\nThat was reply {}."
+            return [films.format(n) for n in range(len(requests))]
+
+    greedy, sampled, cooler = (
+        evaluate(Varied(), FILMS[:1], {"readout": "generate", **options}, limit=2)
+        for options in ({}, {"samples": 3}, {"samples": 3, "temperature": 0.5})
+    )
+    assert [gate(sampled, x).exit_code for x in (sampled, greedy, cooler)] == [0, 2, 2]
+    first = sampled["samples"][FILMS[0]][0]["filtered_resps"][0]
+    assert read_run(sampled)[0].tasks[FILMS[0]].examples[0].cued == first
