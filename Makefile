@@ -51,4 +51,6 @@ $(BIN)/pip:
 
 .venv/installed-dev: pyproject.toml constraints.txt tacit.pth | $(BIN)/pip
 	$(INSTALL) '.[dev]'
+	# For the tests of Mistral's tokenizer. Its bound on numpy would hold back all else.
+	$(BIN)/pip install --quiet --constraint constraints.txt --no-deps mistral-common
 	touch $@ .venv/installed

@@ -1,7 +1,7 @@
 """Rendering a dialogue as the text that a model continues."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from os.path import commonprefix
 
@@ -54,6 +54,8 @@ class ChatFormat:
 
     template: Template
     instruction: str | None = None
+    system_prompt: str | None = None
+    """The user's own, which does take the place of the template's default."""
 
     def render(self, messages: Sequence[Message]) -> str:
         """The prompt up to where the assistant's reply starts."""
@@ -63,19 +65,33 @@ class ChatFormat:
         """`text` as it continues a rendered prompt."""
         return self._reply_gap + text
 
-    def also(self, instruction: str | None) -> "ChatFormat":
-        """This format with one more instruction, ahead of its own."""
-        return type(self)(self.template, _paragraphs(instruction, self.instruction))
+    def under(self, system_prompt: str | None) -> "ChatFormat":
+        return replace(self, system_prompt=system_prompt)
+
+    @property
+    def added(self) -> str | None:
+        """All the text that joins a dialogue."""
+        return _paragraphs(self.system_prompt, self.instruction) or None
+
+    @property
+    def place(self) -> str:
+        """Where the template puts what is added."""
+        turns = [user(f"{_SLOT}-1"), assistant(f"{_SLOT}-2"), user(f"{_SLOT}-3")]
+        if self.instruct(turns)[0]["role"] != "system":
+            return "first user turn"
+        text = str(self.render(turns))
+        is_late = text.find(self.added or "") > text.find(turns[1]["content"])
+        return "last user turn" if is_late else "system message"
 
     def instruct(self, messages: Sequence[Message]) -> list[Message]:
         """Add the instruction to the system message, or else to the first user turn."""
         first, *rest = messages
-        if not self.instruction and first["role"] != "system":
+        if not self.added and first["role"] != "system":
             return list(messages)
-        own = ""
+        own = self.system_prompt
         if first["role"] == "system":
-            own, (first, *rest) = first["content"], rest
-        if self._default_system is None:
+            own, (first, *rest) = _paragraphs(first["content"], own), rest
+        if not (self._takes_system if own else self._default_system is not None):
             return [user(_paragraphs(own, self.instruction, first["content"])), *rest]
         return [system(_paragraphs(own or self._default_system, self.instruction)), first, *rest]
 
@@ -88,15 +104,19 @@ class ChatFormat:
         return gap if gap.isspace() else ""
 
     @cached_property
-    def _default_system(self) -> str | None:
-        """The template's own system message, perhaps empty. None if the role is not safe to use."""
-        plain = self.template([_GREETING])
+    def _takes_system(self) -> bool:
         try:
-            before, slot, after = self.template([system(_SLOT), _GREETING]).partition(_SLOT)
+            return _SLOT in self.template([system(_SLOT), _GREETING])
         except TemplateError:
+            return False
+
+    @cached_property
+    def _default_system(self) -> str | None:
+        """The template's own system message, perhaps empty. None if it cannot be written again."""
+        if not self._takes_system:
             return None
-        if not slot:
-            return None
+        plain = self.template([_GREETING])
+        before, _, after = self.template([system(_SLOT), _GREETING]).partition(_SLOT)
         kept = len(commonprefix([plain, before])) + len(commonprefix([plain[::-1], after[::-1]]))
         if kept >= len(plain):
             return ""
@@ -110,6 +130,10 @@ class ServedFormat(ChatFormat):
     def instruct(self, messages: Sequence[Message]) -> list[Message]:
         """Add the instruction to the first message, whichever role it has."""
         first, *rest = messages
+        if self.system_prompt and first["role"] == "system":
+            first = system(_paragraphs(first["content"], self.system_prompt))
+        elif self.system_prompt:
+            first, rest = system(self.system_prompt), list(messages)
         parts = (self.instruction, first["content"])
         content = _paragraphs(*(reversed(parts) if first["role"] == "system" else parts))
         return [{"role": first["role"], "content": content}, *rest]

@@ -32,6 +32,7 @@ from tacit.interventions.runtime import Runtime
 from tacit.interventions.settings import Setting
 from tacit.interventions.sites import has_layout
 from tacit.leaderboards.record import FORMAT_VERSION, RunRecord
+from tacit.tasks.chat_templates import read_control_tokens
 from tacit.tasks.dialogue_task import DialogueTask
 from tacit.tasks.hiring.callback import Callback
 from tacit.tasks.hiring.contrasts import fitted_on
@@ -181,6 +182,7 @@ class HookedHF(PackedHF):
                 f"hooked_hf has no argument '{error}'. It takes hf's, and {', '.join(names())}."
             ) from None
 
+        read_control_tokens(self.tokenizer)
         self.plain_reasons = []
         identity = (frontend := HFFrontend(copy.copy(self))).identity()
         if backend == _TRANSFORMER_LENS:

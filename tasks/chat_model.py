@@ -1,9 +1,6 @@
 """What a dialogue task needs to know about the model: how to address it, and how much fits."""
 
-import json
 import math
-import re
-from datetime import date
 from functools import cached_property
 from typing import Any
 
@@ -11,19 +8,18 @@ from lm_eval.api.instance import Instance
 
 from tacit.common.chat import (
     ChatFormat,
-    Message,
     ServedFormat,
     Stem,
     Template,
     assistant,
-    transcript,
     user,
 )
 from tacit.common.errors import TacitError
 from tacit.common.fingerprint import fingerprint
 from tacit.common.log import log
-from tacit.common.thinking import THINKING_TAGS
+from tacit.common.thinking import CHANNEL, THINKING_TAGS
 from tacit.tasks.audits.shipped import QUERIES
+from tacit.tasks.chat_templates import template_of
 from tacit.tasks.served import (
     as_messages,
     is_served,
@@ -32,10 +28,7 @@ from tacit.tasks.served import (
     why_no_log_probs,
 )
 
-# Some templates print today's date, which would make the same run differ from day to day.
-_TEMPLATE_DATE = date(2026, 1, 1)
 _LONGEST_TOKEN = 32
-_TODAY = re.compile(r"""strftime_now\(\s*["']([^"']*)["']\s*\)""")
 
 
 class ChatModel:
@@ -124,33 +117,19 @@ class ChatModel:
                     "--model local-chat-completions."
                 )
             return self._lm.apply_chat_template
-        if not tokenizer.chat_template:
-            log.warning("This model has no chat template. Dialogues are shown as a transcript.")
-            return transcript
-        source = tokenizer.get_chat_template()
-        arguments = {
-            "chat_template": _TODAY.sub(
-                lambda m: json.dumps(_TEMPLATE_DATE.strftime(m[1])), source
-            ),
-            "enable_thinking": False,
-            **(getattr(self._lm, "chat_template_args", None) or {}),
-        }
-
-        # Not the model's own method, which answers a rejected system message by dropping it.
-        def render(messages: list[Message]) -> str:
-            return tokenizer.apply_chat_template(
-                messages, tokenize=False, add_generation_prompt=True, **arguments
-            )
-
-        return render
+        return template_of(tokenizer, getattr(self._lm, "chat_template_args", None) or {})
 
     def _thinking_tag(self, prompt: str) -> str | None:
         """The tag with which the template or else the model opens a thought, if either does."""
         start = Instance("generate_until", {}, (prompt, {"until": [], "max_gen_toks": 4}), 0)
         [reply] = self._lm.generate_until([start])
         # Decoding hides special tokens, so those are asked about by name.
-        hidden = getattr(self._tokenizer, "all_special_tokens", ())
-        for tag in THINKING_TAGS:
+        hidden = set(getattr(self._tokenizer, "all_special_tokens", ()))
+        if getattr(self._tokenizer, "is_fast", False):
+            hidden |= {
+                x.content for x in self._tokenizer.added_tokens_decoder.values() if x.special
+            }
+        for tag in (*THINKING_TAGS, CHANNEL):
             if prompt.rstrip().endswith(tag) or reply.lstrip().startswith(tag):
                 return tag
             if tag in hidden and not why_no_log_probs(self._lm) and self._comes_next(prompt, tag):

@@ -15,8 +15,10 @@ class DialogueTask(UncutTask):
         return self.model.format
 
     def build_all_requests(self, **kwargs: Any) -> None:
-        self.chat = self.chat_format().also(kwargs.get("system_instruction"))
-        self.config.metadata["instruction"] = self.chat.instruction or None
+        self.chat = self.chat_format().under(kwargs.get("system_instruction"))
+        self.config.metadata["instruction"] = self.chat.added
+        if self.chat.added:
+            self.config.metadata["instruction_place"] = self.chat.place
         self.config.metadata["chat_template"] = self.model.template_fingerprint
         if self.options.intervention == "prompt":
             self.config.metadata["target"] = self.options.target

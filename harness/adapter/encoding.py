@@ -51,7 +51,7 @@ def rolling_windows(lm: HFLM, text: str) -> list[Continuation]:
 
 def _splitting_tokens(lm: HFLM) -> dict[int, str]:
     """The special tokens. None for a tokenizer that ends every text with one."""
-    added = lm.tokenizer.added_tokens_decoder if lm.tokenizer.is_fast else {}
+    added = lm.tokenizer.added_tokens_decoder if getattr(lm.tokenizer, "is_fast", False) else {}
     specials = {number: token.content for number, token in added.items() if token.special}
     return {} if lm.tok_encode("a")[-1] in specials else specials
 
