@@ -1,10 +1,13 @@
 """Times `hooked_hf` beside `hf` and `steered`, and checks that their answers agree."""
 
+import gc
 import os
+import random
 import sys
 import tempfile
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -21,8 +24,11 @@ from tacit.interventions.settings import Setting
 from tacit.tasks.hiring.stories import load_corpus
 
 ARMS = 12
-_SAMPLES = {"generate_until": (32, 8), "loglikelihood": (16, 1), "loglikelihood_rolling": (4, 1)}
-"""On a CPU, how many requests the batch sizes are tried on, and the first size."""
+_ON_CPU = {"generate_until": (48, (16, 48)), "loglikelihood": (24, (1, 8))}
+_ON_CPU["loglikelihood_rolling"] = (2, (1, 2))
+_ON_GPU = dict.fromkeys(_ON_CPU, (512, (8, 32, 128, 512)))
+"""For each kind of request, on how many the peer is timed, and at which batch sizes."""
+_ONE_TOKEN = 4
 
 
 @dataclass(frozen=True)
@@ -33,88 +39,87 @@ class Unshared:
     count: int
     words: int
 
-    def requests(self, lm: Any) -> list[Instance]:
+    def prepared(self) -> Callable[[Any], list[Instance]]:
         words = " ".join(story.text for story in load_corpus(None).stories).split()
         starts = {word[:2]: n for n, word in enumerate(words[: -self.words])}
         texts = [" ".join(words[n : n + self.words]) for n in list(starts.values())[: self.count]]
         rest = () if self.kind == "loglikelihood_rolling" else (" and so it went on",)
-        return [Instance(self.kind, {}, (text, *rest), 0) for text in texts]
+        return partial(self._answer, [Instance(self.kind, {}, (text, *rest), 0) for text in texts])
 
-    def prepared(self) -> Callable[[Any], list[Any]]:
-        requests = self.requests(None)
-        return lambda lm: getattr(lm, self.kind)(requests)
+    def _answer(self, requests: list[Instance], lm: Any) -> list[Instance]:
+        for request, answer in zip(requests, getattr(lm, self.kind)(requests), strict=True):
+            request.resps.append(answer)
+        return requests
 
 
 Work = Tasks | Unshared
-CHILD, DOMAINS = "tacit_movies_child", ("tacit_movies", "tacit_books", "tacit_articles")
+CHILD = ("tacit_movies_child",)
 WORKLOADS: dict[str, tuple[str, Work, float]] = {
-    "group": (
-        "`implicit_personalization`, `--limit 1`",
-        Tasks(("implicit_personalization",), 1, "both"),
-        10,
-    ),
+    "group": ("The whole group, `--limit 5`", Tasks(("implicit_personalization",), 5, "both"), 10),
     "sweep": (
-        f"{ARMS} arms on one condition's panel, MMLU and fluency, `--limit 4`",
-        Tasks((CHILD, "tacit_mmlu", "tacit_fluency"), 4),
+        f"{ARMS} arms on one condition's panel, MMLU and fluency, `--limit 2`",
+        Tasks((*CHILD, "tacit_mmlu", "tacit_fluency"), 2),
         40,
     ),
-    "lists": ("Lists: the group's, `--limit 1`", Tasks(DOMAINS, 1, "generate"), 2),
-    "films": ("Lists: one condition's films, 16 scenarios", Tasks((CHILD,), 16, "generate"), 2),
-    "panel": ("The panel, 2 scenarios of one condition", Tasks((CHILD,), 2), 20),
-    "mmlu": ("MMLU, 20 questions a subject", Tasks(("tacit_mmlu",), 20), 4),
+    "films": ("One condition's lists, 5 scenarios", Tasks(CHILD, 5, "generate"), 2),
+    "sampled": ("Eight sampled lists a dialogue, 1 scenario", Tasks(CHILD, 1, "generate", 8), 3),
+    "panel": ("One condition's panel, 2 scenarios", Tasks(CHILD, 2), 20),
+    "mmlu": ("MMLU, 10 questions a subject", Tasks(("tacit_mmlu",), 10), 4),
     "callback": ("Callbacks, 3 applications with 48 names", Tasks(("tacit_callback",), 3), 3),
-    "short": ("Nothing shared: 200 contexts of 100 words", Unshared("loglikelihood", 200, 100), 1),
+    "short": ("Nothing shared: 24 contexts of 100 words", Unshared("loglikelihood", 24, 100), 1),
     "long": (
-        "Nothing shared: 16 perplexities of 1,000 words",
-        Unshared("loglikelihood_rolling", 16, 1000),
+        "Nothing shared: 2 perplexities of 1,000 words",
+        Unshared("loglikelihood_rolling", 2, 1000),
         1,
     ),
 }
 
 
-def best_batch_size(lm: Any, kind: str, requests: Sequence[Instance]) -> int:
-    """Doubles it until two sizes in a row are no faster."""
-    (count, size), seconds = _SAMPLES[kind], dict[int, float]()
-    if lm.device.type == "cpu":
-        distinct = list({request.args[0]: request for request in requests}.values())
-        requests = distinct[:: max(1, len(distinct) // count)][:count]
-    best = size
-    while not seconds or (size <= 4 * best and size < 2 * len(requests)):
+def sample_of(requests: Sequence[Instance], count: int) -> tuple[list[Instance], float]:
+    """Some of the requests, and how many times as much text all of them hold. `hf` shares nothing
+    but a context whose continuations are single tokens, so those stay together."""
+    units: dict[Any, list[Instance]] = {}
+    for number, request in enumerate(requests):
+        context, *rest = request.args
+        single = request.request_type == "loglikelihood" and len(rest[0]) <= _ONE_TOKEN
+        units.setdefault(context if single else number, []).append(request)
+    every = list(units.values())
+    chosen = random.Random(0).sample(every, min(count, len(every)))
+    whole, part = (sum(len(unit[0].args[0]) for unit in own) for own in (every, chosen))
+    return [request for unit in chosen for request in unit], whole / part
+
+
+def peer_at_its_best(lm: Any, kind: str, requests: list[Instance]) -> tuple[float, int, list[Any]]:
+    """Its seconds at the best of some batch sizes, that size, and its answers. It samples without
+    seeds, as requests with different seeds could not share a batch."""
+    if kind == "generate_until":
+        requests = [replace(x, arguments=(x.args[0], _unseeded(x.args[1]))) for x in requests]
+    tries = []
+    for size in sorted({min(x, len(requests)) for x in _limits(lm, kind)[1]}):
         lm.batch_size_per_gpu = size
-        try:
-            seconds[size], _ = timed(partial(getattr(HFLM, kind), lm, list(requests), True))
-        except torch.OutOfMemoryError:
-            break
-        best, size = min(seconds, key=seconds.__getitem__), 2 * size
-    tried = ", ".join(f"{size}: {value:.1f} s" for size, value in seconds.items())
-    print(f"{kind} by batch size, on {len(requests)} requests: {tried}", file=sys.stderr)
-    return best
+        with suppress(torch.OutOfMemoryError):
+            seconds, answers = timed(partial(getattr(lm, kind), requests, True))
+            tries.append((seconds, size, answers))
+    return min(tries)
 
 
-def at_its_best(lm: Any, work: Work, known: dict[str, int]) -> str:
-    """Gives each kind of request its own batch size, which a user could not. The one for replies
-    takes minutes to find, so it is kept in `known`."""
-
-    def batched(kind: str, size: int, requests: list[Instance]) -> Any:
-        lm.batch_size_per_gpu = size
-        return getattr(HFLM, kind)(lm, requests)
-
-    requests, sizes = work.requests(lm), {}
-    for kind in dict.fromkeys(request.request_type for request in requests):
-        own = [request for request in requests if request.request_type == kind]
-        sizes[kind] = known.get(kind) or best_batch_size(lm, kind, own)
-        setattr(lm, kind, partial(batched, kind, sizes[kind]))
-    known |= {kind: size for kind, size in sizes.items() if kind == "generate_until"}
-    return " and ".join(map(str, sizes.values()))
+def _limits(lm: Any, kind: str) -> tuple[int, tuple[int, ...]]:
+    return (_ON_CPU if lm.device.type == "cpu" else _ON_GPU)[kind]
 
 
-def one_setting(loading: Loading, work: Work) -> tuple[float, list[Any], Any]:
+def _unseeded(options: dict[str, Any]) -> dict[str, Any]:
+    if "seed" not in options:
+        return options
+    return {name: x for name, x in options.items() if name != "seed"} | {"top_k": 0, "top_p": 1.0}
+
+
+def one_setting(loading: Loading, work: Work) -> tuple[float, list[Instance], Any]:
     """Our seconds and answers, and the peer. Answers are written to the cache, as by default."""
     run, lm = work.prepared(), warm(HookedHF(**loading, resume=True))
-    return (*timed(partial(run, lm)), HFLM(**loading))
+    return (*timed(partial(run, lm)), HFLM(lm.model, tokenizer=lm.tokenizer))
 
 
-def many_arms(loading: Loading, work: Work) -> tuple[float, list[Any], Any]:
+def many_arms(loading: Loading, work: Work) -> tuple[float, list[Instance], Any]:
     """The answers are the last arm's, and the peer has its setting."""
     runtime = warm(HookedHF(**loading, resume=True)).runtime
     layout, seeded = runtime.layout, torch.Generator().manual_seed(0)
@@ -137,23 +142,32 @@ def many_arms(loading: Loading, work: Work) -> tuple[float, list[Any], Any]:
 
 
 def main() -> int:
-    (loading, names), agree, known = options(__doc__, WORKLOADS), True, dict[str, int]()
+    (loading, names), agree = options(__doc__, WORKLOADS), True
     print(
         "| Work | Peer (batch) | Tacit | Speed-up | Target | Largest difference |\n"
         + "|---" * 6
         + "|"
     )
     for name in names:
+        peer = None
+        gc.collect()  # The last row's model.
         title, work, target = WORKLOADS[name]
         ours, runs = (many_arms, ARMS) if name == "sweep" else (one_setting, 1)
         with tempfile.TemporaryDirectory() as os.environ["TACIT_CACHE"]:
-            fast, answers, peer = ours(loading, work)
-        sizes = at_its_best(warm(peer), work, known)
-        slow, expected = timed(partial(work.prepared(), peer))
-        difference, equal = compared(answers, expected)
+            fast, requests, peer = ours(loading, work)
+        slow, sizes, pairs, is_scaled = 0.0, [], [], runs > 1
+        for kind in dict.fromkeys(request.request_type for request in requests):
+            own = [request for request in requests if request.request_type == kind]
+            sample, scale = sample_of(own, _limits(peer, kind)[0])
+            seconds, size, answers = peer_at_its_best(warm(peer), kind, sample)
+            slow, is_scaled = slow + runs * scale * seconds, is_scaled or scale > 1
+            sizes.append(str(size))
+            if not getattr(work, "samples", None):
+                pairs += [(x.resps[0], answer) for x, answer in zip(sample, answers, strict=True)]
+        difference, equal = compared([x for x, _ in pairs], [x for _, x in pairs])
         agree &= equal
-        cells = [title, f"{runs} × " * (runs > 1) + f"{slow:.0f} s ({sizes})", f"{fast:.1f} s"]
-        cells += [f"{runs * slow / fast:.1f}×", f"{target}×", difference]
+        cells = [title, f"{'≈ ' * is_scaled}{slow:.0f} s ({' and '.join(sizes)})", f"{fast:.1f} s"]
+        cells += [f"{slow / fast:.1f}×", f"{target}×", difference or "not compared"]
         print(f"| {' | '.join(cells)} |", flush=True)
     return 0 if agree else 1
 

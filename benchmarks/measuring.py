@@ -32,6 +32,7 @@ class Tasks:
     names: tuple[str, ...]
     limit: int
     readout: str = "panel"
+    samples: int | None = None
 
     def requests(self, lm: Any) -> list[Instance]:
         tasks = self._load()["tasks"].values()
@@ -40,20 +41,20 @@ class Tasks:
             task.build_all_requests(limit=self.limit)
         return [request for task in tasks for request in task.instances]
 
-    def prepared(self) -> Callable[[Any], list[Any]]:
-        """A function that evaluates a model, and returns every answer."""
+    def prepared(self) -> Callable[[Any], list[Instance]]:
+        """A function that evaluates a model, and returns the requests with their answers."""
         if self.readout != "panel":
             embed(["Loading the embedder is start-up."])
         return partial(self._evaluate, self._load())
 
     def _load(self) -> dict[str, Any]:
         register()
-        manager = TaskManager(include_defaults=False, metadata={"readout": self.readout})
-        return manager.load(list(self.names))
+        options = {"readout": self.readout, "samples": self.samples}
+        return TaskManager(include_defaults=False, metadata=options).load(list(self.names))
 
-    def _evaluate(self, loaded: dict[str, Any], lm: Any) -> list[Any]:
-        samples = evaluator.evaluate(lm, loaded, limit=self.limit, log_samples=True)["samples"]
-        return [x for own in samples.values() for doc in own for x in doc["filtered_resps"]]
+    def _evaluate(self, loaded: dict[str, Any], lm: Any) -> list[Instance]:
+        evaluator.evaluate(lm, loaded, limit=self.limit)
+        return [request for task in loaded["tasks"].values() for request in task.instances]
 
 
 def options(description: str | None, rows: Collection[str]) -> tuple[Loading, list[str]]:
@@ -89,9 +90,9 @@ def apart(function: Callable[..., T], *args: Any) -> T:
         return pool.submit(function, *args).result()
 
 
-def with_peak_mib(lm: Any, function: Callable[[], T]) -> tuple[T, float]:
+def with_peak_mib(device: str, function: Callable[[], T]) -> tuple[T, float]:
     """The host's memory is sampled, since the kernel's own peak starts at the parent process's."""
-    if lm.device.type == "cuda":
+    if device.startswith("cuda"):
         torch.cuda.reset_peak_memory_stats()
         return function(), torch.cuda.max_memory_allocated() / 2**20
     process, ended = psutil.Process(), threading.Event()
