@@ -3,13 +3,16 @@
 import inspect
 import re
 from collections.abc import Mapping
+from contextlib import AbstractContextManager, nullcontext
 from typing import Any
+from unittest.mock import patch
 
 import torch
 import transformers
 from accelerate.utils import get_max_memory
 from lm_eval.models.huggingface import HFLM
-from transformers import BitsAndBytesConfig, PretrainedConfig, PreTrainedModel
+from safetensors import safe_open
+from transformers import BitsAndBytesConfig, PretrainedConfig, PreTrainedModel, modeling_utils
 from transformers.models.auto import modeling_auto
 from transformers.quantizers import AutoQuantizationConfig
 
@@ -93,7 +96,8 @@ class LoadedHF(HFLM):
                 )
             kwargs["quantization_config"] = self._quantization
         try:
-            super()._create_model(*args, **kwargs)
+            with _without_mmap() if kwargs.get("dtype") == "float32" else nullcontext():
+                super()._create_model(*args, **kwargs)
         except ImportError as error:
             if kwargs["quantization_config"] is None:
                 raise
@@ -107,6 +111,15 @@ def pick_device(asked: str | None) -> str:
     if torch.cuda.is_available():
         return "cuda:0" if asked == "cuda:0" else "cuda"
     return "mps" if torch.backends.mps.is_available() else "cpu"
+
+
+def _without_mmap() -> AbstractContextManager[Any]:
+    """A mapped 16-bit checkpoint stays in memory beside its float32 copy until all is loaded."""
+
+    def opened(*args: Any, **kwargs: Any) -> Any:
+        return safe_open(*args, **kwargs | {"backend": "pread"})
+
+    return patch.object(modeling_utils, "safe_open", opened)
 
 
 def _wrapper_class(config: PretrainedConfig) -> Any:
