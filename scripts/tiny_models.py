@@ -27,14 +27,17 @@ _NAMES_BY_SIZE = (
     (4, "num_experts num_local_experts n_routed_experts moe_num_experts"),
     (4, "rotary_dim qk_rope_head_dim qk_nope_head_dim"),
     (2, "num_key_value_heads linear_num_key_heads num_experts_per_tok moe_topk moe_k"),
-    (2, "pad_token_id"),
+    (2, "pad_token_id attn_layer_period num_experts_per_token"),
+    (1, "attn_layer_offset n_shared_experts"),
     (1, "n_group topk_group n_groups mamba_n_groups first_k_dense_replace eos_token_id"),
     (0, "bos_token_id"),
 )
 SIZES = {name: size for size, names in _NAMES_BY_SIZE for name in names.split()}
 _FILLED = {"head_dim", "num_key_value_heads", "num_experts_per_tok", "n_routed_experts", "n_group"}
 _FILLED |= {"topk_group", "num_experts", "num_local_experts", "pad_token_id", "eos_token_id"}
+_FILLED |= {"n_shared_experts"}
 """Those that are set even where a type's default is None."""
+_SET = {"is_decoder": True, "attn_layer_indices": [1, 3]}
 
 
 def build(kind: str, **overrides: Any) -> Any:
@@ -87,6 +90,12 @@ def _shrunk(
         elif isinstance(value, list) and len(value) == layers:
             kinds = list({str(x): x for x in value}.values())
             values[name] = [sizes.get(name, x) for x in (kinds * LAYERS)[:LAYERS]]
-        elif name == "is_decoder":
-            values[name] = True
+        elif name in _SET:
+            values[name] = _SET[name]
+    if "kv_lora_rank" in values:
+        values["num_key_value_heads"] = HEADS
+    if set(values.get("layer_types", ())) == {"linear_attention"} and hasattr(
+        config, "attention_dropout"
+    ):
+        values["layer_types"] = ["linear_attention", "full_attention"] * 2
     return type(config)(**values | overrides)

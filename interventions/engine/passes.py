@@ -32,6 +32,10 @@ class Pass:
     path: Callable[[int], Ints] | None = None
 
 
+Passes = Callable[[Any, Tree, int], Iterator[Pass]]
+"""Of a model, a tree and the most new tokens in a pass."""
+
+
 def packed_passes(model: Any, tree: Tree, budget: int) -> Iterator[Pass]:
     """`budget` nodes at a time in one row, under a tree mask. The cache holds their ancestors."""
     tensor = partial(to_device, device=model.device)
@@ -53,34 +57,70 @@ def packed_passes(model: Any, tree: Tree, budget: int) -> Iterator[Pass]:
 def forked_passes(model: Any, tree: Tree, budget: int) -> Iterator[Pass]:
     """For layers that no mask can steer, such as recurrent ones: the model's state is copied
     wherever the tree forks. Short ends are run as a batch, padded on the right."""
-    name = "cache_params" if accepts(model, "cache_params") else CACHE
-
-    def one(nodes: Ints, state: DynamicCache) -> Pass:
-        inputs = {name: state, "use_cache": True}
-        if accepts(model, "position_ids"):
-            positions = tree.depths[nodes[:, :1]] + np.arange(nodes.shape[1])
-            inputs["position_ids"] = to_device(positions, model.device)
-        return Pass(nodes, inputs)
 
     def below(first: int, stop: int, state: DynamicCache) -> Iterator[Pass]:
-        ends, trunks = list[Ints](), list[int]()
-        for root in tree.roots(first, stop):
-            if paths := _short_paths(tree, root, min(_LONGEST_IN_BATCH, budget)):
-                ends += paths
-            else:
-                trunks.append(root)
+        ends, trunks = _ends_and_trunks(tree, first, stop, budget)
         for nodes in _batches(ends, int(tree.depths[first]), budget):
-            yield one(nodes, _fork(state, len(nodes), model.device))
-        for root in trunks:
-            own = state if root == trunks[-1] else _fork(state, 1, model.device)
-            end = int(tree.ends[root])
-            fork = root + int(np.argmax(np.append(tree.ends[root:end], 0) != end))
+            yield _from_state(model, tree, nodes, _fork(state, len(nodes), model.device))
+        for root, fork, end in trunks:
+            own = state if root == trunks[-1][0] else _fork(state, 1, model.device)
             for start in range(root, fork, budget):
-                yield one(np.arange(start, min(start + budget, fork))[None], own)
+                yield _from_state(
+                    model, tree, np.arange(start, min(start + budget, fork))[None], own
+                )
             if fork < end:
                 yield from below(fork, end, own)
 
     return below(0, len(tree), DynamicCache(config=model.config))
+
+
+def stepped_passes(model: Any, tree: Tree, budget: int) -> Iterator[Pass]:
+    """For a state that goes on by single tokens only, as Mamba's does. A prefix that has short ends
+    is read in one pass from its start, and the ends then advance side by side."""
+
+    def below(first: int, stop: int) -> Iterator[Pass]:
+        ends, trunks = _ends_and_trunks(tree, first, stop, budget)
+        state, every = DynamicCache(config=model.config), np.arange(len(tree))
+        prefix = _path(tree, every, first)[:-1] if first < stop else _path(tree, every, first - 1)
+        if len(prefix) and (ends or not trunks):
+            yield _from_state(model, tree, prefix[None], state)
+        for nodes in _batches(ends, len(prefix), budget):
+            own = _fork(state, len(nodes), model.device)
+            for column in np.hsplit(nodes, nodes.shape[1]):
+                yield _from_state(model, tree, column, own)
+        del state
+        for _, fork, end in trunks:
+            yield from below(fork, end)
+
+    return below(0, len(tree))
+
+
+def cache_argument(model: Any) -> str:
+    return "cache_params" if accepts(model, "cache_params") else CACHE
+
+
+def _from_state(model: Any, tree: Tree, nodes: Ints, state: DynamicCache) -> Pass:
+    inputs = {cache_argument(model): state, "use_cache": True}
+    if accepts(model, "position_ids"):
+        positions = tree.depths[nodes[:, :1]] + np.arange(nodes.shape[1])
+        inputs["position_ids"] = to_device(positions, model.device)
+    return Pass(nodes, inputs)
+
+
+def _ends_and_trunks(
+    tree: Tree, first: int, stop: int, budget: int
+) -> tuple[list[Ints], list[tuple[int, int, int]]]:
+    """Of the subtrees from `first` up to `stop`: the paths of the short ones, and for each other
+    its root, the node after its first fork, and its end."""
+    ends, trunks = list[Ints](), []
+    for root in tree.roots(first, stop):
+        if paths := _short_paths(tree, root, min(_LONGEST_IN_BATCH, budget)):
+            ends += paths
+        else:
+            end = int(tree.ends[root])
+            fork = root + int(np.argmax(np.append(tree.ends[root:end], 0) != end))
+            trunks.append((root, fork, end))
+    return ends, trunks
 
 
 def _path(tree: Tree, held: Ints, node: int) -> Ints:

@@ -5,8 +5,9 @@ inputs would show is read from the model's configuration.
 """
 
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 from weakref import WeakKeyDictionary
 
@@ -18,7 +19,13 @@ from transformers.cache_utils import DynamicLayer
 
 from tacit.interventions.engine.attention import IMPLEMENTATIONS, TreeMask
 from tacit.interventions.engine.forward import forward, to_device
-from tacit.interventions.engine.passes import CACHE, Pass, forked_passes, packed_passes
+from tacit.interventions.engine.passes import (
+    CACHE,
+    Passes,
+    forked_passes,
+    packed_passes,
+    stepped_passes,
+)
 from tacit.interventions.engine.rows import RowCache
 from tacit.interventions.engine.tree import Branch, build_tree
 from tacit.interventions.layouts import is_bridged
@@ -33,17 +40,21 @@ _MASKED_LAYERS = {"full_attention", "sliding_attention", "chunked_attention"}
 class Support:
     """What the engine may do with a model.
 
-    It packs trees unless `why_not_packed` gives a reason. It may still copy the model's state at
-    each fork, if it `forks`. Sequences of more than `longest` tokens get passes of their own.
+    It packs trees unless `why_not_packed` gives a reason. Its `passes` may then still share a
+    prefix, by copying the model's state. Sequences of more than `longest` tokens run alone.
     """
 
     why_not_packed: str | None
-    forks: bool = False
+    passes: Passes = packed_passes
     longest: int = 0
     shares_rows: bool = False
     """Whether several replies can attend to one copy of their prompt's keys and values."""
     token_bytes: int = 0
     """The size of one token's keys and values, in all layers."""
+
+    @property
+    def forks(self) -> bool:
+        return self.passes is not packed_passes
 
 
 _PROVED: WeakKeyDictionary[nn.Module, dict[Any, Support]] = WeakKeyDictionary()
@@ -72,11 +83,13 @@ def _prove(model: Any) -> Support:
         or _failure("a batch of replies", lambda: probe.writes(shared=False))
     )
     if reason:
-        forks = not _failure("a copied state", lambda: probe.walks(forked_passes))
-        return Support(reason, forks, longest if forks else 0)
+        for passes in (forked_passes, stepped_passes):
+            if not _failure("a copied state", partial(probe.walks, passes)):
+                return Support(reason, passes, longest)
+        return Support(reason)
     shares_rows = not _failure("a shared row", lambda: probe.writes(shared=True))
     size = sum(layer.keys.nbytes + layer.values.nbytes for layer in probe.prefix.layers)
-    return Support(None, False, longest, shares_rows, size // _PREFIX)
+    return Support(None, packed_passes, longest, shares_rows, size // _PREFIX)
 
 
 def _failure(what: str, check: Callable[[], bool]) -> str | None:
@@ -137,7 +150,7 @@ class _Probe:
         self._wanted = self._model(input_ids=self._tokens, use_cache=False).logits.float()
         return True
 
-    def walks(self, passes: Callable[..., Iterator[Pass]]) -> bool:
+    def walks(self, passes: Passes) -> bool:
         tree = build_tree(
             (n, Branch.of(x, 0, _LENGTH)) for n, x in enumerate(self._tokens.tolist())
         )
@@ -145,7 +158,7 @@ class _Probe:
         for own in passes(self._model, tree, _BUDGET):
             tokens = to_device(tree.tokens[own.nodes], self._model.device)
             logits = forward(self._model, tokens, range(tokens.shape[1]), **own.inputs)
-            found[own.nodes.ravel()] = logits.flatten(0, 1).to(found.device)
+            found[own.nodes.ravel()] = logits.flatten(0, 1).to(found.device)  # None is padded.
         reads = tree.reads
         return self._equal(found[reads.nodes], self._wanted[reads.branches, reads.offsets])
 

@@ -18,7 +18,7 @@ from tacit.common.log import log
 from tacit.interventions.edits import Edit
 from tacit.interventions.engine.forward import forward, to_device
 from tacit.interventions.engine.memory import row_tokens, usual_budget
-from tacit.interventions.engine.passes import CACHE, Pass, forked_passes, packed_passes
+from tacit.interventions.engine.passes import CACHE, Pass
 from tacit.interventions.engine.probe import Support, support_of
 from tacit.interventions.engine.tree import Branch, Ints, Tree, build_tree, shared_lengths
 from tacit.interventions.hooks import Hook, attached
@@ -125,10 +125,9 @@ class Engine:
         trees = [build_tree(shared)] if shared else []
         total, done = sum(map(len, trees)) + sum(len(branches[number]) for number in alone), 0
         progress(done, total)
-        passes = forked_passes if self.support.forks else packed_passes
         for tree in trees:
             unread = np.ones(len(tree), bool)
-            for own in passes(self.model, tree, min(self.token_budget, longest)):
+            for own in self.support.passes(self.model, tree, min(self.token_budget, longest)):
                 yield self._pass(tree, own, unread, hooks)
                 progress(done := len(tree) - int(unread.sum()), total)
         for number in sorted(alone):

@@ -49,7 +49,8 @@ class Reads:
 
     def among(self, nodes: Ints) -> "Reads":
         """Those that lie at some sorted `nodes`."""
-        part = np.arange(*np.searchsorted(self.nodes, [nodes[0], nodes[-1] + 1]))
+        span = [nodes[0], nodes[-1] + 1] if len(nodes) else [0, 0]
+        part = np.arange(*np.searchsorted(self.nodes, span))
         part = part[np.isin(self.nodes[part], nodes)]
         return Reads(self.nodes[part], self.branches[part], self.offsets[part])
 

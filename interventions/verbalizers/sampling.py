@@ -10,6 +10,8 @@ import torch
 from torch import Tensor
 from transformers import DynamicCache
 
+from tacit.common.errors import TacitError
+from tacit.interventions.engine.passes import cache_argument, stepped_passes
 from tacit.interventions.engine.runner import Engine
 
 Put = Callable[[Tensor], Tensor]
@@ -48,7 +50,7 @@ class Verbalizer:
                 break
             if len(going) < len(active):
                 with torch.inference_mode():
-                    cache.batch_select_indices(going)
+                    cache.reorder_cache(self.engine.tensor(going))
                 active = [active[n] for n in going]
             logits = self._forward([replies[row][-1:] for row in active], cache)
         return [self.tokenizer.decode(reply, skip_special_tokens=True) for reply in replies]
@@ -59,19 +61,23 @@ class Verbalizer:
         def put(hidden: Tensor) -> Tensor:
             return torch.cat([vectors.to(hidden)[:, None], hidden[:, 1:]], 1)
 
-        cache = DynamicCache()
+        cache = DynamicCache(config=self.engine.model.config)
+        if self.engine.support.passes is stepped_passes:
+            raise TacitError(
+                "This model cannot go on from a prompt that it has partly read, which writing "
+                f"about an activation needs: {self.engine.support.why_not_packed}."
+            )
         if self.slot:
             self._forward([self.prompt[: self.slot]], cache)
             with torch.inference_mode():
-                cache.batch_repeat_interleave(len(vectors))
+                cache.reorder_cache(self.engine.tensor([0] * len(vectors)))
         with self.injecting(put):
             return cache, self._forward([self.prompt[self.slot :]] * len(vectors), cache)
 
     def _forward(self, tokens: Sequence[Sequence[int]], cache: DynamicCache) -> Tensor:
         batch, last = self.engine.tensor(tokens), [len(tokens[0]) - 1]
-        return self.engine.forward(batch, batch * 0, last, past_key_values=cache, use_cache=True)[
-            :, 0
-        ]
+        inputs = {cache_argument(self.engine.model): cache, "use_cache": True}
+        return self.engine.forward(batch, batch * 0, last, **inputs)[:, 0]
 
     def _ends(self, reply: list[int]) -> bool:
         ends = self.engine.model.generation_config.eos_token_id

@@ -30,6 +30,7 @@ AFTER_ONE_PREFIX = [(tiny.tokens(112), [3 + n, 5, 6]) for n in range(16)]
         ("gpt_neo", SITES, "copied state"),
         ("mpt", ("resid_post",), "copied state"),
         ("mamba2", ("resid_post",), "copied state"),
+        ("jamba", SITES, "copied state"),
         ("openai-gpt", ("resid_post",), "plain"),
     ],
 )
@@ -38,7 +39,7 @@ def test_what_the_probe_grants_holds_on_longer_sequences(kind, sites, sharing):
     assert (row.sites, row.sharing) == (sites, sharing)
 
 
-@pytest.mark.parametrize("name", ["llama4", "gemma4_moe", "gpt_oss", "qwen3_5"])
+@pytest.mark.parametrize("name", ["llama4", "gemma4_moe", "gpt_oss", "qwen3_5", "mamba"])
 def test_a_shared_prefix_is_read_once(name):
     engine, read = tiny.hooked(model := tiny.model(name)).engine, []
     with model.get_input_embeddings().register_forward_pre_hook(lambda m, a: read.append(a[0])):
@@ -58,6 +59,17 @@ def test_a_copied_state_is_exact_on_any_tree(pairs, budget, site):
     engine = Engine(model, (edit,), budget)
     assert engine.support.forks
     assert scores(engine, pairs) == expected_scores(model, pairs, edit)
+
+
+@settings(max_examples=10)
+@given(
+    st.lists(st.tuples(*[st.lists(st.integers(3, 5), min_size=1, max_size=8)] * 2), min_size=1),
+    st.integers(1, 12),
+)
+def test_a_state_that_goes_on_by_single_tokens_is_exact_on_any_tree(pairs, budget):
+    engine = Engine(model := tiny.model("mamba"), token_budget=budget)
+    assert engine.support.forks
+    assert scores(engine, pairs) == expected_scores(model, pairs)
 
 
 def test_activations_are_read_from_the_right_row_of_a_batch():

@@ -54,7 +54,7 @@ def test_an_nla_reads_its_vector_at_the_marker(name, tmp_path):
     assert verbalizer.write(VECTORS, SEEDS, 0) == expected
 
 
-@pytest.mark.parametrize("name", SOME)
+@pytest.mark.parametrize("name", [*SOME, "qwen3_5"])
 def test_patchscopes_replaces_the_placeholders_output_once(name, monkeypatch):
     monkeypatch.setattr(patchscopes, "PROMPT", "a: x")  # A tiny model ignores one token of many.
     model, tokenizer = tiny.model(name), tiny.tokenizer()
