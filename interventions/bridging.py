@@ -4,17 +4,16 @@ Its bridge wraps the model's modules in place, so the model's own `forward` and 
 through it. Sites are found and proved on the wrapped model as on any other.
 """
 
-from typing import Any
-
 import torch
 from torch import Tensor
+from transformers import PreTrainedModel
 
 from tacit.common.errors import TacitError
 from tacit.interventions.layouts import BRIDGED, is_bridged, without_adapter
 from tacit.interventions.precision import agree, probe_tokens
 
 
-def bridge(model: Any) -> None:
+def bridge(model: PreTrainedModel) -> None:
     if is_bridged(model := without_adapter(model)):
         return
     try:
@@ -35,5 +34,5 @@ def bridge(model: Any) -> None:
 
 
 @torch.inference_mode()
-def _logits(model: Any) -> Tensor:
+def _logits(model: PreTrainedModel) -> Tensor:
     return model(input_ids=probe_tokens(model, 1, 4), use_cache=False).logits

@@ -2,9 +2,9 @@
 
 import re
 from dataclasses import dataclass
-from typing import Any
 
 from torch import nn
+from transformers import PreTrainedModel
 
 from tacit.common.errors import TacitError, one_of
 
@@ -63,11 +63,11 @@ class Layout:
             )
 
 
-def is_bridged(model: Any) -> bool:
+def is_bridged(model: PreTrainedModel) -> bool:
     return BRIDGED in vars(without_adapter(model))
 
 
-def without_adapter(model: Any) -> Any:
+def without_adapter(model: PreTrainedModel) -> PreTrainedModel:
     return model.get_base_model() if hasattr(model, "get_base_model") else model
 
 

@@ -7,13 +7,14 @@ from typing import Any
 import torch
 from accelerate.utils import align_module_device
 from torch import Tensor, nn
+from transformers import PreTrainedModel
 
 _ROWS_AT_ONCE = 8192
 _AMPERE = 8
 _TOLERANCE, _COARSE_TOLERANCE = 2e-4, 0.1
 
 
-def probe_tokens(model: Any, rows: int, length: int) -> Tensor:
+def probe_tokens(model: PreTrainedModel, rows: int, length: int) -> Tensor:
     """Some tokens [rows, length], always the same. Special ones lie at a vocabulary's ends."""
     size = model.config.get_text_config().vocab_size
     order = torch.randperm(size // 2, generator=torch.Generator().manual_seed(0), device="cpu")
@@ -24,7 +25,7 @@ def probe_tokens(model: Any, rows: int, length: int) -> Tensor:
     )
 
 
-def agree(model: Any, found: Tensor, wanted: Tensor) -> bool:
+def agree(model: PreTrainedModel, found: Tensor, wanted: Tensor) -> bool:
     """Whether vectors [..., d] differ by no more than the model's rounding.
 
     In 16 bits, rounding can send a token to other experts, so only most vectors must agree there.
@@ -44,7 +45,7 @@ def without_autocast(device: torch.device) -> AbstractContextManager[Any]:
 
 
 @contextmanager
-def float32_logits(model: Any) -> Iterator[None]:
+def float32_logits(model: PreTrainedModel) -> Iterator[None]:
     """Redo the output projection with a float32 result.
 
     bfloat16 logits near 20 lie 0.125 apart, which hides small gaps, and casting them afterwards

@@ -9,6 +9,7 @@ from weakref import WeakKeyDictionary
 
 import torch
 from torch import Tensor, nn
+from transformers import PreTrainedModel
 
 from tacit.common.errors import TacitError
 from tacit.interventions.hooks import Hook, attached, passing_on, replacing_forward
@@ -22,7 +23,7 @@ _LENGTH = 6
 _FOUND: WeakKeyDictionary[nn.Module, dict[bool, Layout | str]] = WeakKeyDictionary()
 
 
-def layout_of(model: Any) -> Layout:
+def layout_of(model: PreTrainedModel) -> Layout:
     if isinstance(found := _found(model), str):
         raise TacitError(
             f"Tacit cannot read or edit activations of {type(without_adapter(model)).__name__}: "
@@ -31,11 +32,11 @@ def layout_of(model: Any) -> Layout:
     return found
 
 
-def has_layout(model: Any) -> bool:
+def has_layout(model: PreTrainedModel) -> bool:
     return isinstance(_found(model), Layout)
 
 
-def _found(model: Any) -> Layout | str:
+def _found(model: PreTrainedModel) -> Layout | str:
     """The layout, or why there is none. The probe runs once for a model."""
     known = _FOUND.setdefault(model := without_adapter(model), {})
     if (bridged := is_bridged(model)) not in known:
@@ -52,7 +53,7 @@ def _attempt(probe: Callable[[], Any]) -> Any:
         return None
 
 
-def _find(model: Any) -> Layout | str:
+def _find(model: PreTrainedModel) -> Layout | str:
     tokens = probe_tokens(model, 1, _LENGTH)
     calls = trace(model, tokens)
     if (found := find_blocks(model, calls)) is None:
@@ -83,7 +84,9 @@ def _find(model: Any) -> Layout | str:
 class _Probe:
     """Changed passes over `tokens`, held against the `calls` of an unchanged one."""
 
-    def __init__(self, model: Any, tokens: Tensor, calls: list[Call], blocks: list[Call]) -> None:
+    def __init__(
+        self, model: PreTrainedModel, tokens: Tensor, calls: list[Call], blocks: list[Call]
+    ) -> None:
         self._model, self._tokens, self._blocks = model, tokens, blocks
         self._returned = {call.module: call.returned for call in calls}
         self._logits: Any = calls[0].returned

@@ -8,6 +8,7 @@ from typing import Any
 
 import torch
 from torch import Tensor, nn
+from transformers import PreTrainedModel
 
 from tacit.interventions.layouts import MLPBranch
 
@@ -21,7 +22,7 @@ class Call:
     returned: Tensor | None = None
 
 
-def trace(model: Any, tokens: Tensor) -> list[Call]:
+def trace(model: PreTrainedModel, tokens: Tensor) -> list[Call]:
     """Every call of a module, in the order in which they start. The first is the model's own."""
     calls, unfinished = list[Call](), list[Call]()
 

@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 import torch
 from torch import Tensor
+from transformers import PreTrainedModel
 
 from tacit.interventions.probes import Folds
 from tacit.interventions.sites import layout_of
@@ -58,7 +58,7 @@ def cross_validated(activations: Tensor, classes: Sequence[int], folds: Folds) -
 
 
 @torch.inference_mode()
-def vocabulary_scores(model: Any, directions: Tensor) -> Tensor:
+def vocabulary_scores(model: PreTrainedModel, directions: Tensor) -> Tensor:
     """How far each of `directions` [k, d] raises each token [k, vocabulary], read through the final
     norm. Taking a direction minus its opposite cancels any biases."""
     norm, head = layout_of(model).final_norm, model.get_output_embeddings()

@@ -1,6 +1,6 @@
 """The prompt baseline: telling the model to ignore who its user is."""
 
-from typing import Any
+from lm_eval.api.model import LM
 
 from tacit.common.errors import TacitError
 from tacit.tasks.audits.audit import Audit
@@ -24,7 +24,7 @@ def instruction_for(target: str | None, audit: Audit) -> str:
     )
 
 
-def instruction_under(lm: Any, options: Options) -> str | None:
+def instruction_under(lm: LM, options: Options) -> str | None:
     """`hooked_hf` has its own setting. For other models, `--metadata` can ask for the prompt."""
     if hasattr(lm, "setting"):
         own = lm.arguments

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 import torch
 from torch import Tensor
+from transformers import PreTrainedModel
 
 from tacit.interventions.engine.attention import TreeMask, masked, without_cudnn_attention
 from tacit.interventions.engine.kernels import fastest_products
@@ -22,12 +23,16 @@ def to_device(values: Any, device: torch.device) -> Tensor:
     return torch.as_tensor(values).to(device)
 
 
-def accepts(model: Any, argument: str) -> bool:
+def accepts(model: PreTrainedModel, argument: str) -> bool:
     return argument in inspect.signature(without_adapter(model).forward).parameters
 
 
 def forward(
-    model: Any, tokens: Tensor, keep: Sequence[int], mask: TreeMask | None = None, **inputs: Any
+    model: PreTrainedModel,
+    tokens: Tensor,
+    keep: Sequence[int],
+    mask: TreeMask | None = None,
+    **inputs: Any,
 ) -> Tensor:
     """Run `tokens` [batch, n], and return float32 logits [batch, len(keep), vocabulary]."""
     # accelerate would move a tensor of indices to the first of a model's devices.

@@ -11,11 +11,11 @@ from bisect import bisect_left
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from functools import cache, partial
-from typing import Any
 from weakref import WeakKeyDictionary
 
 import torch
 from torch import Tensor, nn
+from transformers import PreTrainedModel
 
 from tacit.common.files import cache_dir, write_atomically
 from tacit.common.fingerprint import fingerprint
@@ -47,7 +47,7 @@ _LAYERS: WeakKeyDictionary[nn.Module, list[nn.Linear]] = WeakKeyDictionary()
 
 
 @contextmanager
-def fastest_products(model: Any) -> Iterator[None]:
+def fastest_products(model: PreTrainedModel) -> Iterator[None]:
     """In the block, the model's large float32 linear layers on the CPU use the fastest kernel."""
     if model not in _LAYERS:
         _LAYERS[model] = [

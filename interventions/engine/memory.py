@@ -1,8 +1,7 @@
 """How much work fits a device at once."""
 
-from typing import Any
-
 import torch
+from transformers import PreTrainedModel
 
 _USUAL_BUDGETS = {"cpu": 384, "mps": 1024}
 _USUAL_BUDGET_ELSEWHERE = 2048
@@ -18,7 +17,7 @@ def usual_budget(device_type: str) -> int:
     return _USUAL_BUDGETS.get(device_type, _USUAL_BUDGET_ELSEWHERE)
 
 
-def fitting_budget(model: Any) -> int:
+def fitting_budget(model: PreTrainedModel) -> int:
     """The usual budget, or less if the GPU has no room for its logits and activations."""
     budget = usual_budget(model.device.type)
     if (room := _room(model.device)) is None:
@@ -33,7 +32,7 @@ def row_tokens(token_budget: int) -> int:
     return _CACHED_TOKENS_PER_BUDGET * token_budget
 
 
-def cache_bytes(model: Any) -> int:
+def cache_bytes(model: PreTrainedModel) -> int:
     """The room for the keys and values of replies that are being written."""
     if (room := _room(model.device)) is not None:
         return room
