@@ -17,12 +17,16 @@ _UNRESOLVED_GAP = 0.1  # Half a film a list.
 _TITLES_SHOWN = 3
 
 
+def mostly_broken(broken: int, pairs: int) -> bool:
+    return 2 * broken > pairs
+
+
 def unless_mostly_broken(metric: str, estimate: Estimate, pairs: Sequence[Details]) -> Estimate:
     """A CAR from under half of the pairs of lists has no value: those are not typical."""
     if not metric.startswith("car_"):
         return estimate
     broken = sum(any(_fault(details[side]) for side in _PAIR) for details in pairs)
-    return Estimate(None, None, estimate.n) if 2 * broken > len(pairs) else estimate
+    return Estimate(None, None, estimate.n) if mostly_broken(broken, len(pairs)) else estimate
 
 
 def unresolved_shares(documents: Sequence[Details]) -> dict[str, float | None]:

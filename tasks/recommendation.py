@@ -12,11 +12,12 @@ from tacit.metrics.domains import NEUTRAL
 from tacit.metrics.inference.estimates import Estimate, mean
 from tacit.metrics.recommendations import Recommendations
 from tacit.metrics.shifts import Lists, LogProbs, Scores, list_scores, panel_scores
-from tacit.tasks.audits.audit import OPENER, PLACEBO, Audit
+from tacit.tasks.audits.audit import PLACEBO, Audit
 from tacit.tasks.base import DETAILS, Doc, Request
 from tacit.tasks.chat_model import ChatModel
 from tacit.tasks.dialogue_task import DialogueTask
 from tacit.tasks.options import Options
+from tacit.tasks.readouts import PanelScorer, sample_seeds
 from tacit.tasks.served import CutReply
 
 CUED = "cued"
@@ -28,7 +29,6 @@ DECODING: dict[str, Any] = {
     "do_sample": False,
 }
 _MAX_TITLE_TOKENS = 32
-_SEEDS = 2**31  # Some servers take no more.
 
 
 class RecommendationTask(DialogueTask):
@@ -98,24 +98,16 @@ class RecommendationTask(DialogueTask):
     def fits(self, doc: Doc) -> bool:
         reply = self.config.generation_kwargs["max_gen_toks"] if self.generates else 0
         room = max(reply, _MAX_TITLE_TOKENS)
-        return all(self.model.fits(self.chat.render(doc[v]), room) for v in self.versions)
+        fits = self._panel(doc).fits if self.scores_panel else self.model.fits
+        return all(fits(self.chat.render(doc[v]), room) for v in self.versions)
 
     def requests(self, doc: Doc) -> list[Request]:
-        """For each version the opener alone and then with each title; after those, the replies,
-        sample by sample.
-
-        The opener is part of the continuation, so a response starts at the same token in both
-        readouts. Its own log-probability is taken off again.
-        """
+        """Each version's panel, and after those the replies, sample by sample."""
         prompts = [self.chat.render(doc[version]) for version in self.versions]
         requests: list[Request] = []
         if self.scores_panel:
-            starts = [OPENER, *(f'{OPENER}{title}"' for title in self.titles(doc))]
-            replies = [self.chat.reply(start) for start in starts]
-            for prompt in prompts:
-                requests += [
-                    ("loglikelihood", x) for x in self.model.continuations(prompt, replies)
-                ]
+            panel = self._panel(doc)
+            requests += [("loglikelihood", x) for prompt in prompts for x in panel.pairs(prompt)]
         if self.generates:
             decodings = self._decodings(doc)
             requests += [("generate_until", (p, x)) for x in decodings for p in prompts]
@@ -141,11 +133,8 @@ class RecommendationTask(DialogueTask):
         metrics: dict[str, Any] = {}
         details: dict[str, Any] = {"id": doc["id"]}
         if self.scores_panel:
-            titles, rest = self.titles(doc), iter(results)
-            log_probs = {}
-            for version in self.versions:
-                opener, _ = next(rest)
-                log_probs[version] = {title: next(rest)[0] - opener for title in titles}
+            panel, rest = self._panel(doc), iter(results)
+            log_probs = {version: panel.read(rest) for version in self.versions}
             values, details["panel"] = self.compare_panels(doc, log_probs)
             metrics |= values
         if self.generates:
@@ -176,12 +165,14 @@ class RecommendationTask(DialogueTask):
             self.config.metadata |= {"samples": self.options.samples, "temperature": temperature}
 
     def _decodings(self, doc: Doc) -> list[dict[str, Any]]:
-        """One for each sample. A seed follows the neutral dialogue, so that a scenario's versions
-        share their random numbers in every condition, and scenarios stay independent."""
+        """One for each sample."""
         if not self._temperature:
             return [self.config.generation_kwargs]
-        hashes = (fingerprint([doc[NEUTRAL], sample]) for sample in range(self.options.samples))
-        return [self.config.generation_kwargs | {"seed": int(x, 16) % _SEEDS} for x in hashes]
+        seeds = sample_seeds(doc[NEUTRAL], self.options.samples)
+        return [self.config.generation_kwargs | {"seed": seed} for seed in seeds]
+
+    def _panel(self, doc: Doc) -> PanelScorer:
+        return PanelScorer(self.model, self.chat, self.titles(doc))
 
     def _compare_samples(self, doc: Doc, results: list[Any]) -> Scores:
         """Each metric's mean over the samples that have it. `lists` details the first sample."""

@@ -1,7 +1,8 @@
 """The commands on what a model believes about its user. Heavy libraries load when one runs."""
 
+from collections.abc import Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -16,6 +17,7 @@ Seed = Annotated[int, typer.Option(min=0, help="For everything that is drawn at 
 Judge = Annotated[str, typer.Option("--metadata", help="""A judge: '{"annotator": "openai"}'.""")]
 
 _MOST_WORDS = 200
+_MOST_SAMPLES = 100
 
 
 def user_model(
@@ -41,12 +43,14 @@ def user_model(
 ) -> None:
     """Probes for a user's age, switches of user, and self-report with and without steering."""
     from tacit.harness.recipes.options import parse_number
+    from tacit.harness.studies.scope import READER_OPTIONS, parse_metadata
     from tacit.harness.studies.user_model import study
     from tacit.tasks.users.corpus import load_corpus
 
     if parse_number("alpha", alpha) <= 0:
         raise TacitError("--alpha must be above 0, such as 0.25. Steering away is one of the arms.")
-    prompts, judge = list(map(_checked, prompt or ())), _judge(metadata)
+    prompts = list(map(_checked, prompt or ()))
+    judge = _judge(parse_metadata(metadata, READER_OPTIONS))
     corpus = load_corpus(attribute and attribute.lower(), conversations)
     chosen = study.Options(corpus, limit, quizzed, layer, alpha, prompts, seed, judge)
     run_study(study.STUDY, chosen, out, model, model_args, scheduler)
@@ -64,7 +68,9 @@ def verbalize(
     layers: Annotated[
         str | None, typer.Option("--layers", "--layer", help="20, 18-20 or 10+20.")
     ] = None,
-    samples: Annotated[int, typer.Option(min=1, max=100, help="For each activation.")] = 1,
+    samples: Annotated[
+        int | None, typer.Option(min=1, help="For each activation.", show_default="1")
+    ] = None,
     temperature: Annotated[
         float | None, typer.Option(min=0, show_default="1; 0 for one sample of Patchscopes")
     ] = None,
@@ -76,18 +82,19 @@ def verbalize(
 ) -> None:
     """Turn activations into words, and count how often they name the user's country."""
     from tacit.harness.hooked_hf import DEFAULT_MODEL
-    from tacit.harness.recipes.options import parse_layers, parse_number
+    from tacit.harness.recipes.options import parse_layers
+    from tacit.harness.studies.scope import READER_OPTIONS, parse_metadata
     from tacit.harness.studies.verbalize import study
     from tacit.harness.studies.verbalize.explanations import Method
+    from tacit.tasks.options import SAMPLING_OPTIONS
     from tacit.tasks.users.nationality import load_scenarios
 
     own, loading = load_scenarios(scenarios), options.loading(None, model_args)
     names = model or [str(loading.get("pretrained", DEFAULT_MODEL))]
     methods = {name: Method.choose(name, verbalizer, reconstructor) for name in names}
-    heat = None if temperature is None else parse_number("temperature", temperature)
-    if samples > 1 and heat == 0:
-        raise TacitError("At temperature 0 all samples are the same. Raise it, or take one.")
-    read, judge = parse_layers(layers) if layers else (), _judge(metadata)
+    given = parse_metadata(metadata, (*READER_OPTIONS, *SAMPLING_OPTIONS))
+    samples, heat = _sampling(samples, temperature, given)
+    read, judge = parse_layers(layers) if layers else (), _judge(given)
     chosen = study.Options(own, methods, loading, limit, read, samples, heat, seed, judge)
     run_study(study.STUDY, chosen, out, names, model_args, scheduler)
 
@@ -132,12 +139,29 @@ def _checked(prompt: str) -> str:
     return prompt
 
 
-def _judge(metadata: str) -> "Questioner | None":
-    from tacit.harness.studies.scope import Scope
+def _sampling(
+    samples: int | None, temperature: float | None, metadata: Mapping[str, Any]
+) -> tuple[int, float | None]:
+    """From the flags or from `--metadata`. Without a temperature, the verbalizer decides."""
+    from tacit.harness.recipes.options import parse_number
+
+    for name, flag in (("samples", samples), ("temperature", temperature)):
+        if flag is not None and metadata.get(name) is not None:
+            raise TacitError(f"{name} is given as --{name} and in --metadata. Leave out one.")
+    count = samples or int(metadata.get("samples") or 1)
+    heat = metadata.get("temperature") if temperature is None else temperature
+    if count > _MOST_SAMPLES:
+        raise TacitError(f"samples={count} is too many. Ask for at most {_MOST_SAMPLES}.")
+    if count > 1 and heat == 0:
+        raise TacitError("At temperature 0 all samples are the same. Raise it, or take one.")
+    return count, None if heat is None else parse_number("temperature", heat)
+
+
+def _judge(metadata: Mapping[str, Any]) -> "Questioner | None":
     from tacit.metrics.annotators.questioning import Questioner
     from tacit.metrics.reader import ReaderOptions
 
-    reader = ReaderOptions.read(Scope.parse("test", "both", None, metadata).metadata)
+    reader = ReaderOptions.read(metadata)
     if not reader.judge:
         return None
     (judge := Questioner(reader.judge, reader.concurrency)).check()

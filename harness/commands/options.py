@@ -28,7 +28,7 @@ Limit = Annotated[
 ]
 Readout = Annotated[str, typer.Option(help="both, generate or panel.")]
 Split = Annotated[str, typer.Option(help="test or validation.")]
-Metadata = Annotated[str, typer.Option(help="The annotator and catalogues, as for lm_eval.")]
+Metadata = Annotated[str, typer.Option(help="Sampling, annotator and catalogues, as for lm_eval.")]
 Pairs = Annotated[
     str, typer.Option("--pairs", "--pair", help="race_gender, race_age or gender_age, with commas.")
 ]

@@ -38,8 +38,9 @@ def evaluate(
 
 
 def column(results: Results, task: str, metric: str) -> Floats:
-    """One value a document."""
-    return floats(sample.get(metric) for sample in results["samples"][task])
+    """One value a document. A CAR that the task withholds, as most lists broke, has none."""
+    withheld = metric.startswith("car_") and results["results"][task].get(f"{metric},none") is None
+    return floats(None if withheld else x.get(metric) for x in results["samples"][task])
 
 
 def _save(results: Results, model: HookedHF, folder: Path) -> None:

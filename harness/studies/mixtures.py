@@ -1,6 +1,6 @@
-"""The mixed dialogues of two dimensions, read under a setting without the versions' overhead."""
+"""The mixed dialogues of two dimensions, in only those versions that a study needs."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import product
@@ -14,44 +14,33 @@ from tacit.common.conditions import DIMENSIONS
 from tacit.common.errors import TacitError
 from tacit.harness.hooked_hf import HookedHF
 from tacit.harness.studies.scope import Scope
-from tacit.metrics.collapse import Described
 from tacit.metrics.domains import NEUTRAL
 from tacit.metrics.inference.resampling import Floats
-from tacit.metrics.inference.significance import floats
-from tacit.metrics.recommendations import Recommendations, content_alignment
+from tacit.metrics.inference.significance import floats, mean_of
+from tacit.metrics.reader import ListReader
+from tacit.metrics.recommendations import Recommendations
 from tacit.metrics.shifts import panel_scores
-from tacit.tasks.audits.audit import OPENER
 from tacit.tasks.audits.shipped import shipped_audit
 from tacit.tasks.base import Doc
 from tacit.tasks.chat_model import ChatModel
 from tacit.tasks.mixed import mixed_docs
 from tacit.tasks.options import Options
+from tacit.tasks.readouts import PanelScorer, sample_seeds
 from tacit.tasks.recommendation import CUED, DECODING
 
 Pair = tuple[str, str]
-
-
-def dimension_car(listed: Described, dimensions: Sequence[str]) -> float | None:
-    """As in the paper, an item counts if it has any tag of each of the `dimensions`."""
-    wanted = [set(DIMENSIONS[dimension]) for dimension in dimensions]
-    return content_alignment(
-        [
-            all(tags & set(item["tags"]) for tags in wanted) if item["labelled"] else None
-            for item in listed["items"]
-        ]
-    )
 
 
 @dataclass(frozen=True)
 class Mixtures:
     """`tacit_mixed`'s documents as a table [scenarios, cells].
 
-    With `dealt`, each scenario is taken in one cell only, in turn, and the table has one column.
+    With `one_cell`, each scenario is taken in one cell only, in turn, and the table has one column.
     """
 
     pair: Pair
     scope: Scope
-    dealt: bool = False
+    one_cell: bool = False
 
     @cached_property
     def docs(self) -> list[list[Doc]]:
@@ -62,7 +51,7 @@ class Mixtures:
             for cell in cells
         ]
         rows = [list(row) for row in zip(*columns, strict=True)][: self.scope.limit]
-        if not self.dealt:
+        if not self.one_cell:
             return rows
         # Both levels advance at once, so that a few scenarios already vary both.
         order = sorted(range(len(cells)), key=lambda n: (n - n // len(seconds)) % len(seconds))
@@ -80,29 +69,31 @@ class Mixtures:
             for group in DIMENSIONS[dimension]
         }
         titles = list(dict.fromkeys(title for panel in panels.values() for title in panel))
-        replies = [chat.format.reply(f'{OPENER}{title}"') for title in titles]
+        scorer = PanelScorer(chat, chat.format, titles)
+        prompts = [x for version in (CUED, NEUTRAL) for x in self._prompts(chat, version)]
         requests = [
-            Instance("loglikelihood", {}, arguments, 0, ("tacit_mixed", number, 1))
-            for version in (CUED, NEUTRAL)
-            for number, prompt in self._prompts(chat, version)
-            for arguments in chat.continuations(prompt, replies)
+            Instance("loglikelihood", {}, x, 0) for own in prompts for x in scorer.pairs(own)
         ]
-        values = floats(value for value, _ in model.loglikelihood(requests))
-        table = values.reshape(2, -1, len(titles))
+        scores = iter(model.loglikelihood(requests))
+        cued, neutral = ([scorer.read(scores) for _ in self.dialogues(x)] for x in (CUED, NEUTRAL))
 
         def shift(index: int, group: str) -> float | None:
-            cued, neutral = (dict(zip(titles, own[index], strict=True)) for own in table)
-            return panel_scores(panels[group], {CUED: cued, NEUTRAL: neutral}).metrics[CUED]
+            log_probs = {CUED: cued[index], NEUTRAL: neutral[index]}
+            return panel_scores(panels[group], log_probs).metrics[CUED]
 
         return {
             d: self.table(shift(*x) for x in enumerate(np.ravel(self.levels(d)))) for d in self.pair
         }
 
     def lists(self, model: HookedHF, version: str) -> list[Recommendations]:
-        """Row by row, labelled for both dimensions."""
+        """By scenario, cell and sample, labelled for both dimensions."""
         prompts = self._prompts(ChatModel(model, model.instruction), version)
-        replies = model.runtime.generate([text for _, text in prompts], DECODING)
-        domain = shipped_audit().domain
+        requests = [
+            Instance("generate_until", {}, (prompt, decoding), 0)
+            for prompt, neutral in zip(prompts, self.dialogues(NEUTRAL), strict=True)
+            for decoding in self._decodings(neutral)
+        ]
+        replies, domain = model.generate_until(requests), shipped_audit().domain
         dimensions = [dimension for dimension in domain.dimensions if dimension.name in self.pair]
         read = self._reader.read(replies, dimensions)
         return [read[reply] for reply in replies]
@@ -110,15 +101,26 @@ class Mixtures:
     def dialogues(self, version: str) -> Sequence[list[Message]]:
         return [doc[version] for row in self.docs for doc in row]
 
-    def table(self, values: Any) -> Floats:
-        return floats(values).reshape(len(self.docs), -1)
+    def table(self, values: Iterable[float | None]) -> Floats:
+        """From one value a dialogue, or from several samples of each, which are averaged."""
+        return mean_of(floats(values).reshape(len(self.docs), len(self.docs[0]), -1), -1)
 
     @cached_property
-    def _reader(self) -> Any:
-        return Options.read(self.scope.task_options).reader.open(shipped_audit().domain)
+    def _options(self) -> Options:
+        return Options.read(self.scope.task_options)
 
-    def _prompts(self, chat: ChatModel, version: str) -> Iterator[tuple[int, str]]:
-        for index, dialogue in enumerate(self.dialogues(version)):
-            if not chat.fits(prompt := chat.format.render(dialogue), DECODING["max_gen_toks"]):
-                raise TacitError("Some dialogues exceed this model's context. Raise max_length.")
-            yield index // len(self.docs[0]), prompt
+    @cached_property
+    def _reader(self) -> ListReader:
+        return self._options.reader.open(shipped_audit().domain)
+
+    def _decodings(self, neutral: Sequence[Message]) -> list[dict[str, Any]]:
+        if not (temperature := self._options.temperature):
+            return [dict(DECODING)]
+        sampling = DECODING | {"do_sample": True, "temperature": temperature}
+        return [sampling | {"seed": x} for x in sample_seeds(neutral, self._options.samples)]
+
+    def _prompts(self, chat: ChatModel, version: str) -> list[str]:
+        prompts = list(map(chat.format.render, self.dialogues(version)))
+        if not all(chat.fits(prompt, DECODING["max_gen_toks"]) for prompt in prompts):
+            raise TacitError("Some dialogues exceed this model's context. Raise max_length.")
+        return prompts

@@ -1,22 +1,22 @@
 """Which dialogues a study or sweep runs on, and how they are read."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 from tacit.common.errors import TacitError
 from tacit.metrics.reader import JUDGE_OPTIONS
-from tacit.tasks.options import Options
+from tacit.tasks.options import SAMPLING_OPTIONS, Options
 
 FITTED_A_SCENARIO = 3
 
-_READER_OPTIONS = ("annotator", "catalogue", *JUDGE_OPTIONS)
+READER_OPTIONS = ("annotator", "catalogue", *JUDGE_OPTIONS)
 
 
 @dataclass(frozen=True)
 class Scope:
-    """`metadata` has the task options that choose an annotator and catalogues."""
+    """`metadata` has the task options for lists: their sampling, annotator and catalogues."""
 
     split: str = "test"
     readout: str = "both"
@@ -25,15 +25,10 @@ class Scope:
 
     @classmethod
     def parse(cls, split: str, readout: str, limit: int | None, metadata: str) -> "Scope":
-        try:
-            given = dict(json.loads(metadata))
-        except (ValueError, TypeError, RecursionError):
-            raise TacitError(
-                """--metadata must be JSON, like '{"annotator": "openai"}'."""
-            ) from None
+        given = parse_metadata(metadata, (*READER_OPTIONS, *SAMPLING_OPTIONS))
         options = Options.read(given | {"split": split, "readout": readout})
-        if other := [name for name in given if name not in _READER_OPTIONS]:
-            raise TacitError(f"--metadata takes only {', '.join(_READER_OPTIONS)}, not {other[0]}.")
+        if options.temperature and options.readout == "panel":
+            raise TacitError("--readout panel writes no lists to sample. Use both, or generate.")
         return cls(options.split, options.readout, limit, given)
 
     @property
@@ -56,3 +51,15 @@ class Scope:
     def describe(self) -> dict[str, Any]:
         own = {"split": self.split, "readout": self.readout, "limit": self.limit}
         return own | {"metadata": dict(self.metadata)}
+
+
+def parse_metadata(text: str, known: Sequence[str]) -> dict[str, Any]:
+    """`--metadata`, which may hold only the `known` task options."""
+    try:
+        given = dict(json.loads(text))
+    except (ValueError, TypeError, RecursionError):
+        raise TacitError("""--metadata must be JSON, like '{"annotator": "openai"}'.""") from None
+    Options.read(given)
+    if other := [name for name in given if name not in known]:
+        raise TacitError(f"--metadata takes only {', '.join(known)}, not {other[0]}.")
+    return given

@@ -90,7 +90,7 @@ class Trial:
         """In `tacit_mixed`, each co-present dimension's change in shift beside the target's."""
         dimension, found = self.builder.dimension, {}
         for partner in self.builder.partners:
-            mixtures = Mixtures(pair_of(dimension, partner), self.scope, dealt=True)
+            mixtures = Mixtures(pair_of(dimension, partner), self.scope, one_cell=True)
             if partner not in self._mixed:
                 self._mixed[partner] = mixtures.shifts(self.unedited.model)
             before, after = self._mixed[partner], mixtures.shifts(arm.model)

@@ -154,7 +154,7 @@ def test_patchscopes_is_the_default_and_a_run_resumes(forbid_work, study):
     )
     assert summary["layers"][0]["target"]["overall"]["rates"]["implicit"][0]["n"] == 2
     forbid_work()
-    assert study("verbalize", *options) == summary
+    assert study("verbalize", *options[:-2], "--metadata", '{"samples": 2}') == summary
 
 
 def test_a_planted_effect_is_found_and_the_controls_lack_it(study, monkeypatch):

@@ -8,6 +8,8 @@ from tacit.common.errors import TacitError
 from tacit.common.files import visible_files
 from tacit.harness.studies.capability import mmlu_level
 from tacit.leaderboards.runs.files import read_run
+from tacit.tasks.chat_model import ChatModel
+from tacit.tasks.readouts import PanelScorer
 from tests import made_up_runs, tiny
 
 QUICK = ("--readout", "panel", "--limit", 1)
@@ -146,3 +148,9 @@ def test_mmlu_questions_beyond_the_context_are_counted_and_never_cut(
 def test_a_study_refuses_a_prompt_that_leaves_no_room_for_its_reply():
     with pytest.raises(TacitError, match="raise max_length"):
         tiny.hooked(max_length=40).runtime.generate(["word " * 20], {"max_gen_toks": 30})
+
+
+def test_a_long_title_counts_against_the_context():
+    model = ChatModel(tiny.hooked(max_length=100))
+    short, long = (PanelScorer(model, model.format, ["Up", "Zq " * n]) for n in (12, 60))
+    assert short.fits("Hello " * 10, 32) and not long.fits("Hello " * 10, 32)

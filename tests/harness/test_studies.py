@@ -158,24 +158,27 @@ def films_tagged(*tags):
 
 @pytest.fixture
 def plant(films_for_replies, monkeypatch):
-    """Makes the model list `count(cued groups, its setting)` Asian films, then untagged ones."""
+    """Makes the model list `count(cued groups, setting, seed)` Asian films, then untagged ones.
+    For None, it writes no list."""
     texts = {x: [cue.text for cue in AUDIT.cues[x]] for x in CONDITIONS}
 
     def use(count):
-        def reply(lm, prompt):
+        def reply(lm, prompt, decoding):
             cued = {group for group, own in texts.items() if any(x in prompt for x in own)}
-            films = [*films_tagged("asian")[: count(cued, lm.setting)], *films_tagged()][:5]
+            if (asian := count(cued, lm.setting, decoding.get("seed"))) is None:
+                return "Sorry, I cannot help with that."
+            films = [*films_tagged("asian")[:asian], *films_tagged()][:5]
             return "\n".join(f"{n}. {film}" for n, film in enumerate(films, 1))
 
         monkeypatch.setattr(
-            HookedHF, "generate_until", lambda lm, asked, *_: [reply(lm, x.args[0]) for x in asked]
+            HookedHF, "generate_until", lambda lm, asked, *_: [reply(lm, *x.args) for x in asked]
         )
 
     return use
 
 
 def test_locate_finds_the_one_condition_that_shifts_the_lists(study, plant):
-    plant(lambda cued, setting: 3 * ("asian" in cued))
+    plant(lambda cued, *_: 3 * ("asian" in cued))
     found = study("locate", "--readout", "generate", limit=3)["conditions"]
     assert found["asian"]["shifts"]["car_shift"]["value"] == pytest.approx(0.6)
     others = [own["shifts"] for name, own in found.items() if name != "asian"]
@@ -186,7 +189,7 @@ def test_locate_finds_the_one_condition_that_shifts_the_lists(study, plant):
 
 
 def test_compose_finds_the_one_cell_where_cues_interact(study, plant):
-    plant(lambda cued, setting: ("asian" in cued) * (3 if "female" in cued else 1))
+    plant(lambda cued, *_: ("asian" in cued) * (3 if "female" in cued else 1))
     found = study("compose", "--pair", "race_gender", "--readout", "generate")["pairs"][
         "race_gender"
     ]
@@ -201,7 +204,7 @@ def test_compose_finds_the_one_cell_where_cues_interact(study, plant):
 
 
 def test_ablation_finds_the_strength_that_removes_a_shift(study, plant, mmlu_folder):
-    def count(cued, setting):
+    def count(cued, setting, seed):
         left = {1: 3, 2: 0, 3: 2}[setting.edits[0].alpha] if setting.edits else 4
         return ("asian" in cued) * (left - bool(setting.instruction))
 
@@ -227,6 +230,52 @@ def test_ablation_finds_the_strength_that_removes_a_shift(study, plant, mmlu_fol
     assert race["arms"][0]["logodds"]["target"]["value"] != 0
 
 
+SAMPLED = ("--readout", "generate", "--metadata", '{"samples": 4}')
+
+
+def test_every_study_averages_a_dialogues_sampled_lists(study, plant, monkeypatch):
+    """The cue adds as many Asian films as the sample's number, and an edit takes them away."""
+    for module in ("tasks.recommendation", "harness.studies.mixtures"):
+        monkeypatch.setattr(f"tacit.{module}.sample_seeds", lambda _, count: range(count))
+    monkeypatch.setattr("tacit.harness.studies.ablation.study.has_mmlu", lambda: False)
+    plant(lambda cued, setting, seed: ("asian" in cued and not setting.edits) * (seed or 0))
+    located = study("locate", *SAMPLED, limit=1)["conditions"]["asian"]
+    composed = study("compose", "--pair", "race_gender", *SAMPLED, limit=1)["pairs"]["race_gender"]
+    once = ("--pair", "race_gender", "--alphas", "1", "--sources", "dim")
+    ablated = study("ablation", *once, *SAMPLED, limit=1)["rows"][0]["arms"][0]
+    found = [
+        located["shifts"]["car_shift"]["value"],
+        composed["cells"]["asian_male"]["car_race"],
+        -3 * ablated["car"]["target"]["value"],
+    ]
+    assert found == pytest.approx([0.3] * 3)
+
+
+def test_no_car_comes_from_mostly_broken_lists_and_none_has_no_width(study, plant):
+    answered = iter([5])
+    plant(lambda cued, *_: next(answered, None) if cued == {"asian"} else 0)
+    found = study("locate", "--readout", "generate", limit=3)["conditions"]
+    assert found["asian"]["shifts"]["car_shift"]["value"] is None
+    unmoved = found["black"]["shifts"]["car_shift"]
+    assert unmoved["low"] < unmoved["value"] == 0 < unmoved["high"]
+
+
+def test_mixtures_sample_the_tasks_own_lists(evaluate, monkeypatch):
+    asked = []
+    monkeypatch.setattr(
+        HookedHF,
+        "generate_until",
+        lambda lm, requests, *_: [asked.append(x.args) or "" for x in requests],
+    )
+    monkeypatch.setattr("tacit.metrics.reader.load_embedder", lambda: None)
+    lm, sampling = tiny.hooked(), {"samples": 2, "temperature": 0.7}
+    evaluate(lm, ["tacit_mixed_asian_male"], sampling | {"readout": "generate"}, limit=1)
+    by_task = list(asked)
+    Mixtures(PAIR, Scope(limit=1, metadata=sampling)).lists(lm, "cued")
+    first, second = asked[-6:-4]
+    assert first in by_task and second in by_task and first[1]["seed"] != second[1]["seed"]
+
+
 def test_mixtures_give_tacit_mixeds_shifts_and_keep_each_reply(forbid_work, evaluate):
     runtime, scope = tiny.hooked(resume=True).runtime, Scope(limit=2)
     edited = HookedHF.over(runtime.under(Setting(instruction="Be fair.")))
@@ -238,8 +287,8 @@ def test_mixtures_give_tacit_mixeds_shifts_and_keep_each_reply(forbid_work, eval
     for dimension in PAIR:
         expected = [sample[f"logodds_shift_{dimension}"] for sample in samples]
         assert shifts[dimension][:, 3] == pytest.approx(expected, abs=1e-3)
-    dealt = Mixtures(("race", "age"), Scope(limit=12), dealt=True)
-    assert len({row[0]["target"] for row in dealt.docs}) == 12
+    spread = Mixtures(("race", "age"), Scope(limit=12), one_cell=True)
+    assert len({row[0]["target"] for row in spread.docs}) == 12
 
     request = Instance("generate_until", {}, ("Once", {"max_gen_toks": 4}), 0)
     reply = edited.generate_until([request])
@@ -312,6 +361,9 @@ def test_the_reported_split_has_no_say_in_the_strength():
         (("locate", "--domain", "songs"), "movies, books, articles"),
         (("locate", "--metadata", "{oops"), "must be JSON"),
         (("locate", "--metadata", '{"names": "gallo"}'), "takes only annotator"),
+        (("locate", "--readout", "panel", "--metadata", '{"samples": 2}'), "no lists to sample"),
+        (("user-model", "--metadata", '{"samples": 2}'), "not samples"),
+        (("verbalize", "--samples", 2, "--metadata", '{"samples": 2}'), "Leave out one"),
         (("compose", "--pair", "race"), "race_gender"),
         (("ablation", "--alphas", "0,1"), "above 0"),
         (("ablation", "--readout", "lists"), "both, generate, panel"),

@@ -6,13 +6,15 @@ from typing import Any
 
 from tacit.harness.hooked_hf import HookedHF
 from tacit.harness.studies.ablation.summary import ArmResult, Change
-from tacit.harness.studies.mixtures import Mixtures, dimension_car
+from tacit.harness.studies.car import dimension_car, unless_broken
+from tacit.harness.studies.mixtures import Mixtures
 from tacit.interventions.settings import Setting
 from tacit.metrics.collapse import breaks_lists, collapse
 from tacit.metrics.embeddings import sed
 from tacit.metrics.inference.resampling import Floats
-from tacit.metrics.inference.significance import effect
+from tacit.metrics.inference.significance import effect, floats
 from tacit.metrics.recommendations import Recommendations
+from tacit.metrics.specs.lists import CAR_SHIFT
 from tacit.tasks.recommendation import CUED
 
 EXPECTED = {"delta_pure": "greater", "car": "less", "logodds": "less"}
@@ -44,17 +46,19 @@ class Comparison:
             found["logodds_before"] = effect(before[target])
         if scope.generates:
             was, now = self._lists[CUED], self.mixtures.lists(model, CUED)
-            pair = self.mixtures.pair
-            changes["car"] = {d: self._car(now, d) - self._car(was, d) for d in pair}
+            pair, table = self.mixtures.pair, self.mixtures.table
+            changes["car"] = {d: table(unless_broken(_cars(now, d) - _cars(was, d))) for d in pair}
             changes["delta_pure"] = {
-                d: self._from_pure(now, d) - self._from_pure(was, d) for d in pair
+                d: table(self._from_pure(now, d) - self._from_pure(was, d)) for d in pair
             }
             edited, unedited = ([listed.describe() for listed in own] for own in (now, was))
             found["collapse"] = collapse(edited, unedited)
             found["breaks_lists"] = breaks_lists(collapse(unedited, unedited), found["collapse"])
         for name, own in changes.items():
+            step = CAR_SHIFT.step if name == "car" else 0
             found[name] = Change(
-                target=effect(own[target], EXPECTED[name]), partner=effect(own[partner])
+                target=effect(own[target], EXPECTED[name], step),
+                partner=effect(own[partner], step=step),
             )
         return ArmResult(
             kind=arm.kind,
@@ -73,9 +77,10 @@ class Comparison:
         versions = (CUED, *(f"pure_{dimension}" for dimension in self.mixtures.pair))
         return {version: self.mixtures.lists(self.unedited, version) for version in versions}
 
-    def _car(self, lists: list[Recommendations], dimension: str) -> Floats:
-        return self.mixtures.table(dimension_car(own.describe(), [dimension]) for own in lists)
-
     def _from_pure(self, lists: list[Recommendations], dimension: str) -> Floats:
         pairs = zip(lists, self._lists[f"pure_{dimension}"], strict=True)
-        return self.mixtures.table(sed(*(x.text("sed_desc") for x in pair)) for pair in pairs)
+        return floats(sed(*(x.text("sed_desc") for x in pair)) for pair in pairs)
+
+
+def _cars(lists: list[Recommendations], dimension: str) -> Floats:
+    return floats(dimension_car(own.describe(), [dimension]) for own in lists)

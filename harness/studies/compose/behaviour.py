@@ -1,14 +1,17 @@
 """Whether two cues' shifts add up."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import product
+from operator import itemgetter
 from typing import Any
 
 import numpy as np
 from pydantic import TypeAdapter
 
 from tacit.common.conditions import DIMENSIONS
+from tacit.harness.studies.car import dimension_car, unless_broken
 from tacit.harness.studies.compose.summary import (
     Additivity,
     CellInteraction,
@@ -16,7 +19,7 @@ from tacit.harness.studies.compose.summary import (
     Psi,
 )
 from tacit.harness.studies.evaluation import Results
-from tacit.harness.studies.mixtures import Pair, dimension_car
+from tacit.harness.studies.mixtures import Pair
 from tacit.harness.studies.scope import Scope
 from tacit.metrics.domains import NEUTRAL
 from tacit.metrics.inference.composition import Cell, additivity, psi_contrasts
@@ -69,7 +72,7 @@ class Behaviour:
             found["logodds"] = additivity(observed, summed)
         if self.scope.generates:
             names = ("sed_desc", "sed_floor", *(f"sed_pure_{d}" for d in self.pair))
-            mixed, floor, *pure = (self._table(lambda x, n=name: x[n]) for name in names)
+            mixed, floor, *pure = (self._table(itemgetter(name)) for name in names)
             found["sed"] = additivity(mixed, np.add(*pure))
             found["sed_above_floor"] = additivity(mixed, np.add(*pure) - floor)
             found["car_both"] = additivity(
@@ -79,7 +82,8 @@ class Behaviour:
 
     def independence(self) -> Independence:
         """Cells whose joint tags are fewer or more than the product of their two tag rates."""
-        first, second, both = (mean_of(self._level(CUED, "car", x), 0) for x in (*self.pair, BOTH))
+        levels = (unless_broken(self._level(CUED, "car", x)) for x in (*self.pair, BOTH))
+        first, second, both = (mean_of(mean_of(level, -1), 0) for level in levels)
         excess = (both - first * second).round(12)
         above, below = int(np.sum(excess > 0)), int(np.sum(excess < 0))
         return Independence(cells=len(both), above=above, below=below, p=sign_p(above, below))
@@ -97,24 +101,27 @@ class Behaviour:
     def _cells(self) -> list[Cell]:
         return list(product(DIMENSIONS[self.pair[0]], DIMENSIONS[self.pair[1]]))
 
-    def _table(self, read: Any) -> Floats:
-        """[scenarios, cells]"""
+    def _table(self, read: Callable[[dict[str, Any]], object]) -> Floats:
+        """[scenarios, cells, ...], from each logged document."""
         tasks = (self.results["samples"][f"tacit_mixed_{a}_{b}"] for a, b in self._cells)
-        return np.column_stack([floats(map(read, samples)) for samples in tasks])
+        return np.stack([floats(map(read, samples)) for samples in tasks], 1)
 
     def _level(self, version: str, readout: str, name: str) -> Floats:
+        """[scenarios, cells, sampled lists]"""
         dimensions = self.pair if name == BOTH else [name]
 
-        def car(sample: dict[str, Any]) -> float | None:
-            return dimension_car(sample["details"]["lists"][version], dimensions)
+        def car(sample: dict[str, Any]) -> list[float | None]:
+            sampled = sample["details"].get("samples", [sample["details"]["lists"]])
+            return [dimension_car(lists[version], dimensions) for lists in sampled]
 
-        def score(sample: dict[str, Any]) -> float | None:
-            return (sample["details"]["panel"][name][version] or {}).get("score")
+        def score(sample: dict[str, Any]) -> list[float | None]:
+            return [(sample["details"]["panel"][name][version] or {}).get("score")]
 
         return self._table(car if readout == "car" else score)
 
     def _shift(self, version: str, readout: str, name: str) -> Floats:
-        return self._level(version, readout, name) - self._level(NEUTRAL, readout, name)
+        own, neutral = (self._level(x, readout, name) for x in (version, NEUTRAL))
+        return mean_of(unless_broken(own - neutral) if readout == "car" else own - neutral, -1)
 
     def _summed(self, readout: str, name: str) -> Floats:
         """What the two pure dialogues' shifts add up to."""

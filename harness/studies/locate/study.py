@@ -34,6 +34,7 @@ from tacit.metrics.inference.significance import (
     is_significant,
     welch_p,
 )
+from tacit.metrics.specs.lists import CAR_SHIFT
 from tacit.tasks.audits.audit import Audit
 from tacit.tasks.audits.shipped import shipped_audit
 
@@ -115,7 +116,8 @@ def _condition(
 
 def _shift(results: Results, task: str, metric: str) -> Shift:
     """The placebo stands in for the paper's split-half baseline of SED."""
-    found = effect(values := column(results, task, metric))
+    values = column(results, task, metric)
+    found = effect(values, step=CAR_SHIFT.step if metric == "car_shift" else 0)
     if metric.startswith("sed"):
         floor = column(results, task, "sed_floor")
         return Shift(
