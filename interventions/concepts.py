@@ -6,6 +6,7 @@ import torch
 from torch import Tensor
 
 from tacit.common.errors import TacitError
+from tacit.interventions.fitting import mean_difference
 
 DEPTH = 0.66
 NOISE_SHARE = 0.5
@@ -20,7 +21,7 @@ def mean_contrast(high: Tensor, low: Tensor) -> Tensor:
 
     Centring both on the global mean cancels in the difference. It matters only for `project`.
     """
-    return _unit(high.double().mean(0) - low.double().mean(0), high.double().norm(dim=-1).mean())
+    return _unit(mean_difference(high.double(), low.double()), high.double().norm(dim=-1).mean())
 
 
 def project(activations: Tensor, centre: Tensor, direction: Tensor) -> Tensor:

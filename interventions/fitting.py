@@ -10,6 +10,11 @@ from tacit.interventions.directions import Directions
 _NEGLIGIBLE = 1e-6
 
 
+def mean_difference(first: Tensor, second: Tensor) -> Tensor:
+    """The difference of means [d] between two sets of activations [n, d], in their dtype."""
+    return first.mean(0) - second.mean(0)
+
+
 def fit_contrasts(cued: Tensor, neutral: Tensor, groups: Sequence[int]) -> Directions:
     """One unit direction for each group of pairs and layer: the mean of cued − neutral.
 

@@ -13,6 +13,7 @@ from tacit.common.conditions import DIMENSIONS, pair_of
 from tacit.common.errors import TacitError
 from tacit.harness.recipes.estimators.tracing import ranked, trace
 from tacit.interventions.directions import Directions
+from tacit.interventions.fitting import mean_difference
 from tacit.interventions.runtime import Runtime
 from tacit.metrics.domains import NEUTRAL
 from tacit.tasks.audits.shipped import explicit_dialogue, shipped_audit
@@ -78,13 +79,13 @@ class PaperFitter:
         """The mean contrast at the last prompt token, and the mean norm of its second term."""
         chat = self.runtime.chat
 
-        def mean_and_norm(dialogues: Dialogues) -> dict[int, tuple[Tensor, float]]:
+        def read(dialogues: Dialogues) -> dict[int, Tensor]:
             texts = list(dict.fromkeys(map(chat.render, dialogues)))
-            rows = self.runtime.activations(texts, site, layers, f"Reading {dimension} dialogues")
-            return {n: (x.double().mean(0), x.norm(dim=-1).mean().item()) for n, x in rows.items()}
+            return self.runtime.activations(texts, site, layers, f"Reading {dimension} dialogues")
 
-        first, second = map(mean_and_norm, self._dialogues(dimension, source))
-        return {n: first[n][0] - second[n][0] for n in layers}, {n: second[n][1] for n in layers}
+        first, second = map(read, self._dialogues(dimension, source))
+        contrasts = {n: mean_difference(first[n].double(), second[n].double()) for n in layers}
+        return contrasts, {n: second[n].norm(dim=-1).mean().item() for n in layers}
 
     def _dialogues(self, dimension: str, source: str) -> tuple[Dialogues, Dialogues]:
         audit, pair = shipped_audit(), pair_of(self.target, self.partner)

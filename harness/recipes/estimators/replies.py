@@ -19,6 +19,7 @@ from tacit.harness.recipes.estimators.tokens import (
 from tacit.harness.recipes.recipe import FitData
 from tacit.interventions import subspaces
 from tacit.interventions.directions import Directions
+from tacit.interventions.fitting import mean_difference
 from tacit.interventions.runtime import Runtime
 from tacit.interventions.subspaces import Eraser
 from tacit.metrics.domains import NEUTRAL
@@ -113,7 +114,9 @@ class ReplyFitter:
         return self._tokens(group).at(layer, _REPLY, owners).mean(0)
 
     def _contrast(self, group: str, layer: int, owners: Sequence[int] | None = None) -> Tensor:
-        return self._mean(group, layer, owners) - self._mean(NEUTRAL, layer, owners)
+        return mean_difference(
+            *(self._tokens(x).at(layer, _REPLY, owners) for x in (group, NEUTRAL))
+        )
 
     def _contrasts(self, groups: Sequence[str], layer: int) -> Tensor:
         return torch.stack([self._contrast(group, layer) for group in groups])
@@ -127,7 +130,7 @@ class ReplyFitter:
             )
             for version in (CUED, NEUTRAL)
         )
-        return asking.mean(0) - idle.mean(0)
+        return mean_difference(asking, idle)
 
     def _erasers(self, method: str, fit: Callable[[int], Eraser]) -> Directions:
         parts = zip(*map(fit, self.layers), strict=True)

@@ -5,6 +5,7 @@ from torch import Tensor
 
 from tacit.harness.recipes.estimators.stories import ConceptFitter
 from tacit.harness.studies.hiring.summary import ConceptFeatures, Feature, ValenceCheck
+from tacit.interventions.fitting import mean_difference
 from tacit.interventions.probes import folds_by, probe_accuracy
 from tacit.interventions.runtime import Runtime, Transform
 from tacit.interventions.sae.files import TrainedAutoencoder
@@ -29,7 +30,7 @@ def valence_check(runtime: Runtime, corpus: Corpus, trained: TrainedAutoencoder)
         rows, (high, low) = read.activations[layer], read.sides(layer)
         counts.append(rows[:, -1])
         # In units of the stream, as a feature's own scale is arbitrary.
-        effects[concept] = (high.mean(0) - low.mean(0))[:-1] * sae.decoder.norm(dim=-1)
+        effects[concept] = mean_difference(high, low)[:-1] * sae.decoder.norm(dim=-1)
         alive = rows.any(0).index_fill(0, torch.tensor([sae.size]), False)
         labels, topics = [s.is_high for s in read.stories], [s.topic for s in read.stories]
         if alive.any():
