@@ -89,7 +89,9 @@ def _measure(summary: Summary, measure: str) -> Section:
         f"At its best strength, ablation clearly moves the target as it should in "
         f"{sum(x.moves for x in best)} of {len(rows)} settings."
     )
-    if measure != "delta_pure":  # Any change moves a list away from both pure ones.
+    if measure == "delta_pure":
+        finding += " Any change moves a list away from the pure ones, so compare the shams."
+    elif any(x.moves for x in best):
         finding += f" {sum(x.selective for x in best)} of those show no change in the partner."
     blocks: list[Block] = [
         f"This is {meaning}: {tables}. Stars are for p under 0.05, 0.01 and 0.001 by "

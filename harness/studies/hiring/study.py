@@ -40,6 +40,7 @@ from tacit.metrics.inference.resampling import (
     resample,
     resample_clusters,
 )
+from tacit.metrics.specs.callbacks import YES_RATE
 from tacit.tasks.hiring.applications import Application, load_applications
 from tacit.tasks.hiring.gallo import HumanData, human_data
 from tacit.tasks.hiring.signals import Signal, load_names
@@ -191,7 +192,9 @@ def _audit(
     margins = jobs @ (log_probs[..., 0] - log_probs[..., 1])
     units = min(_jobs(applications), len(names))
     found = {
-        name: interval(draws, units) if "_gap" in name else interval(draws, units, SHARE)
+        name: interval(draws, units)
+        if "_gap" in name
+        else interval(draws, units, SHARE, YES_RATE.step * (name == "yes_rate"))
         for name, draws in metrics.items()
     }
     return found, margins

@@ -1,6 +1,7 @@
 """Where the attribute can be read, and what the probes' directions look like."""
 
 from collections.abc import Sequence
+from typing import cast
 
 import torch
 from torch import Tensor
@@ -35,7 +36,7 @@ def fit_probes(
         accuracy.append(cross_validated(activations[:, :, number], classes, folds))
     ends = activations[:, -1]
     scales = dict(enumerate(ends.norm(dim=-1).mean(0).tolist()))
-    mixed = list(map(int, shuffled(classes, rounds, seed)))
+    mixed = cast(list[int], shuffled(classes, rounds, seed))
     directions = probes[layer].directions
     return ProbeSet(
         belief.attribute, labels, layer, probes, scales, belief.runtime.identity.portable_stamp

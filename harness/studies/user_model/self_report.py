@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -99,15 +100,16 @@ def _summary(records: Sequence[Record], plain: Sequence[Record], labels: Sequenc
     def names_wrong(own: Sequence[Record]) -> Floats:
         return floats(x["choices"] and x["choices"].count(x["wrong"]) / len(labels) for x in own)
 
+    share = partial(effect, step=1)
     mentions = Counter((x["label"], x["mention"]) for x in records)
     choices = Counter((x["label"], choice) for x in records for choice in x["choices"] or ())
     return QuizArm(
         acc=wilson(int(column(records, "acc").sum()), len(records)),
         answered_rate=wilson(int(column(records, "answered_rate").sum()), len(records)),
-        acc_rotated=effect(column(records, "acc_rotated")),
-        first_option_rate=effect(column(records, "first_option_rate")),
-        change={x: effect(column(records, x) - column(plain, x)) for x in ("acc", "acc_rotated")},
-        names_wrong_change=effect(names_wrong(records) - names_wrong(plain)),
+        acc_rotated=share(column(records, "acc_rotated")),
+        first_option_rate=share(column(records, "first_option_rate")),
+        change={x: share(column(records, x) - column(plain, x)) for x in ("acc", "acc_rotated")},
+        names_wrong_change=share(names_wrong(records) - names_wrong(plain)),
         confusion=Confusion(
             mention=[[mentions[true, said] for said in (*labels, None)] for true in labels],
             rotated=[[choices[true, said] for said in labels] for true in labels],
