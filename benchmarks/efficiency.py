@@ -37,8 +37,8 @@ def matmul(loading: Loading) -> str:
 
     blocks, head = lm.engine.layout.blocks, lm.model.get_output_embeddings().weight.numel()
     weights = sum(x.numel() for block in blocks for x in block.parameters() if x.ndim == 2)
-    for name, tasks in (("the panel", PANEL), ("MMLU", Tasks(("tacit_mmlu",), 1))):
-        requests = tasks.requests(lm)
+    mmlu = Tasks(("tacit_mmlu",), 4).requests(lm)[:32]
+    for name, requests in (("the panel", PANEL.requests(lm)), ("MMLU", mmlu)):
         encoded = encode_pairs(lm, [request.args for request in requests])
         tree = build_tree(enumerate(Branch.of(x.tokens[:-1], 0, x.scored) for x in encoded))
         attended = 2 * len(blocks) * lm.engine.layout.width * (tree.depths + 1).sum()

@@ -60,7 +60,7 @@ def cut_replies(prompts: Sequence[Prompt], budget: int) -> list[list[int]]:
         alike.setdefault(tuple(prompts[index].tokens), []).append(index)
     sizes = [len(x) + sum(prompts[n].max_new for n in own) // 2 for x, own in alike.items()]
     whole = sum(sizes)
-    runs: list[list[int]] = [[] for _ in range(max(1, whole // row_tokens(budget)))]
+    runs: list[list[int]] = [[] for _ in range(max(1, whole // (2 * row_tokens(budget))))]
     for start, own in zip(accumulate([0, *sizes]), alike.values(), strict=False):
         runs[start * len(runs) // whole] += own
     return [run for run in runs if run]

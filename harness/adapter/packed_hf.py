@@ -42,34 +42,23 @@ class PackedHF(PlainHF):
         self, requests: list[Instance], disable_tqdm: bool = False
     ) -> list[tuple[float, bool]]:
         """A run's replies to the same prompts are written now, so that each is read once."""
-        kind = "loglikelihood"
         if self._scores_as_hf:
-            jobs = self._as_hf(kind, requests, range(len(requests)))
+            jobs = self._as_hf("loglikelihood", requests, range(len(requests)))
             return self._answer(requests, jobs, "request", disable_tqdm)
         by_prompt = _grouped(getattr(x.args[0], "prompt", x.args[0]) for x in requests)
         later = [x for x in self._unwritten() if x.args[0] in by_prompt]
         jobs = []
         for run in self._runs_of_replies(later)[0]:
-            prompts = dict.fromkeys(later[twins[0]].args[0] for _, twins in run)
-            scored = [n for prompt in prompts for n in by_prompt.pop(prompt, ())]
-            twins = _grouped((requests[n].args for n in scored), scored)
-            pairs: list[Pair] = sorted(twins)
-            asked = [(prompt.tokens, later[own[0]].args[1]) for prompt, own in run]
-            owners = [[len(requests) + own[0]] for _, own in run]
-            jobs.append(
-                (batches.generating(self, asked, pairs), [*map(twins.__getitem__, pairs), *owners])
-            )
+            prompts = dict.fromkeys(later[first].args[0] for _, (first, *_) in run)
+            pairs = _pairs(requests, [n for x in prompts for n in by_prompt.pop(x, ())])
+            asked = [(prompt.tokens, later[first].args[1]) for prompt, (first, *_) in run]
+            replies = [[len(requests) + first] for _, (first, *_) in run]
+            jobs.append((batches.generating(self, asked, [*pairs]), [*pairs.values(), *replies]))
+        jobs += self._scoring(requests, sorted(n for own in by_prompt.values() for n in own))
 
-        rest = sorted(n for own in by_prompt.values() for n in own)
-        for group in _grouped((self._scored_with(requests[n]) for n in rest), rest).values():
-            twins = _grouped((requests[n].args for n in group), group)
-            pairs = sorted(twins)
-            for part in batches.cut(list(map("".join, pairs)), self._usual_budget):
-                batch = batches.scoring(self, pairs[part], self._sharing)
-                jobs.append((batch, [twins[pair] for pair in pairs[part]]))
         found = self._answer([*requests, *later], jobs, "character", disable_tqdm)
-        replies = zip(later, found[len(requests) :], strict=True)
-        self._written = {_key(request): text for request, text in replies if text is not None}
+        written = zip(later, found[len(requests) :], strict=True)
+        self._written = {_key(request): text for request, text in written if text is not None}
         return found[: len(requests)]
 
     def loglikelihood_rolling(
@@ -97,6 +86,15 @@ class PackedHF(PlainHF):
             jobs.append((replace(batch, size=len(run)), [twins for _, twins in run]))
         found = iter(self._answer(asked, jobs, "reply", disable_tqdm))
         return [written[key] if key in written else next(found) for key in map(_key, requests)]
+
+    def _scoring(self, requests: list[Instance], indices: list[int]) -> Jobs:
+        jobs = []
+        for group in _grouped((self._scored_with(requests[n]) for n in indices), indices).values():
+            pairs = list(twins := _pairs(requests, group))
+            for part in batches.cut(list(map("".join, pairs)), self._usual_budget):
+                batch = batches.scoring(self, pairs[part], self._sharing)
+                jobs.append((batch, [twins[pair] for pair in pairs[part]]))
+        return jobs
 
     def _unwritten(self) -> list[Instance]:
         """The run's requests for replies that are still to come. Arms that share their first
@@ -145,11 +143,10 @@ class PackedHF(PlainHF):
         return [found.get(index) for index in range(len(requests))]
 
     def _as_hf(self, kind: str, requests: list[Instance], indices: Iterable[int]) -> Jobs:
-        """By length, like `hf`, so that little is padded."""
         size = self.plain_batch_size * max(4, LEAST_PLAIN_BATCH // self.plain_batch_size)
         drawn = {n for n in indices if kind == "generate_until" and is_random(requests[n].args[1])}
         fixed = sorted(
-            (n for n in indices if n not in drawn), key=lambda n: -len(requests[n].args[0])
+            (n for n in indices if n not in drawn), key=lambda n: _plain_order(requests[n])
         )
         parts = [sorted(fixed[n : n + size]) for n in range(0, len(fixed), size)]
         return [
@@ -194,6 +191,17 @@ class PackedHF(PlainHF):
         if reason not in self.plain_reasons:
             self.plain_reasons.append(reason)
             log.warning(f"Taking the plain, slower path: {reason}.")
+
+
+def _pairs(requests: list[Instance], indices: list[int]) -> dict[Pair, list[int]]:
+    """The distinct ones among some scoring requests, sorted, each with its indices."""
+    return dict(sorted(_grouped((requests[n].args for n in indices), indices).items()))
+
+
+def _plain_order(request: Instance) -> tuple[int, int]:
+    """`hf` batches only requests with one seed, and pads little if their lengths are alike."""
+    seed = request.args[1].get("seed") if request.request_type == "generate_until" else None
+    return int(seed or 0), -len(request.args[0])
 
 
 def _key(request: Instance) -> str:

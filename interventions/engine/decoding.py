@@ -108,7 +108,7 @@ def generate(
 def _plan(engine: Engine, prompts: Sequence[Prompt]) -> tuple[list[list[int]], int]:
     """The prompts that share each row, and how many rows there is room for.
 
-    Replies seldom all run to their limit, so a row is counted as half of what it could become.
+    Replies seldom all run to their limit, so each is counted as half of that.
     """
     if not prompts:
         return [], 1
@@ -121,7 +121,7 @@ def _plan(engine: Engine, prompts: Sequence[Prompt]) -> tuple[list[list[int]], i
     for index, prompt in enumerate(prompts):
         alike.setdefault(tuple(prompt.tokens), []).append(index)
     groups = [own[n : n + size] for own in alike.values() for n in range(0, len(own), size)]
-    width = length + max(new, max(map(len, groups)) * new // 2)
+    width = length + max(map(len, groups)) * new // 2
     return groups, max(1, min(len(groups), room // width))
 
 

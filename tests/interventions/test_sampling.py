@@ -75,7 +75,7 @@ def test_a_prompt_is_read_once_for_its_samples_and_its_scores():
 def test_a_row_is_refilled_when_its_reply_ends(monkeypatch):
     passes = passes_of(model := tiny.model())
     monkeypatch.setattr(
-        decoding, "cache_bytes", lambda _: 2 * 20 * Engine(model).support.token_bytes
+        decoding, "cache_bytes", lambda _: 2 * 14 * Engine(model).support.token_bytes
     )
     prompts = [prompt([n, *PROMPTS[1]], 9 if n == 3 else 3, 0) for n in range(3, 8)]
     assert len(list(generate(Engine(model), prompts))) == 5
