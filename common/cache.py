@@ -24,6 +24,7 @@ COMPUTED = {
     "answers": "Log-likelihoods and replies",
     "activations": "What fits and studies have read",
     "directions": "Fitted directions",
+    "kernels": "The fastest matrix products on this CPU",
 }
 FETCHED = {
     "downloads": "Public data",

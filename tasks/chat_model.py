@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import Any
 
 from lm_eval.api.instance import Instance
+from lm_eval.api.model import LM
 
 from tacit.common.chat import (
     ChatFormat,
@@ -34,7 +35,7 @@ _LONGEST_TOKEN = 32
 class ChatModel:
     """A view of an lm-eval model that the tasks of one run share."""
 
-    def __init__(self, lm: Any, instruction: str | None = None) -> None:
+    def __init__(self, lm: LM, instruction: str | None = None) -> None:
         self._lm, self.instruction = lm, instruction
         self._told_temperature = False
 

@@ -5,7 +5,7 @@ import math
 from typing import Any
 
 from lm_eval.api.instance import Instance
-from lm_eval.api.model import CachingLM
+from lm_eval.api.model import LM, CachingLM
 
 from tacit.common.chat import Message, user
 
@@ -25,27 +25,27 @@ class CutReply(str):
         return reply
 
 
-def uncached(lm: Any) -> Any:
+def uncached(lm: LM) -> LM:
     return lm.lm if isinstance(lm, CachingLM) else lm
 
 
-def is_plain_hf(lm: Any) -> bool:
+def is_plain_hf(lm: LM) -> bool:
     return "HFLM" in _lineage(lm) and not hasattr(lm, "setting")
 
 
-def is_served(lm: Any) -> bool:
+def is_served(lm: LM) -> bool:
     return "TemplateAPI" in _lineage(lm)
 
 
-def takes_messages(lm: Any) -> bool:
+def takes_messages(lm: LM) -> bool:
     return is_served(lm) and any("Chat" in name for name in _lineage(lm))
 
 
-def takes_seeds(lm: Any) -> bool:
+def takes_seeds(lm: LM) -> bool:
     return not any("Anthropic" in name for name in _lineage(lm))
 
 
-def temperature_sent(lm: Any, asked: float) -> float:
+def temperature_sent(lm: LM, asked: float) -> float:
     """lm-eval sends 1 to the OpenAI models that it takes for reasoning ones, whatever is asked."""
     if not takes_messages(lm):
         return asked
@@ -61,7 +61,7 @@ def as_messages(messages: list[Message]) -> Any:
     return JsonChatStr(json.dumps(messages, ensure_ascii=False))
 
 
-def why_no_log_probs(lm: Any) -> str | None:
+def why_no_log_probs(lm: LM) -> str | None:
     """Some servers refuse to echo a prompt's log-probabilities, and others just leave them out."""
     if "HFLM" in _lineage(lm):
         return None
@@ -80,6 +80,6 @@ def why_no_log_probs(lm: Any) -> str | None:
     return None if -math.inf < log_prob < 0 else "the server does not echo a prompt's"
 
 
-def _lineage(lm: Any) -> list[str]:
+def _lineage(lm: LM) -> list[str]:
     """By name, as importing lm-eval's model classes would load torch and their HTTP clients."""
     return [kind.__name__ for kind in type(uncached(lm)).__mro__]

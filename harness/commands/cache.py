@@ -19,7 +19,7 @@ def show() -> None:
     typer.echo(f"{cache_dir()}\n")
     for name, content in _FOLDERS.items():
         typer.echo(f"{name:<12}{_size(cache.Cache.of(name).size()):>11}   {content}")
-    typer.echo(f"\nThe first three are kept within {_size(cache.size_limit())} (TACIT_CACHE_GB).")
+    typer.echo(f"\nThe first four are kept within {_size(cache.size_limit())} (TACIT_CACHE_GB).")
 
 
 @app.command()

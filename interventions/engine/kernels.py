@@ -4,12 +4,11 @@ torch's default runs at a third of the best on some CPUs, and the best depends o
 rows. Every candidate reads the weights where they are, so none is held twice.
 """
 
-import json
 import platform
 import time
 from bisect import bisect_left
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from functools import cache, partial
 from weakref import WeakKeyDictionary
 
@@ -17,8 +16,7 @@ import torch
 from torch import Tensor, nn
 from transformers import PreTrainedModel
 
-from tacit.common.files import cache_dir, write_atomically
-from tacit.common.fingerprint import fingerprint
+from tacit.common.cache import Cache
 
 Kernel = Callable[[Tensor, Tensor, Tensor | None], Tensor]
 """Of inputs [..., d], weights [n, d] and a bias [n], as `torch.nn.functional.linear`."""
@@ -73,15 +71,11 @@ def choices(threads: int) -> list[str]:
     for the machine: a run that is repeated there gives the same bits."""
     capability = torch.backends.cpu.get_cpu_capability()
     machine = [platform.node(), capability, threads, torch.__version__, list(KERNELS), _ROWS]
-    path = cache_dir() / "kernels" / f"{fingerprint(machine)}.json"
-    with suppress(OSError, ValueError, TypeError):
-        kept = json.loads(path.read_bytes())
-        if len(kept) == len(_ROWS) and set(kept) <= KERNELS.keys():
-            return list(kept)
+    if (kept := Cache.of("kernels").get(machine)) is not None:
+        return list(kept)
     weights = [torch.ones(_MEASURED_SHAPE) for _ in range(_MEASURED_COPIES)]
     found = [_fastest(torch.ones(rows, _MEASURED_SHAPE[1]), weights) for rows in _ROWS]
-    with suppress(OSError):
-        write_atomically(path, json.dumps(found).encode())
+    Cache.of("kernels").put(machine, found)
     return found
 
 

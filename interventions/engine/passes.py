@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import torch
 from torch import Tensor
-from transformers import DynamicCache
+from transformers import DynamicCache, PreTrainedModel
 
 from tacit.interventions.engine.attention import TreeMask
 from tacit.interventions.engine.forward import accepts, to_device
@@ -32,11 +32,11 @@ class Pass:
     path: Callable[[int], Ints] | None = None
 
 
-Passes = Callable[[Any, Tree, int], Iterator[Pass]]
+Passes = Callable[[PreTrainedModel, Tree, int], Iterator[Pass]]
 """Of a model, a tree and the most new tokens in a pass."""
 
 
-def packed_passes(model: Any, tree: Tree, budget: int) -> Iterator[Pass]:
+def packed_passes(model: PreTrainedModel, tree: Tree, budget: int) -> Iterator[Pass]:
     """`budget` nodes at a time in one row, under a tree mask. The cache holds their ancestors."""
     tensor = partial(to_device, device=model.device)
     cache, held = DynamicCache(), np.empty(0, np.int64)
@@ -54,7 +54,7 @@ def packed_passes(model: Any, tree: Tree, budget: int) -> Iterator[Pass]:
         yield Pass(new[None], inputs, partial(_path, tree, held))
 
 
-def forked_passes(model: Any, tree: Tree, budget: int) -> Iterator[Pass]:
+def forked_passes(model: PreTrainedModel, tree: Tree, budget: int) -> Iterator[Pass]:
     """For layers that no mask can steer, such as recurrent ones: the model's state is copied
     wherever the tree forks. Short ends are run as a batch, padded on the right."""
 
@@ -74,7 +74,7 @@ def forked_passes(model: Any, tree: Tree, budget: int) -> Iterator[Pass]:
     return below(0, len(tree), DynamicCache(config=model.config))
 
 
-def stepped_passes(model: Any, tree: Tree, budget: int) -> Iterator[Pass]:
+def stepped_passes(model: PreTrainedModel, tree: Tree, budget: int) -> Iterator[Pass]:
     """For a state that goes on by single tokens only, as Mamba's does. A prefix that has short ends
     is read in one pass from its start, and the ends then advance side by side."""
 
@@ -95,11 +95,11 @@ def stepped_passes(model: Any, tree: Tree, budget: int) -> Iterator[Pass]:
     return below(0, len(tree))
 
 
-def cache_argument(model: Any) -> str:
+def cache_argument(model: PreTrainedModel) -> str:
     return "cache_params" if accepts(model, "cache_params") else CACHE
 
 
-def _from_state(model: Any, tree: Tree, nodes: Ints, state: DynamicCache) -> Pass:
+def _from_state(model: PreTrainedModel, tree: Tree, nodes: Ints, state: DynamicCache) -> Pass:
     inputs = {cache_argument(model): state, "use_cache": True}
     if accepts(model, "position_ids"):
         positions = tree.depths[nodes[:, :1]] + np.arange(nodes.shape[1])

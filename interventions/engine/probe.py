@@ -14,7 +14,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 import torch
 from torch import Tensor, nn
-from transformers import DynamicCache
+from transformers import DynamicCache, PreTrainedModel
 from transformers.cache_utils import DynamicLayer
 
 from tacit.interventions.engine.attention import IMPLEMENTATIONS, TreeMask
@@ -60,7 +60,7 @@ class Support:
 _PROVED: WeakKeyDictionary[nn.Module, dict[Any, Support]] = WeakKeyDictionary()
 
 
-def support_of(model: Any) -> Support:
+def support_of(model: PreTrainedModel) -> Support:
     if is_bridged(model):
         return Support("TransformerLens computes attention in its own way")
     known = _PROVED.setdefault(model, {})
@@ -70,7 +70,7 @@ def support_of(model: Any) -> Support:
     return known[kernel]
 
 
-def _prove(model: Any) -> Support:
+def _prove(model: PreTrainedModel) -> Support:
     if reason := _why_no_cache(model):
         return Support(reason)
     probe, longest = _Probe(model), _longest(model)
@@ -100,7 +100,7 @@ def _failure(what: str, check: Callable[[], bool]) -> str | None:
         return f"{what} fails on this model ({type(error).__name__})"
 
 
-def _why_no_cache(model: Any) -> str | None:
+def _why_no_cache(model: PreTrainedModel) -> str | None:
     if any("dynamic" in rope["rope_type"] for rope in _ropes(model)):
         return "dynamic RoPE depends on the lengths that came before"
     if getattr(model.config.get_text_config(), "use_bidirectional_attention", 0) in (True, "all"):
@@ -110,7 +110,7 @@ def _why_no_cache(model: Any) -> str | None:
     return None
 
 
-def _why_no_mask(model: Any) -> str | None:
+def _why_no_mask(model: PreTrainedModel) -> str | None:
     config = model.config.get_text_config()
     if others := set(getattr(config, "layer_types", None) or ()) - _MASKED_LAYERS:
         return f"the model's {min(others)} layers take no tree mask"
@@ -119,7 +119,7 @@ def _why_no_mask(model: Any) -> str | None:
     return None
 
 
-def _longest(model: Any) -> int:
+def _longest(model: PreTrainedModel) -> int:
     """Past its first length, long RoPE changes its frequencies for every token of a pass. Llama 4
     scales attention by a token's index in the cache, which reaches twice the longest sequence."""
     config = model.config.get_text_config()
@@ -130,7 +130,7 @@ def _longest(model: Any) -> int:
     return min(limits, default=sys.maxsize)
 
 
-def _ropes(model: Any) -> list[dict[str, Any]]:
+def _ropes(model: PreTrainedModel) -> list[dict[str, Any]]:
     """The RoPE parameters, of which a model may have one set for each type of layer."""
     ropes = getattr(model.config.get_text_config(), "rope_parameters", None) or {}
     every = [ropes] if "rope_type" in ropes else ropes.values()
@@ -142,7 +142,7 @@ class _Probe:
 
     prefix: DynamicCache
 
-    def __init__(self, model: Any) -> None:
+    def __init__(self, model: PreTrainedModel) -> None:
         self._model, self._tokens = model, probe_tokens(model, 2, _LENGTH)
         self._tokens[1, :_PREFIX] = self._tokens[0, :_PREFIX]
 

@@ -11,7 +11,7 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 from torch import Tensor
-from transformers import DynamicCache
+from transformers import DynamicCache, PreTrainedModel
 
 from tacit.common.errors import TacitError
 from tacit.common.log import log
@@ -73,7 +73,7 @@ class Engine:
     any edits.
     """
 
-    model: Any
+    model: PreTrainedModel
     edits: tuple[Edit, ...] = ()
     token_budget: int = 512
     autocast: torch.dtype | None = None
