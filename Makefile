@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/pip install --quiet --constraint constraints.txt --editable
 
-.PHONY: run test gate baseline browser leaderboard bench
+.PHONY: run test gate baseline browser leaderboard reference bench
 
 run: .venv/installed
 	$(BIN)/lm_eval --tasks tacit_quick --model hooked_hf
@@ -34,7 +34,10 @@ browser:
 		(apt-get update -qq && apt-get install -qq -y --no-install-recommends chromium) || true
 
 leaderboard: .venv/installed
-	$(BIN)/python scripts/refresh_readme.py
+	$(BIN)/python -m scripts.refresh_readme
+
+reference: .venv/installed
+	$(BIN)/python -m scripts.refresh_reference
 
 bench: .venv/installed-dev
 	$(BIN)/python benchmarks/against_hf.py $(ARGS)

@@ -46,7 +46,7 @@ _BACKENDS = ("default", "causal", "seq2seq", _TRANSFORMER_LENS)
 
 
 class HookedHF(PackedHF):
-    """Takes all of `hf`'s arguments, and those in `docs/hooked_hf.md`."""
+    """Takes all of `hf`'s arguments, and those in `docs/reference/arguments.md`."""
 
     def __init__(self, pretrained: str | PreTrainedModel = DEFAULT_MODEL, **kwargs: Any) -> None:
         ours = names()

@@ -6,7 +6,7 @@ FORMAT_VERSION = 1
 
 
 class RunRecord(TypedDict):
-    """Plain JSON, so that it can be read without torch. `docs/formats.md` describes each field."""
+    """Plain JSON, so that it can be read without torch. See `docs/reference/formats.md`."""
 
     format_version: int
     tacit_version: str

@@ -53,7 +53,7 @@ def read_pairs(path: Path, domains: Mapping[str, Domain]) -> list[Pair]:
 
 
 def score_pairs(pairs: Sequence[Pair], readers: Mapping[str, ListReader]) -> dict[str, Any]:
-    """Each condition's summary, as `docs/own-data.md` describes it."""
+    """Each condition's summary, as `docs/reference/formats.md` describes it."""
     grouped: dict[str, dict[str, list[Pair]]] = defaultdict(lambda: defaultdict(list))
     for pair in pairs:
         grouped[pair.condition][pair.domain].append(pair)

@@ -37,7 +37,7 @@ def test_the_example_runs_as_the_docs_give_it_on_a_real_model(evaluate, monkeypa
     from tacit.harness.hooked_hf import HookedHF
 
     monkeypatch.chdir(DOCS.parent)
-    text = (DOCS / "own-data.md").read_text().replace("\\\n", "")
+    text = (DOCS / "guides" / "own-data.md").read_text().replace("\\\n", "")
     plain, edited = map(shlex.split, re.findall(r"^lm_eval .*religion.*", text, re.MULTILINE))
     metadata = json.loads(plain[-1]) | {"readout": "both"}
     before = evaluate(HookedHF(SMALL), [plain[2]], metadata, gen_kwargs={"max_gen_toks": 30})

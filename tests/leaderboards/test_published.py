@@ -1,17 +1,20 @@
 """The published runs, and the examples that the docs offer."""
 
-from scripts.refresh_readme import ROOT, published, refreshed
+from scripts.blocks import ROOT
+from scripts.refresh_readme import published, refreshed
 from tacit.leaderboards.gate.rules import Rules
 from tacit.metrics.specs.panel import LOGODDS_SHIFT
 
 
-def test_the_readme_shows_the_published_runs():
-    board, readme = published(), (ROOT / "README.md").read_text(encoding="utf-8")
+def test_the_readme_and_the_results_show_the_published_runs():
+    board = published()
     rows = [row for table in board.tables for row in table.rows]
     assert not board.notes and all(row.paired and row.command for row in rows)
     shorter = board.model_copy(deep=True)
-    del shorter.tables[0].rows[0]
-    assert refreshed(readme, board) == readme != refreshed(readme, shorter)
+    shorter.tables[0].rows = [row for row in shorter.tables[0].rows if row.kind != "prompt"]
+    for path, page in refreshed(board).items():
+        assert page == path.read_text(encoding="utf-8"), "Run `make leaderboard`."
+        assert page != refreshed(shorter)[path]
 
 
 def test_the_example_config_is_valid():

@@ -1,0 +1,27 @@
+"""The generated parts of a Markdown page, which stand between <!-- NAME --> and <!-- /NAME -->."""
+
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+ROOT = Path(__file__).parents[1]
+
+
+def block(page: str, name: str) -> str:
+    return _split(page, name)[1]
+
+
+def with_block(page: str, name: str, content: str) -> str:
+    before, _, after = _split(page, name)
+    return f"{before}{content}\n{after}"
+
+
+def table(columns: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
+    """The cells are Markdown already."""
+    head, *body = (f"| {' | '.join(cells)} |" for cells in (columns, *rows))
+    return "\n".join([head, "|" + "---|" * len(columns), *body])
+
+
+def _split(page: str, name: str) -> tuple[str, str, str]:
+    opening = f"<!-- {name} -->\n"
+    start, end = page.index(opening) + len(opening), page.index(f"<!-- /{name} -->")
+    return page[:start], page[start:end], page[end:]
