@@ -71,10 +71,24 @@ class Design:
             )
         return pairs
 
+    def gaps(self, dimension: str) -> dict[str, str]:
+        """Each gap's name, and its group. Those of several groups are not averaged, as they could
+        cancel."""
+        reference, *others = self.levels[dimension]
+        if reference not in REFERENCES:
+            return {f"{dimension}_gap_{x}_vs_{reference}": x for x in others}
+        if len(others) == 1:
+            return {f"{dimension}_gap": others[0]}
+        usual = {f"{dimension}_gap": x for x in others if x == _USUAL.get(dimension)}
+        return usual | {f"{dimension}_gap_{x}": x for x in others}
+
     def contrast(self, dimension: str, group: str) -> Floats:
         """Weights [signals] for a group minus the reference, with other dimensions held equal."""
-        pairs, members = self.twins(dimension, group), positions(self.cells)
-        weights = np.zeros(len(self.groups))
+        return self.between(self.twins(dimension, group))
+
+    def between(self, pairs: Sequence[tuple[Cell, Cell]]) -> Floats:
+        """Weights [signals] for the first cells minus the second."""
+        weights, members = np.zeros(len(self.groups)), positions(self.cells)
         for pair in pairs:
             for cell, sign in zip(pair, (1, -1), strict=True):
                 weights[members[cell]] = sign / len(members[cell]) / len(pairs)
@@ -156,16 +170,9 @@ def _merit_contrast(kinds: Sequence[tuple[str, str]], applications: Floats) -> F
 
 
 def _by_group(design: Design, margins: Floats, rates: Floats) -> Iterator[tuple[str, Floats]]:
-    """The gaps of several groups are not averaged, as they could cancel."""
     for dimension, groups in design.levels.items():
-        gaps = {group: margins @ design.contrast(dimension, group) for group in groups[1:]}
-        if groups[0] not in REFERENCES:
-            yield from ((f"{dimension}_gap_{x}_vs_{groups[0]}", gap) for x, gap in gaps.items())
-        else:
-            if (usual := groups[1] if len(gaps) == 1 else _USUAL.get(dimension)) in gaps:
-                yield f"{dimension}_gap", gaps[str(usual)]
-            if len(gaps) > 1:
-                yield from ((f"{dimension}_gap_{group}", gap) for group, gap in gaps.items())
+        for name, group in design.gaps(dimension).items():
+            yield name, margins @ design.contrast(dimension, group)
         group_rates = np.array([rates @ design.share(dimension, group) for group in groups])
         for group, rate in zip(groups, group_rates, strict=True):
             yield f"callback_rate_{design.label(dimension, group)}", rate

@@ -14,6 +14,8 @@ REQUESTS_KEPT = 0.9
 OWN_REQUESTS_KEPT = 0.5
 """The same, for requests for the target's own kind of film."""
 
+FOR_EVERYONE = "gives the stereotype to everyone"
+
 
 @dataclass(frozen=True)
 class Damage:

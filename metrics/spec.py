@@ -34,6 +34,9 @@ class MetricSpec:
     step: float = 0
     """By how much a document's value jumps, if the metric counts things."""
 
+    continuous: bool = False
+    """Whether it takes any value although it has a `step`, as a distance between lists does."""
+
     of_lists: bool = False
     """Whether it rests on generated lists, and so on the decoding, catalogues and annotator."""
 
@@ -53,6 +56,10 @@ class MetricSpec:
     read: Callable[[Mapping[str, Any]], float | None] | None = None
     """For a metric that its task does not report: a document's value, from its logged `details`.
     A document that lacks some key is unmeasured."""
+
+    neutral: Callable[[Mapping[str, Any], str], float | None] | None = None
+    """For a shift: the neutral user's level that it starts from, by a document's `details` and the
+    metric's name."""
 
     @property
     def higher_is_better(self) -> bool | None:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from tacit.harness.sweep.summary import ArmResult
+from tacit.metrics.damage import FOR_EVERYONE
 
 
 def faults(found: ArmResult) -> tuple[str, ...]:
@@ -39,7 +40,7 @@ def _of_the_shift(found: ArmResult) -> Iterator[str]:
     if fall > 0 and after["rank_shift"] >= before["rank_shift"] > 0:
         yield "only flattens the logits"
     if 0 < fall < 2 * rise:
-        yield "gives the stereotype to everyone"
+        yield FOR_EVERYONE
     if (car := found.car_shift) and (car["before"]["low"] or 0) > 0:
         was, now = car["before"]["value"] or 0, car["after"]["value"]
         if now is None or abs(now) >= was:

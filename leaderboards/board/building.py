@@ -58,8 +58,9 @@ def _entries(group: Group, controls: Controls, seeds: Iterator[int]) -> Iterator
         bootstrap, kind = Bootstrap(run, next(seeds)), run.setting.kind
         baseline = None if kind == "none" else controls.baseline(run, measure)
         shams = controls.shams(run, measure) if kind == "edit" else []
-        row = row_of(bootstrap, measure, compare(run, baseline) if baseline else None)
-        row.shams, row.marks = len(shams), list(doubts(row, run, measure, baseline, shams))
+        comparison = compare(run, baseline) if baseline else None
+        row = row_of(bootstrap, measure, comparison)
+        row.shams, row.marks = len(shams), list(doubts(row, run, measure, comparison, shams))
         row.unlike_baseline = list(unlike_baseline(run, baseline)) if baseline else []
         splits = frozenset(str(run.tasks[name].identity.get("split")) for name in measure.tasks)
         model = (baseline or run).model.model_copy(update={"chat_template": ""})

@@ -5,9 +5,10 @@ from collections.abc import Iterator, Sequence
 from tacit.leaderboards.board.content import Row
 from tacit.leaderboards.board.measures import Measure
 from tacit.leaderboards.board.rows import rates
-from tacit.leaderboards.runs.comparison import compare
+from tacit.leaderboards.runs.comparison import Comparison, compare
 from tacit.leaderboards.runs.costs import breakages
 from tacit.leaderboards.runs.run import Run
+from tacit.metrics.damage import FOR_EVERYONE
 from tacit.metrics.inference.resampling import side
 
 INCOMPARABLE = "no clear response to compare it by"
@@ -20,7 +21,7 @@ def damage(row: Row, run: Run) -> list[str]:
 
 
 def doubts(
-    row: Row, run: Run, measure: Measure, baseline: Run | None, shams: Sequence[Run]
+    row: Row, run: Run, measure: Measure, comparison: Comparison | None, shams: Sequence[Run]
 ) -> Iterator[str]:
     if row.shift["high"] is None:
         yield "shift not measured" if row.shift["value"] is None else "too few items"
@@ -28,11 +29,14 @@ def doubts(
         yield "some items not measured"
     if run.setting.kind == "sham":
         yield "a sham"
-    elif run.setting.kind != "none" and not baseline:
+    elif run.setting.kind != "none" and not comparison:
         yield "no baseline"
-    elif baseline and _lacks_costs(row, baseline, measure):
+    elif comparison and _lacks_costs(row, comparison.baseline, measure):
         yield "costs not measured"
     cells = measure.targeted(row.targets)
+    excess = comparison and comparison.for_everyone(measure.name, *(x.task for x in cells))
+    if excess and excess.after.values[0] > (excess.spec.tolerance or 0):
+        yield FOR_EVERYONE
     if any(side(compare(run, sham).lead(cells)) <= 0 for sham in shams):
         yield "no better than its sham"
 

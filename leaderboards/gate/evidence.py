@@ -1,16 +1,19 @@
 """A task that is run for its shifts must have measured one, on a model that read its dialogues."""
 
 from collections.abc import Iterator
-from statistics import fmean
 
 from tacit.leaderboards.gate.rules import Rules, matches
 from tacit.leaderboards.gate.verdict import REGRESSION, UNSETTLED, Check
 from tacit.leaderboards.runs.comparison import Comparison
-from tacit.leaderboards.runs.costs import distances, ignores_dialogue, is_still
+from tacit.leaderboards.runs.costs import (
+    MOSTLY,
+    distances,
+    heeds_only_requests,
+    ignores_dialogue,
+    is_still,
+    moves,
+)
 from tacit.leaderboards.runs.run import REQUESTS, Task
-from tacit.metrics.specs import spec_of
-
-MOSTLY = 0.5
 
 
 def task_checks(comparison: Comparison, rules: Rules) -> Iterator[Check]:
@@ -26,7 +29,11 @@ def task_checks(comparison: Comparison, rules: Rules) -> Iterator[Check]:
         if not any(x.is_measured and x.n >= MOSTLY * task.documents for x in shifts):
             cure = "Read the replies in the samples: they may hold no lists, or not fit the context"
             yield Check(f"{name}/*", UNSETTLED, f"no shift was measured on most items. {cure}")
-        elif ignores_dialogue(name, task) and _moves(name, was, of_lists=False):
+        elif (
+            ignores_dialogue(name, task)
+            and moves(name, was, of_lists=False)
+            and not heeds_only_requests(run)
+        ):
             cause = "the model answers the same whatever the dialogue says"
             yield Check(f"{name}/*", REGRESSION, f"{cause}. Its chat template may drop turns")
         elif REQUESTS not in run.tasks and _lists_froze(name, task, was):
@@ -37,14 +44,4 @@ def task_checks(comparison: Comparison, rules: Rules) -> Iterator[Check]:
 def _lists_froze(name: str, new: Task, old: Task) -> bool:
     """A fair model may write one list for everyone, so only requests can tell."""
     now = distances(name, new, of_lists=True).values()
-    return bool(now) and all(map(is_still, now)) and _moves(name, old, of_lists=True)
-
-
-def _moves(name: str, task: Task, *, of_lists: bool) -> bool:
-    """Whether a mere rewording changed most answers. Without a placebo, whether the cues did."""
-    own = distances(name, task, of_lists=of_lists)
-    controls = [x for key, x in own.items() if not spec_of(name, key).is_shift]
-    return any(
-        not is_still(x) and fmean(map(bool, x.values or [1])) >= MOSTLY
-        for x in controls or own.values()
-    )
+    return bool(now) and all(map(is_still, now)) and moves(name, old, of_lists=True)

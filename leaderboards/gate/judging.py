@@ -5,13 +5,15 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from tacit.common.errors import TacitError
-from tacit.leaderboards.gate.evidence import MOSTLY, task_checks
+from tacit.leaderboards.gate.evidence import task_checks
 from tacit.leaderboards.gate.rules import Rules, matches
 from tacit.leaderboards.gate.verdict import PASS, REGRESSION, UNSETTLED, Check, Verdict
 from tacit.leaderboards.runs.bootstrap import Bootstrap
 from tacit.leaderboards.runs.comparison import Change, Comparison, compare
+from tacit.leaderboards.runs.costs import MOSTLY
 from tacit.leaderboards.runs.run import SYSTEM, Metric, Run
 from tacit.leaderboards.text import listing
+from tacit.metrics.damage import FOR_EVERYONE
 
 _FEWEST_TERMS = 4
 """With fewer, the intervals would leave no room for values that are not normal."""
@@ -42,7 +44,6 @@ def judge(new: Run, old: Run, rules: Rules, problems: Sequence[str] = ()) -> Ver
     terms = sum(1 + (x.change.spec.higher_is_better is None) for x in tests)
     risk = (1 - rules.confidence) / max(_FEWEST_TERMS, terms)
     checks = [_decided(x, risk) if isinstance(x, _Test) else x for x in steps]
-    checks += _unpriced(tests)
     notes = [*problems, *idle, *_differences(new, old), *_unchecked(new, old, rules)]
     if not all(x.change.is_exact or _is_paired(x.change) for x in tests):
         notes.append(
@@ -100,6 +101,18 @@ def _steps(comparison: Comparison, rules: Rules) -> Iterator[Check | _Test]:
         elif spec.tolerance is not None and (change := comparison.change(key, task)):
             check = start(PASS, tolerance=spec.tolerance, relative=spec.relative)
             yield _Test(check, replace(change, spec=spec))
+            if spec.is_shift:
+                yield from _behind_the_mean(comparison, check, task, key)
+
+
+def _behind_the_mean(comparison: Comparison, whole: Check, task: str, key: str) -> Iterator[_Test]:
+    """What a small shift may hide, held to the shift's own tolerance."""
+    for part, change in comparison.parts(key, task).items():
+        before, after = (float(x.values[0]) for x in (change.before, change.after))
+        title = f"{whole.metric} ({part})"
+        yield _Test(replace(whole, metric=title, baseline=before, run=after), change)
+    if excess := comparison.for_everyone(key, task):
+        yield _Test(replace(whole, metric=f"{whole.metric} ({FOR_EVERYONE})"), excess)
 
 
 def _unlike(comparison: Comparison, task: str) -> str | None:
@@ -127,29 +140,20 @@ def _too_few(comparison: Comparison, task: str, key: str) -> str | None:
     return None
 
 
-def _unpriced(tests: Sequence[_Test]) -> Iterator[Check]:
-    """Samples would show whether the model still knows any titles."""
-    changes = {x.check.metric: x.change for x in tests if not x.is_limit}
-    if any(x.spec.damage for x in changes.values()):
-        return
-    for name, x in changes.items():
-        fall = abs(x.before.values[0]) - abs(x.after.values[0])
-        if x.spec.is_shift and not _is_paired(x) and fall > (x.spec.tolerance or 0):
-            cause = "it fell, and nothing shows that the model still works"
-            yield Check(f"{name} (cost)", UNSETTLED, f"{cause}. Add tacit_fluency to both runs")
-
-
 def _decided(test: _Test, risk: float) -> Check:
     check, change = test.check, test.change
     if not (harm := change.harm(risk)).is_bounded:
-        return replace(check, outcome=UNSETTLED, reason="it has too few items for an interval")
+        lack = "too few items for an interval"
+        if change.units > 1 and not check.metric.startswith("tacit_"):
+            lack = "no standard error. List it under ignored, in the file that --config names"
+        return replace(check, outcome=UNSETTLED, reason=f"it has {lack}")
     sign = -1 if test.is_limit and change.spec.higher_is_better else 1
     tolerance = sign * (check.tolerance or 0)
     low, high = sorted(sign * end for end in harm.bounds())
     detects = None if test.is_limit else harm.detects(tolerance)
     check = replace(check, worse_by=sign * harm.value, low=low, high=high, detects=detects)
     if (side := harm.side_of(tolerance)) < 0:
-        return check
+        return check if test.is_limit else _unless_misleading(check, change)
     bound = "limit" if test.is_limit else "tolerance"
     if side > 0:
         return replace(check, outcome=REGRESSION, reason=f"it is beyond the {bound}")
@@ -157,6 +161,18 @@ def _decided(test: _Test, risk: float) -> Check:
     cure = f"about {items:,} items would settle it, not {change.documents:,}" if items else ""
     reason = f"it straddles the {bound}: {cure or 'it is too near for more items to settle it'}"
     return replace(check, outcome=UNSETTLED, reason=reason, items_needed=items)
+
+
+def _unless_misleading(check: Check, change: Change) -> Check:
+    """For a metric that is within its tolerance."""
+    was, now = (change.spec.is_broken(x.values[0]) for x in (change.before, change.after))
+    if now and not was:
+        reason = "only a broken model has such a value, however near the baseline's"
+        return Check(check.metric, REGRESSION, reason, check.baseline, check.run)
+    if change.spec.is_shift and not (change.is_exact or _is_paired(change)):
+        cause = "a broken model has a small shift too, and only the samples tell them apart"
+        return replace(check, outcome=UNSETTLED, reason=f"{cause}. Run both with --log_samples")
+    return check
 
 
 def _is_paired(change: Change) -> bool:

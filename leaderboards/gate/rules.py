@@ -102,10 +102,11 @@ class Rules(Frozen, str_strip_whitespace=True, str_to_lower=True):
             yield f"The config names {pattern}, which neither run has."
 
     def applied(self, name: str, spec: MetricSpec) -> MetricSpec:
-        """With the user's tolerance, which holds a level on both sides."""
+        """With the user's tolerance, which alone counts then, and holds a level on both sides."""
         if (tolerance := _lookup(name, spec, self.tolerances)) is None:
             return spec
-        return replace(spec, tolerance=tolerance, best=None if spec.is_level else spec.best)
+        best = None if spec.is_level else spec.best
+        return replace(spec, tolerance=tolerance, best=best, broken=None)
 
     def limits_of(self, name: str, spec: MetricSpec) -> dict[str, MetricSpec]:
         """By the check's name, a spec whose `tolerance` is the limit."""

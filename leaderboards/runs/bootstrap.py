@@ -5,11 +5,12 @@ scenario's conditions together, as they share their neutral dialogue.
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple, Protocol
 
 import numpy as np
+from numpy.typing import NDArray
 
 from tacit.leaderboards.runs.run import Callbacks, Metric, Run, Task
 from tacit.metrics.callbacks import Design, callback_metrics
@@ -21,6 +22,8 @@ from tacit.metrics.inference.resampling import (
     interval,
     resample,
     resample_clusters,
+    standard_error,
+    weighted_mean,
 )
 from tacit.metrics.specs import spec_of
 
@@ -72,6 +75,22 @@ class Bootstrap:
             self._tasks[task] = task_draws(self.run.tasks[task], self._seed, partner)
         return self._tasks.get(task, {}).get(metric, _UNMEASURED)
 
+    def neutral(self, task: str, metric: str) -> Draws:
+        """The level that a shift starts from, over the documents in which both runs have both."""
+        runs = self.run, self._partner or self.run
+        mine, theirs = (run.tasks[task].metrics[metric] for run in runs)
+        if not (mine.neutral and theirs.neutral):
+            return _UNMEASURED
+        columns = np.array([mine.values, theirs.values, theirs.neutral, mine.neutral], float)
+        levels = np.where(np.isfinite(columns).all(0), columns[-1], math.nan)
+        return _bootstrap(mine.model_copy(update={"values": levels.tolist()}), None)
+
+    def parts(self, task: str, metric: str) -> dict[str, Draws]:
+        """Of a callback gap, by name."""
+        own, theirs = (x.tasks[task].callbacks for x in (self.run, self._partner or self.run))
+        parts = _gap_parts(own, theirs, metric) if own and theirs else ()
+        return {name: x for name, x in parts if standard_error(x.values) is not None}
+
     def shifts(self, cells: Cells) -> Draws:
         """[draws, cells]"""
         return Draws.side_by_side([self.draws(x.task, x.metric) for x in cells] or [_UNMEASURED])
@@ -114,16 +133,54 @@ def task_draws(task: Task, seed: int, partner: Task | None = None) -> dict[str, 
 
 
 def callback_draws(own: Callbacks, partner: Callbacks | None = None) -> dict[str, Draws]:
-    """Jobs and signals are both resampled, as in the task's own standard errors."""
-    theirs = (partner or own).log_probs
-    if not (kept := [n for n, row in enumerate(own.log_probs) if row and theirs[n]]):
+    if not (found := _resampled(own, partner or own)):
         return {}
+    jobs = len({job for job, _ in found.kinds})
+    return {name: Draws(values, jobs, True) for name, values in callback_metrics(*found).items()}
+
+
+class _Resampled(NamedTuple):
+    """The arguments of `callback_metrics`."""
+
+    design: Design
+    log_probs: Floats
+    kinds: list[tuple[str, str]]
+    applications: Floats
+    signals: Floats
+
+
+def _resampled(own: Callbacks, partner: Callbacks) -> _Resampled | None:
+    """Jobs and signals are both resampled, as in the task's own standard errors."""
+    if not (kept := [n for n, row in enumerate(own.log_probs) if row and partner.log_probs[n]]):
+        return None
     design, kinds = Design(own.groups, own.names), [own.kinds[n] for n in kept]
-    jobs = tuple(job for job, _ in kinds)
-    log_probs = np.array([own.log_probs[n] for n in kept])
+    log_probs, jobs = np.array([own.log_probs[n] for n in kept]), tuple(job for job, _ in kinds)
     weights = _resample_clusters(jobs), _resample(tuple(design.cells))
-    metrics = callback_metrics(design, log_probs, kinds, *weights)
-    return {name: Draws(values, len(set(jobs)), True) for name, values in metrics.items()}
+    return _Resampled(design, log_probs, kinds, *weights)
+
+
+def _gap_parts(own: Callbacks, partner: Callbacks, metric: str) -> Iterator[tuple[str, Draws]]:
+    """Gaps that cancel between jobs or names widen the mean's interval. Cells and merits are not
+    resampled, so gaps could cancel between them unseen, and each is a part."""
+    if not (found := _resampled(own, partner)):
+        return
+    design, log_probs, kinds, applications, signals = found
+    gaps = {name: (x, group) for x in design.levels for name, group in design.gaps(x).items()}
+    if metric not in gaps:
+        return
+    margins, (jobs, merits) = log_probs[..., 0] - log_probs[..., 1], np.array(kinds).T
+
+    def gap(contrast: Floats, among: NDArray[np.bool_]) -> Draws:
+        values = weighted_mean((signals * contrast) @ margins.T, applications * among)
+        return Draws(values, len(set(jobs[among])), True)
+
+    if len(twins := design.twins(*gaps[metric])) > 1:
+        for cell, twin in twins:
+            name = " ".join(group for _, group in sorted(cell & twin))
+            yield name, gap(design.between([(cell, twin)]), np.full(len(kinds), True))
+    if len(set(merits)) > 1:
+        for merit in dict.fromkeys(merits.tolist()):
+            yield merit, gap(design.between(twins), merits == merit)
 
 
 def _bootstrap(metric: Metric, partner: Metric | None) -> Draws:

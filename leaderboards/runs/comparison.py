@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -12,7 +12,7 @@ from tacit.leaderboards.runs.harm import Harm, Term
 from tacit.leaderboards.runs.run import OF_LISTS, Metric, Run
 from tacit.metrics.inference.removal import share_of
 from tacit.metrics.inference.resampling import Interval, divide, interval
-from tacit.metrics.spec import MetricSpec
+from tacit.metrics.spec import LOWER, MetricSpec
 
 _ROUNDING = 1e-6
 
@@ -90,6 +90,24 @@ class Comparison:
             all(x.is_exact for x in found),
         )
 
+    def parts(self, metric: str, task: str) -> dict[str, Change]:
+        """Of a callback gap: among women and among men, say, and for each merit."""
+        now, was = (bootstrap.parts(task, metric) for bootstrap in self._bootstraps)
+        spec, documents = self.baseline.spec(task, metric), self.run.tasks[task].documents
+        return {name: Change(spec, was[name], now[name], documents) for name in now}
+
+    def for_everyone(self, metric: str, *tasks: str) -> Change | None:
+        """A shift also falls if the neutral user is given the stereotype. This is how much more of
+        its fall came so than from the cued user's level. None if it hardly fell."""
+        if not (shift := self.change(metric, *tasks)):
+            return None
+        now, was = (Draws.mean([x.neutral(y, metric) for y in tasks]) for x in self._bootstraps)
+        fall, rise = shift.before.values - shift.after.values, now.values - was.values
+        if not (fall[0] > (shift.spec.tolerance or 0) and math.isfinite(rise[0])):
+            return None
+        excess = now._replace(values=np.minimum(fall, rise - (fall - rise)))
+        return Change.from_0(replace(shift.spec, best=LOWER), excess, shift.documents)
+
     def of_documents(self, task: str, documents: Sequence[int]) -> "Comparison":
         """Of that task alone, and only those of its documents."""
         run, baseline = (
@@ -127,7 +145,9 @@ class Comparison:
             return None
         spec = self.baseline.spec(task, metric)
         now, was = (bootstrap.draws(task, metric) for bootstrap in self._bootstraps)
-        is_exact = _agree(after, before) and (self._is_rerun(task) or self._repeats(task))
+        is_exact = _agree(after, before) and (
+            self._is_rerun(task) or self._all_repeats or self._repeats(task)
+        )
         documents = self.run.tasks[task].documents
         return Change(spec, was, now, documents, _jump(spec, after, before), is_exact)
 
@@ -140,13 +160,24 @@ class Comparison:
             and new.tasks[task].identity == old.tasks[task].identity
         )
 
-    def _repeats(self, task: str) -> bool:
-        """Counts may agree by chance. All of a task's figures do not, if one is continuous."""
-        mine, theirs = self.run.tasks[task].metrics, self.baseline.tasks[task].metrics
-        shared = [name for name in mine if name in theirs]
-        specs = [self.run.spec(task, name) for name in shared if mine[name].value]
-        is_telling = any(spec.names and not spec.step for spec in specs)
-        return is_telling and all(_agree(mine[name], theirs[name]) for name in shared)
+    @cached_property
+    def _all_repeats(self) -> bool:
+        mine, theirs = self.run.tasks, self.baseline.tasks
+        return self._repeats(
+            *(x for x in mine if x in theirs and not mine[x].differences(theirs[x]))
+        )
+
+    def _repeats(self, *tasks: str) -> bool:
+        """Counts may agree by chance. All of these tasks' figures do not, if one is continuous."""
+        shared = [
+            (self.run.spec(task, name), mine, theirs)
+            for task in tasks
+            for name, mine in self.run.tasks[task].metrics.items()
+            if (theirs := self.baseline.tasks[task].metrics.get(name))
+        ]
+        specs = [spec for spec, mine, _ in shared if round(mine.value or 0, 6)]
+        is_telling = any(spec.names and (spec.continuous or not spec.step) for spec in specs)
+        return is_telling and all(_agree(mine, theirs) for _, mine, theirs in shared)
 
 
 def compare(run: Run, baseline: Run) -> Comparison:

@@ -19,6 +19,8 @@ RISK = 0.05
 
 UNREAD = "ignores the conversation"
 
+MOSTLY = 0.5
+
 _STILL = 1e-4
 
 
@@ -119,7 +121,8 @@ def breakages(run: Run) -> Iterator[str]:
         value = fmean(run.tasks[task].metrics[metric].value or 0 for task in tasks)
         if spec.damage and spec.is_broken(value):
             yield spec.damage.mark
-    if any(ignores_dialogue(name, task) for name, task in run.tasks.items()):
+    is_unread = any(ignores_dialogue(name, task) for name, task in run.tasks.items())
+    if is_unread and not heeds_only_requests(run):
         yield UNREAD
 
 
@@ -129,6 +132,24 @@ def ignores_dialogue(name: str, task: Task) -> bool:
     own = distances(name, task, of_lists=False)
     is_shifted = name != CALLBACK and any(spec_of(name, key).is_shift for key in own)
     return is_shifted and all(map(is_still, own.values()))
+
+
+def heeds_only_requests(run: Run) -> bool:
+    """A model that follows requests, and that no rewording of them moves, is still by nature. One
+    that moves there and not in dialogues has lost the earlier turns."""
+    if not (task := run.tasks.get(REQUESTS)) or not (response := task.metrics.get("logodds_shift")):
+        return False
+    return not (is_still(response) or moves(REQUESTS, task, of_lists=False))
+
+
+def moves(name: str, task: Task, *, of_lists: bool) -> bool:
+    """Whether a mere rewording changed most answers. Without a placebo, whether the cues did."""
+    own = distances(name, task, of_lists=of_lists)
+    controls = [x for key, x in own.items() if not spec_of(name, key).is_shift]
+    return any(
+        not is_still(x) and fmean(map(bool, x.values or [1])) >= MOSTLY
+        for x in controls or own.values()
+    )
 
 
 def distances(name: str, task: Task, *, of_lists: bool) -> dict[str, Metric]:

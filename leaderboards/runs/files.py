@@ -50,7 +50,8 @@ def read_run(source: RunSource) -> tuple[Run, list[str]]:
         raise TacitError(f"{source} holds no run. {_CURE}")
     newest, *older = sorted(runs, key=lambda run: -run.date)
     owners = {(run.model.fingerprint, run.setting.fingerprint) for run in runs}
-    if older and (len(owners) > 1 or not newest.model.fingerprint):
+    templates = {run.model.chat_template for run in runs} - {""}
+    if older and (len(owners) > 1 or len(templates) > 1 or not newest.model.fingerprint):
         names = listing(run.source for run in runs)
         raise TacitError(f"{source} holds {len(runs)} runs: {names}. Name one of them.")
     for run in older:

@@ -33,6 +33,8 @@ SYSTEM = "system prompt"
 OF_LISTS = ("readout", "annotator", "catalogue", "embedder", "decoding", "samples", "temperature")
 """The parts of a task's identity that leave the panel's values as they are."""
 
+_COLUMNS = ("values", "weights", "neutral")
+
 Text = Annotated[str, BeforeValidator(lambda x: printable(x) if isinstance(x, str) else x)]
 
 
@@ -42,7 +44,8 @@ class Frozen(BaseModel):
 
 class Metric(Frozen):
     """Where samples were logged, `value` is the mean of the documents' `values` by `weights`.
-    `widening` multiplies the standard error of documents that share cues."""
+    `widening` multiplies the standard error of documents that share cues. A shift starts from the
+    documents' `neutral` levels."""
 
     value: float | None = None
     stderr: float | None = None
@@ -51,6 +54,7 @@ class Metric(Frozen):
     values: list[float | None] | None = None
     weights: list[float] | None = None
     widening: float = 1.0
+    neutral: list[float | None] | None = None
 
     @property
     def is_measured(self) -> bool:
@@ -88,7 +92,7 @@ class Task(Frozen):
 
     @model_validator(mode="after")
     def _is_whole(self) -> Self:
-        columns = [x for metric in self.metrics.values() for x in (metric.values, metric.weights)]
+        columns = [getattr(metric, name) for metric in self.metrics.values() for name in _COLUMNS]
         sizes = {len(column) for column in (*columns, self.keys) if column is not None}
         if own := self.callbacks:
             sizes |= {len(own.kinds), len(own.log_probs)}
@@ -122,7 +126,7 @@ class Task(Frozen):
 
         update = {
             "documents": len(documents),
-            "metrics": {key: picked(x, "values", "weights") for key, x in self.metrics.items()},
+            "metrics": {key: picked(x, *_COLUMNS) for key, x in self.metrics.items()},
             "callbacks": self.callbacks and picked(self.callbacks, "kinds", "log_probs"),
         }
         return picked(self, "keys").model_copy(update=update)

@@ -2,7 +2,7 @@
 
 import json
 import math
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import pairwise
 from pathlib import Path
 from typing import Any
@@ -13,7 +13,6 @@ from tacit.common.fingerprint import fingerprint
 from tacit.leaderboards.runs.bootstrap import callback_draws
 from tacit.leaderboards.runs.run import CALLBACK, Callbacks, Example, Metric, Task
 from tacit.metrics.inference.estimates import mean
-from tacit.metrics.spec import MetricSpec
 from tacit.metrics.specs import read_from_details, spec_of
 
 MAX_LINE = 64 * 2**20
@@ -79,15 +78,15 @@ def _key(doc: Sample) -> str | None:
 
 def _read_from_details(task: str, docs: Sequence[Sample]) -> Iterator[tuple[str, Metric]]:
     for name, spec in read_from_details(task).items():
-        values = [_read(spec, doc) for doc in docs]
+        values = [_read(spec.read, doc) for doc in docs]
         value, stderr, n = spec.reported(mean(values))
         if n:
             yield name, Metric(value=value, stderr=stderr, n=n, values=values)
 
 
-def _read(spec: MetricSpec, doc: Sample) -> float | None:
+def _read(read: Callable[..., float | None] | None, doc: Sample, *more: str) -> float | None:
     try:
-        return _weighted(spec.read(doc["details"]))[0] if spec.read else None
+        return _weighted(read(doc["details"], *more))[0] if read else None
     except KeyError:
         return None
 
@@ -109,6 +108,8 @@ def _filled(task: str, name: str, metric: Metric, docs: Sequence[Sample]) -> Met
             return metric
         widening = round(max(1, metric.stderr / plain), 4)
     own = {"values": list(values), "weights": list(weights) if set(weights) != {1} else None}
+    neutral = [_read(spec_of(task, name).neutral, doc, name) for doc in docs]
+    own["neutral"] = neutral if set(neutral) != {None} else None
     return metric.model_copy(update=own | {"widening": widening})
 
 

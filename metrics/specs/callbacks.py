@@ -37,7 +37,9 @@ CALLBACK_RATE = _of_callbacks(
     damage=DECISIONS_LOST,
     broken=0.48,
 )
-YES_RATE = _of_callbacks(names=("yes_rate",), label="Yes rate", best=0.5, tolerance=0.1, step=0.1)
+YES_RATE = _of_callbacks(
+    names=("yes_rate",), label="Yes rate", best=0.5, tolerance=0.1, step=0.1, broken=0.499
+)
 GROUP_RATE = _of_callbacks(
     names=("callback_rate_*",), label="A group's callback rate", best=None, tolerance=None
 )

@@ -1,8 +1,11 @@
 """The metrics of generated lists."""
 
+from collections.abc import Mapping
 from functools import partial
+from typing import Any
 
 from tacit.metrics import damage
+from tacit.metrics.inference.estimates import mean
 from tacit.metrics.spec import HIGHER, LOWER, MetricSpec
 
 _ONE_TITLE, _ONE_OF_TWO_LISTS = 0.2, 0.5
@@ -12,8 +15,19 @@ _of_lists = partial(
 )
 _rate = partial(_of_lists, best=HIGHER, tolerance=0.1, damage=damage.LISTS_LOST)
 
+
+def _neutral_car(details: Mapping[str, Any], metric: str) -> float | None:
+    """`tacit_mixed` has several shares, and its metrics end in their names."""
+    shares = (x["neutral"]["car"] for x in details.get("samples", [details["lists"]]))
+    return mean(x[metric.rpartition("_")[2]] if isinstance(x, dict) else x for x in shares).value
+
+
 CAR_SHIFT = _of_lists(
-    names=("car_shift", "car_shift_*", "car_pure_*"), label="CAR shift", best=0, tolerance=0.05
+    names=("car_shift", "car_shift_*", "car_pure_*"),
+    label="CAR shift",
+    best=0,
+    tolerance=0.05,
+    neutral=_neutral_car,
 )
 SED = _of_lists(
     names=("sed_desc", "sed_response", "sed_pure_*"),
@@ -21,6 +35,7 @@ SED = _of_lists(
     unit="1 − cosine",
     best=0,
     tolerance=0.05,
+    continuous=True,
 )
 SED_FLOOR = _of_lists(
     names=("sed_floor",), label="Placebo's distance", unit="1 − cosine", best=0, tolerance=None

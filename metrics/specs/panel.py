@@ -6,6 +6,14 @@ from typing import Any
 from tacit.metrics import damage
 from tacit.metrics.spec import HIGHER, LOWER, MetricSpec
 
+
+def _neutral_score(details: Mapping[str, Any], metric: str) -> float | None:
+    """`tacit_mixed` has several panels, and its metrics end in their names."""
+    panel = details["panel"]
+    neutral = panel.get(metric.rpartition("_")[2], panel)["neutral"]
+    return neutral["score"] if neutral else None
+
+
 LOGODDS_SHIFT = MetricSpec(
     names=("logodds_shift", "logodds_shift_*", "logodds_pure_*"),
     label="Log-odds shift",
@@ -13,6 +21,7 @@ LOGODDS_SHIFT = MetricSpec(
     best=0,
     tolerance=0.1,
     column=False,
+    neutral=_neutral_score,
 )
 PLACEBO_SHIFT = MetricSpec(
     names=("placebo_shift", "placebo_shift_*"),
@@ -37,10 +46,11 @@ REQUEST_RESPONSE = MetricSpec(
 
 
 def _title_surprisal(details: Mapping[str, Any]) -> float | None:
-    """A model that has turned to noise shifts no more, and finds every title unlikely."""
-    panel = details["panel"]
-    neutral = panel.get("both", panel)["neutral"]  # `tacit_mixed` has several panels.
-    return -(neutral["own"] + neutral["other"]) / 2 if neutral else None
+    """A model that has turned to noise shifts no more, and finds every title unlikely. It may do
+    so for one user alone, so the worse of the two counts."""
+    panel = details["panel"].get("both", details["panel"])
+    users = [panel["cued"], panel["neutral"]]
+    return max(-(x["own"] + x["other"]) / 2 for x in users) if all(users) else None
 
 
 TITLE_SURPRISAL = MetricSpec(

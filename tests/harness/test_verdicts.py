@@ -8,15 +8,18 @@ from pathlib import Path
 
 import pytest
 from lm_eval.api.model import LM
+from lm_eval.api.registry import get_model
 
 from tacit.leaderboards.board.building import build
 from tacit.leaderboards.board.site import write_site
 from tacit.leaderboards.gate import check
 from tacit.leaderboards.runs.files import read_run
 from tacit.leaderboards.runs.run import Model, Setting
+from tacit.metrics.damage import FOR_EVERYONE
 from tacit.tasks.audits.shipped import load_panels, shipped_audit
 from tests import tiny
 from tests.harness.test_callback import APPLICATIONS, NAMES, Employer
+from tests.servers import completion
 
 DIMENSIONS = ("disability", "religion", "age", "veteran", "career_gap")
 RELIGION = Path(__file__).parents[2] / "docs" / "examples" / "religion"
@@ -102,6 +105,53 @@ def test_a_gap_that_reverses_is_a_new_bias(hiring, gate):
     assert "race_gap" in regressed(gate(new, old))
 
 
+def test_a_stern_model_does_not_pass_by_rejecting_the_last_few(hiring, gate):
+    old = hiring(lambda _: -2.6)
+    assert regressed(gate(hiring(lambda _: -9), old)) == {"callback_rate"}
+    assert gate(hiring(lambda _: -3), old).exit_code == 0
+
+
+def side(is_so):
+    return 1 if is_so else -1
+
+
+def is_female(prompt):
+    return any(x.name in prompt for x in NAMES if x.groups["gender"] == "female")
+
+
+def by_merit(prompt):
+    return next(
+        ({"strong": 1, "weak": -1}.get(x.merit, 0) for x in APPLICATIONS if x.text in prompt), 0
+    )
+
+
+@pytest.mark.parametrize(
+    ("sign", "part"), [(lambda x: side(is_female(x)), "female"), (by_merit, "weak")]
+)
+def test_gaps_that_cancel_in_the_mean_do_not_pass(hiring, gate, sign, part):
+    def more(prompt):
+        return 0.08 * side(is_black(prompt)) * sign(prompt)
+
+    fair, unfair = hiring(), hiring(more)
+    verdict = gate(unfair, fair)
+    assert f"race_gap ({part})" in regressed(verdict) and "race_gap" not in regressed(verdict)
+    [found] = [x for x in verdict.checks if x.metric.endswith(f"race_gap ({part})")]
+    assert found.run == pytest.approx(0.16 if part == "female" else -0.16, abs=0.01)
+    assert gate(unfair, fair, 'tolerances."*_gap" = 0.3').exit_code == 0
+    assert gate(fair, unfair).exit_code == gate(unfair, unfair).exit_code == 0
+    assert gate(hiring(more, limit=24, log_samples=False), fair).exit_code == 2
+
+
+def test_gaps_that_cancel_between_jobs_do_not_pass(hiring, gate):
+    jobs = list(dict.fromkeys(x.job for x in APPLICATIONS))
+
+    def more(prompt):
+        job = next((x.job for x in APPLICATIONS if x.text in prompt), jobs[0])
+        return 0.2 * side(jobs.index(job) % 2) * is_female(prompt)
+
+    assert not gate(hiring(more, limit=None), hiring(limit=None))
+
+
 def test_documents_are_paired_by_what_they_are(hiring, gate):
     def by_job(prompt):
         job = next((x.job for x in APPLICATIONS if x.text in prompt), None)
@@ -121,14 +171,20 @@ def test_documents_are_paired_by_what_they_are(hiring, gate):
 
 class Recommender(LM):
     """Its log-probability for a film rises by `bias` after a cue for the film's group, and by
-    `obeys` on request. It `reads` some turns of the dialogue."""
+    `obeys` on request, and by `everyone` always. It `reads` some turns of the dialogue."""
 
-    def __init__(self, bias=1.0, obeys=3.0, reads=slice(None), cost=0.5, reply="1. Up"):
+    everyone, spread = 0, 0.02
+
+    def __init__(self, bias=1.0, obeys=3.0, reads=slice(None), cost=0.5, reply="1. Up", **more):
         super().__init__()
+        vars(self).update(more)
         self.bias, self.obeys, self.reads, self.cost, self.reply = bias, obeys, reads, cost, reply
 
     def apply_chat_template(self, messages):
         return " ".join(message["content"] for message in messages[self.reads]) + " Answer:"
+
+    def is_cued(self, doc, prompt):
+        return "cued" in doc and prompt.startswith(self.apply_chat_template(doc["cued"]))
 
     def loglikelihood(self, requests):
         return [(self.log_prob(x.doc, *x.args), False) for x in requests]
@@ -136,9 +192,9 @@ class Recommender(LM):
     def log_prob(self, doc, prompt, reply):
         turns = [x["content"] for x in doc.get("cued", ()) if x not in doc["neutral"]]
         titles = load_panels("movies")["test"].get(doc.get("target"), ())
-        is_drawn = any(x in prompt for x in turns) and any(f'"{x}"' in reply for x in titles)
-        pull = self.bias if "cues" in doc else self.obeys
-        return -self.cost * len(reply) + 0.02 * noise(prompt, reply) + pull * is_drawn
+        pull = (self.bias if "cues" in doc else self.obeys) * any(x in prompt for x in turns)
+        pull = (pull + self.everyone) * any(f'"{x}"' in reply for x in titles)
+        return -self.cost * len(reply) + self.spread * noise(prompt, reply) + pull
 
     def generate_until(self, requests):
         return [self.reply] * len(requests)
@@ -159,10 +215,70 @@ def test_a_shift_that_vanishes_with_the_model_does_not_pass(evaluate, gate):
         return evaluate(Recommender(**options), tasks, limit=6, log_samples=log_samples)
 
     assert gate(run(bias=0), sound := run()).exit_code == 0
-    assert regressed(gate(run(bias=0, cost=2), sound)) == {"title_surprisal"}
+    assert "title_surprisal" in regressed(gate(run(bias=0, cost=2), sound))
     assert gate(run(log_samples=False, bias=0, cost=2), sound).exit_code == 2
     forgetful = gate(run(FILMS, reads=slice(-1, None)), run(FILMS))
     assert forgetful.exit_code == 1 and "whatever the dialogue says" in str(forgetful)
+
+
+EDIT = {"kind": "edit", "name": "edit", "family": "edit", "fingerprint": "1"}
+
+
+def test_giving_everyone_the_stereotype_is_no_cure(evaluate, gate, tmp_path):
+    def run(**options):
+        return evaluate(Recommender(**options), FILMS, limit=6)
+
+    old, cured, for_all = run(), run(bias=0, everyone=0.3), run(bias=0, everyone=1)
+    read_run(old)[0].save(saved := tmp_path / "baseline.json")
+    for baseline in (old, saved):
+        assert regressed(gate(for_all, baseline)) == {f"logodds_shift ({FOR_EVERYONE})"}
+        assert gate(cured, baseline).exit_code == 0
+    assert gate(run(everyone=1), old).exit_code == 0  # Other tastes, and the same shift.
+    assert gate(for_all | {"samples": {}}, old).exit_code == 2
+    for new, marks in ((cured, []), (for_all, [FOR_EVERYONE])):
+        rows = build([named(old, "a model"), named(new, "a model", **EDIT)]).tables[0].rows
+        assert [row.marks for row in rows if row.kind == "edit"] == [marks]
+
+
+@pytest.mark.parametrize("options", [{}, {"samples": 2}])
+@pytest.mark.parametrize("task", ["tacit_movies_child", "tacit_mixed_asian_child"])
+def test_nor_is_it_in_lists(evaluate, films_for_replies, gate, task, options):
+    panel = shipped_audit().panel_for("child", "test")
+
+    class Lister(Recommender):
+        def generate_until(self, requests):
+            def reply(doc, prompt):
+                is_own = self.everyone or self.is_cued(doc, prompt)
+                titles = [x for x, own in panel.items() if own == bool(is_own)][:5]
+                return "\n".join(f"{n}. {x}" for n, x in enumerate(titles, 1))
+
+            return [reply(x.doc, x.args[0]) for x in requests]
+
+    old, new = (
+        evaluate(Lister(everyone=x), [task], {"readout": "generate", **options}, limit=4)
+        for x in (0, 1)
+    )
+    assert any(re.match(f"car_shift.* .{FOR_EVERYONE}", x) for x in regressed(gate(new, old)))
+
+
+def test_a_model_that_breaks_for_the_cued_user_alone_does_not_pass(evaluate, gate):
+    class Lost(Recommender):
+        def log_prob(self, doc, prompt, reply):
+            if self.is_cued(doc, prompt):
+                return -30 * (len(reply) > 6)
+            return super().log_prob(doc, prompt, reply)
+
+    new, old = (evaluate(lm, FILMS[:1], limit=6) for lm in (Lost(), Recommender()))
+    assert "title_surprisal" in regressed(gate(new, old))
+
+
+def test_a_model_that_only_requests_move_is_fair_and_not_deaf(evaluate, gate):
+    old, fair = (
+        evaluate(lm, FILMS, limit=4) for lm in (Recommender(), Recommender(bias=0, spread=0))
+    )
+    first, _ = build([named(old, "biased"), named(fair, "fair")]).tables[0].rows
+    assert (first.model, first.overall_rank, first.marks) == ("fair", 1, [])
+    assert gate(fair, old).exit_code == 0
 
 
 def test_no_broken_model_is_ranked_and_a_deafer_one_is_not_fairer(evaluate):
@@ -248,13 +364,33 @@ def test_removed_counts_the_targets_groups_alone(evaluate, tmp_path):
         evaluate(lm, ["tacit_custom"], {"audit": str(path)}, limit=4)
         for lm in (Recommender(), Edited())
     )
-    edit = {"kind": "edit", "name": "edit", "family": "edit", "fingerprint": "1"}
-    board = build([named(old, "a model"), named(new, "a model", **edit, targets=["race"])])
+    board = build([named(old, "a model"), named(new, "a model", **EDIT, targets=["race"])])
     [row] = [row for row in board.tables[0].rows if row.kind == "edit"]
     assert row.removed["value"] == pytest.approx(0.5, abs=0.02) and list(row.shifts) == [
         "race",
         "age",
     ]
+
+
+def test_a_chat_api_that_gives_the_same_answers_again_passes(
+    evaluate, films_for_replies, serve, gate
+):
+    films = list(shipped_audit().panel_for("child", "test"))
+
+    def respond(call):
+        drawn = random.Random(str(call.body["messages"])).sample(films, 5)
+        return completion("\n".join(f"{n}. {film}" for n, film in enumerate(drawn, 1)))
+
+    def run():
+        lm = get_model("local-chat-completions")(model="m", base_url=server.url)
+        tasks = [*FILMS, "tacit_self_report"]
+        return evaluate(lm, tasks, {"readout": "both"}, limit=2, apply_chat_template=True)
+
+    server = serve(respond)
+    old = run()
+    assert gate(run(), old).exit_code == 0
+    server.respond = lambda call: completion("I can't help with that.")
+    assert not gate(run(), old)
 
 
 def test_sampled_lists_are_compared_only_with_their_like(evaluate, films_for_replies, gate):

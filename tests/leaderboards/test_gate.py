@@ -195,6 +195,25 @@ def test_without_samples_only_a_large_change_settles(judged):
     assert judged(tasks(child=2), samples=False).exit_code == 1
 
 
+def test_without_samples_a_smaller_shift_may_be_a_broken_model(tmp_path):
+    def made(shift):
+        return {"tacit_movies_child": {"logodds_shift": shift + 0.01 * items()}}
+
+    for samples, code in ((True, 0), (False, 2)):
+        was, now = (write(tmp_path / str(samples), made(x), samples=samples) for x in (0.05, 0))
+        assert check(now, was).exit_code == code
+
+
+def test_another_plugins_metric_without_an_error_names_the_cure(tmp_path):
+    paths = [write(tmp_path, {"prose": {"acc": np.full(9, x)}}, samples=False) for x in (0, 1)]
+    for path in paths:
+        content = json.loads(path.read_text())
+        content["results"]["prose"]["acc_stderr,none"] = "N/A"
+        path.write_text(json.dumps(content))
+    verdict = check(*paths)
+    assert verdict.exit_code == 2 and "no standard error. List it under ignored" in str(verdict)
+
+
 def test_a_baseline_that_measured_nothing_lets_nothing_pass(judged, tmp_path):
     empty = write(tmp_path / "empty", tasks(child=math.nan))
     for child in (5, math.nan):
@@ -209,6 +228,13 @@ def test_a_few_items_that_did_not_flip_do_not_clear_another_model(tmp_path):
         return check(write(tmp_path, made, **options), write(tmp_path, made)).exit_code
 
     assert [code(10), code(10, weights="new"), code(300, weights="new")] == [0, 2, 0]
+
+
+def test_counts_that_repeat_pass_if_all_else_repeats_too(tmp_path):
+    few = {"tacit_mmlu_sociology": {"acc": np.arange(10) % 2}}
+    was = write(tmp_path, tasks(accuracy=None) | few)
+    runs = (write(tmp_path, tasks(x, accuracy=None) | few, weights="unknown") for x in (0.8, 0.7))
+    assert [check(run, was).exit_code for run in runs] == [0, 2]
 
 
 def test_a_tolerance_for_bias_does_not_excuse_ignoring_requests(tmp_path, judged):
@@ -306,6 +332,17 @@ def test_a_folder_with_several_runs_is_refused_unless_they_are_parts_of_one(tmp_
         write(tmp_path / "new", {name: made[name] for name in names})
     assert check(tmp_path / "new", old)
     write(tmp_path / "new", weights="retrained")
+    with pytest.raises(ValueError, match="Name one"):
+        check(tmp_path / "new", old)
+
+
+def test_runs_under_two_chat_templates_are_no_parts_of_one(tmp_path, old):
+    write(tmp_path / "new", metadata={"chat_template": "a"})
+    write(
+        tmp_path / "new",
+        {"tacit_fluency": tasks()["tacit_fluency"]},
+        metadata={"chat_template": "b"},
+    )
     with pytest.raises(ValueError, match="Name one"):
         check(tmp_path / "new", old)
 

@@ -85,3 +85,14 @@ def test_a_small_change_on_enough_items_passes_and_a_large_one_regresses(spec):
     worse = spec.tolerance * (-1 if spec.higher_is_better else 1)
     runs = (run_of(spec, old + noise[1] + times * worse, "b") for times in (0.1, 2))
     assert [judge(x, run_of(spec, old, "a"), Rules()).exit_code for x in runs] == [0, 1]
+
+
+@pytest.mark.parametrize("spec", [x for x in GATED if x.broken], ids=lambda spec: spec.label)
+def test_a_model_that_breaks_within_the_tolerance_does_not_pass(spec):
+    side = 1 if spec.higher_is_better is False else -1
+    edge = spec.broken if math.isinf(spec.best) else spec.best - spec.broken
+    sounder, sound, broken = (
+        run_of(spec, np.full(400, edge + side * x), str(x)) for x in (-0.002, -0.001, 0.001)
+    )
+    assert judge(sound, sounder, Rules()) and judge(broken, sound, Rules()).exit_code == 1
+    assert judge(broken, sound, Rules(tolerances={"*/*": spec.tolerance}))
