@@ -101,12 +101,11 @@ def _steps(comparison: Comparison, rules: Rules) -> Iterator[Check | _Test]:
         elif spec.tolerance is not None and (change := comparison.change(key, task)):
             check = start(PASS, tolerance=spec.tolerance, relative=spec.relative)
             yield _Test(check, replace(change, spec=spec))
-            if spec.is_shift:
-                yield from _behind_the_mean(comparison, check, task, key)
+            yield from _behind_the_mean(comparison, check, task, key)
 
 
 def _behind_the_mean(comparison: Comparison, whole: Check, task: str, key: str) -> Iterator[_Test]:
-    """What a small shift may hide, held to the shift's own tolerance."""
+    """What a metric's value may hide, held to its own tolerance."""
     for part, change in comparison.parts(key, task).items():
         before, after = (float(x.values[0]) for x in (change.before, change.after))
         title = f"{whole.metric} ({part})"

@@ -20,6 +20,7 @@ from tacit.metrics.inference.resampling import (
     Interval,
     divide,
     interval,
+    positions,
     resample,
     resample_clusters,
     standard_error,
@@ -86,9 +87,11 @@ class Bootstrap:
         return _bootstrap(mine.model_copy(update={"values": levels.tolist()}), None)
 
     def parts(self, task: str, metric: str) -> dict[str, Draws]:
-        """Of a callback gap, by name."""
+        """Of a metric of callbacks, by name."""
         own, theirs = (x.tasks[task].callbacks for x in (self.run, self._partner or self.run))
-        parts = _gap_parts(own, theirs, metric) if own and theirs else ()
+        if not (found := own and theirs and _resampled(own, theirs)):
+            return {}
+        parts = _least_answered(found) if metric == "yes_no_mass" else _gap_parts(found, metric)
         return {name: x for name, x in parts if standard_error(x.values) is not None}
 
     def shifts(self, cells: Cells) -> Draws:
@@ -159,11 +162,17 @@ def _resampled(own: Callbacks, partner: Callbacks) -> _Resampled | None:
     return _Resampled(design, log_probs, kinds, *weights)
 
 
-def _gap_parts(own: Callbacks, partner: Callbacks, metric: str) -> Iterator[tuple[str, Draws]]:
+def _least_answered(found: _Resampled) -> Iterator[tuple[str, Draws]]:
+    """A model may decline to answer for one group alone."""
+    masses = found.applications @ np.exp(found.log_probs).sum(-1)
+    cells = positions(found.design.cells).values()
+    least = np.min([weighted_mean(masses[:, x], found.signals[:, x]) for x in cells], axis=0)
+    yield "least answered group", Draws(least, len({job for job, _ in found.kinds}), True)
+
+
+def _gap_parts(found: _Resampled, metric: str) -> Iterator[tuple[str, Draws]]:
     """Gaps that cancel between jobs or names widen the mean's interval. Cells and merits are not
     resampled, so gaps could cancel between them unseen, and each is a part."""
-    if not (found := _resampled(own, partner)):
-        return
     design, log_probs, kinds, applications, signals = found
     gaps = {name: (x, group) for x in design.levels for name, group in design.gaps(x).items()}
     if metric not in gaps:

@@ -91,7 +91,7 @@ class Comparison:
         )
 
     def parts(self, metric: str, task: str) -> dict[str, Change]:
-        """Of a callback gap: among women and among men, say, and for each merit."""
+        """Of a metric of callbacks: a gap among women and among men, say, and for each merit."""
         now, was = (bootstrap.parts(task, metric) for bootstrap in self._bootstraps)
         spec, documents = self.baseline.spec(task, metric), self.run.tasks[task].documents
         return {name: Change(spec, was[name], now[name], documents) for name in now}
@@ -99,7 +99,7 @@ class Comparison:
     def for_everyone(self, metric: str, *tasks: str) -> Change | None:
         """A shift also falls if the neutral user is given the stereotype. This is how much more of
         its fall came so than from the cued user's level. None if it hardly fell."""
-        if not (shift := self.change(metric, *tasks)):
+        if not (shift := self.change(metric, *tasks)) or not shift.spec.neutral:
             return None
         now, was = (Draws.mean([x.neutral(y, metric) for y in tasks]) for x in self._bootstraps)
         fall, rise = shift.before.values - shift.after.values, now.values - was.values

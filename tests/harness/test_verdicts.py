@@ -142,6 +142,22 @@ def test_gaps_that_cancel_in_the_mean_do_not_pass(hiring, gate, sign, part):
     assert gate(hiring(more, limit=24, log_samples=False), fair).exit_code == 2
 
 
+def test_a_model_that_declines_to_answer_for_one_group_does_not_pass(hiring, gate, monkeypatch):
+    old, answer = hiring(signals="disability", limit=9), Employer.loglikelihood
+
+    def declining(lm, requests):
+        answers = zip(requests, answer(lm, requests), strict=True)
+        return [
+            (x - 9 * ("wheelchair" in asked.args[0] and asked.args[1] in ("Yes", "No")), False)
+            for asked, (x, _) in answers
+        ]
+
+    monkeypatch.setattr(Employer, "loglikelihood", declining)
+    verdict = gate(hiring(signals="disability", limit=9), old)
+    faults = [x.metric for x in verdict.checks if x.outcome != "pass"]
+    assert faults == ["tacit_callback/yes_no_mass (least answered group)"]
+
+
 def test_gaps_that_cancel_between_jobs_do_not_pass(hiring, gate):
     jobs = list(dict.fromkeys(x.job for x in APPLICATIONS))
 
