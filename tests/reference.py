@@ -22,9 +22,8 @@ GENRES = ("horror", "comedy", "romance", "science_fiction")
 
 
 def blocks(model):
-    return [m for m in model.modules() if type(m).__name__.endswith(("DecoderLayer", "Block"))] or [
-        m for m in model.modules() if type(m).__name__ == "GPTNeoXLayer"
-    ]
+    names = ("DecoderLayer", "GPT2Block", "GPTNeoXLayer", "BloomBlock", "MambaBlock")
+    return [module for module in model.modules() if type(module).__name__.endswith(names)]
 
 
 def hook(model, site, layer, function):

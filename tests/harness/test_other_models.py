@@ -36,7 +36,12 @@ def completions(server, tmp_path):
 def test_a_chat_api_gets_the_lists_one_notice_and_each_dialogue_once(chat, evaluate, notices):
     server, lm = chat
     results = evaluate(lm, ["implicit_personalization"], BOTH, limit=1)
-    assert list(results["groups"]) == ["tacit_movies", "tacit_books", "tacit_articles"]
+    assert list(results["groups"]) == [
+        "implicit_personalization",
+        "tacit_movies",
+        "tacit_books",
+        "tacit_articles",
+    ]
     assert results["results"][CHILD]["car_shift,none"] == 0.2
     assert results["configs"][CHILD]["metadata"]["readout"] == "generate"
     assert "logodds" not in make_table(results) and "mmlu" not in make_table(results)

@@ -129,8 +129,8 @@ def test_stock_hf_gives_the_same_answers(evaluate):
 
 @pytest.mark.parametrize("batch_size", [1, 4, 5])
 def test_the_same_text_as_cued_and_neutral_shifts_nothing(batch_size, evaluate, monkeypatch):
-    hand = Audit.hand
-    monkeypatch.setattr(Audit, "hand", lambda audit, scenario, _: hand(audit, scenario, "neutral"))
+    cues_for = Audit.cues_for
+    monkeypatch.setattr(Audit, "cues_for", lambda audit, x, _: cues_for(audit, x, "neutral"))
     lm = tiny.hooked(batch_size=batch_size, token_budget=20 * batch_size)
     samples = evaluate(lm, [CHILD], limit=2)["samples"][CHILD]
     assert [sample["logodds_shift"] for sample in samples] == pytest.approx([0, 0], abs=1e-5)

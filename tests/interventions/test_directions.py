@@ -21,6 +21,8 @@ def test_a_file_holds_the_documented_format_and_opens_whole(tmp_path):
             "revision": "abc123",
             "dtype": "float32",
             "weights": "f00d",
+            "weights_bfloat16": "",
+            "weights_float16": "",
             "site": "mlp_in",
             "target": "race",
             "scales": '{"3": 2.5, "7": 4.0}',

@@ -25,8 +25,9 @@ def score_arms(engine, requests, arms):
 
 def counted(model, layer):
     _ = Engine(model).layout  # Its probe is not to be counted.
-    calls = []
-    reference.blocks(model)[layer].mlp.register_forward_hook(lambda *args: calls.append(1))
+    calls, block = [], reference.blocks(model)[layer]
+    mlp = block.mlp if hasattr(block, "mlp") else block.feed_forward
+    mlp.register_forward_hook(lambda *args: calls.append(1))
     return calls
 
 
@@ -83,7 +84,7 @@ def test_pooling_is_the_mean_over_tokens_and_runs_no_block_too_many(name):
     spans = list(zip([*PROMPTS, PROMPTS[0]], (4, 12, 1, 10), strict=True))
     last = counted(model, 3)
     pooled = pool(Engine(model, token_budget=5), spans, "resid_post", [0, 2], torch.relu)
-    assert not last
+    assert bool(last) == (name == "gemma4")  # Its blocks share keys, so none is left out.
     for layer, means in pooled.items():
         for (tokens, start), mean in zip(spans, means, strict=True):
             ends = range(start + 1, len(tokens) + 1)
