@@ -10,7 +10,7 @@ from lm_eval.tasks import TaskManager
 from scripts.blocks import ROOT
 from tests import tiny
 
-MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
+MODEL = "HuggingFaceTB/SmolLM2-360M-Instruct"
 
 # The shell expands each command, and prints it in place of running it. Installing is left out.
 PRINTING = r"""
