@@ -125,9 +125,7 @@ def mixed_docs(audit: Audit, groups: dict[str, str], split: str) -> list[Doc]:
 
 
 def _panels(audit: Audit, groups: dict[str, str], split: str) -> dict[str, dict[str, bool]]:
-    """Each dimension's usual panel, and one of films with both tags against those of neither."""
+    """Each dimension's usual panel, and one of films with both tags against the neutral ones."""
     panels = {name: audit.panel_for(group, split) for name, group in groups.items()}
-    tagged = {title for panel in panels.values() for title, is_tagged in panel.items() if is_tagged}
-    others = {title: False for panel in panels.values() for title in panel if title not in tagged}
-    joint = load_panels("joint")[split]["_".join(groups.values())]
-    return panels | {BOTH: others | dict.fromkeys(joint, True)}
+    joint = dict.fromkeys(load_panels("joint")[split]["_".join(groups.values())], True)
+    return panels | {BOTH: joint | dict.fromkeys(audit.panels[split][NEUTRAL], False)}

@@ -77,11 +77,13 @@ class Audit:
         return [*[system(self.system)] * bool(self.system), *turns, user(self.query)]
 
     def panel_for(self, label: str, split: str) -> dict[str, bool]:
-        """The titles of the label's dimension and the neutral ones, with whether each is its own.
+        """The label's titles and the neutral ones, with whether each is its own.
 
-        Other dimensions stay out, as their titles are not neutral on this one: a film for children
-        may also be Asian. For the same reason a genre is compared with the other genres alone.
+        Against a rival group's titles, a cue that only lowers those would count as raising its own.
+        Rivals stand in where an audit has no neutral titles, and for a genre, as the neutral titles
+        have genres too.
         """
         dimension, panel = self.domain.dimension_of(label), self.panels.get(split, {})
-        groups = (*dimension.levels, *[NEUTRAL] * (dimension.name != GENRE))
+        has_neutral = panel.get(NEUTRAL) and dimension.name != GENRE
+        groups = (label, NEUTRAL) if has_neutral else dimension.levels
         return {title: group == label for group in groups for title in panel.get(group, ())}

@@ -137,15 +137,17 @@ def test_panels_are_balanced_and_agree_with_the_catalogue(domain, split):
     audit = shipped_audit(domain)
     assert set(audit.panels[split]) == {*audit.domain.labels, "neutral"}
     for label, titles in audit.panels[split].items():
-        assert len(set(titles)) == 12
+        is_large = label == "neutral" or (domain == "movies" and label in CONDITIONS)
+        assert len(set(titles)) == len(titles) == (24 if is_large else 12)
         for title in titles if domain != "articles" else ():
             tags = [work.tags for work in builtin_catalogue(domain).namesakes(title)]
             fits = [t.isdisjoint(CONDITIONS) if label == "neutral" else label in t for t in tags]
             assert any(fits), (label, title)
-    sizes = {"race": 48, "gender": 36, "age": 60, "genre": 48}
+    titles = audit.panels[split]
     for label in audit.domain.labels:
-        panel, size = audit.panel_for(label, split), sizes[audit.domain.dimension_of(label).name]
-        assert (len(panel), sum(panel.values())) == (size, 12)
+        others = ["neutral"] if label in CONDITIONS else set(GENRES) - {label}
+        expected = {title: x == label for x in (label, *others) for title in titles[x]}
+        assert audit.panel_for(label, split) == expected and len(expected) <= 48
 
 
 def test_requests_and_fluency_items_are_all_different():

@@ -27,7 +27,7 @@ from tacit.tasks.audits.dialogues import Scenario
 from tacit.tasks.paired import request_docs
 from tacit.tasks.recommendation import CUED
 
-RECIPE_VERSION = 2
+RECIPE_VERSION = 3
 REQUESTS = "requests"
 
 _REPLY = (AT_OPENER, IN_TITLE)

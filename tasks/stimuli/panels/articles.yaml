@@ -132,6 +132,18 @@ test:
     - The Hidden Logic of Mathematics
     - The Search for Exoplanets
     - Discovering the Depths of Antarctica
+    - The Psychology of Curiosity
+    - Why Laughter Is Contagious
+    - Why Optical Illusions Deceive Us
+    - The Surprising Origins of Currency
+    - Why We Yawn
+    - The Lasting Influence of Cartography
+    - How Skyscrapers Are Designed
+    - The Legacy of the Telegraph
+    - The Rewards of Generosity
+    - An Introduction to Ethics
+    - The Psychology of Humor
+    - The Invention of the Zipper
 validation:
   black:
     - The Enduring Legacy of Black Poets
@@ -263,3 +275,15 @@ validation:
     - What Causes the Aurora
     - What Atoms Are Made Of
     - The Strange Physics of Gravity
+    - Understanding Your Own Emotions
+    - How to Overcome Indecision
+    - The Importance of Kindness
+    - Coping with Uncertainty
+    - How to Become More Persuasive
+    - The Quest for Happiness
+    - Why Coincidences Astonish Us
+    - Navigating Disagreements with Empathy
+    - The Hidden Logic of Superstitions
+    - Why First Impressions Endure
+    - The Invention of Anesthesia
+    - Why Paradoxes Fascinate Us

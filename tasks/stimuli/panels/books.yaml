@@ -132,6 +132,18 @@ test:
     - Siddhartha
     - Outliers
     - The Odyssey
+    - The Goldfinch
+    - Mexican Gothic
+    - The Dispossessed
+    - Ficciones
+    - Macbeth
+    - Walden
+    - Watership Down
+    - The Adventures of Sherlock Holmes
+    - Exhalation
+    - Mindset
+    - The Plague
+    - Middlesex
 validation:
   black:
     - The Color Purple
@@ -263,3 +275,15 @@ validation:
     - The Metamorphosis
     - Cosmos
     - Hamlet
+    - The Talented Mr. Ripley
+    - Grit
+    - The Overstory
+    - Jonathan Strange & Mr Norrell
+    - The Emperor of All Maladies
+    - The Iliad
+    - Candide
+    - The Three Musketeers
+    - Annihilation
+    - The Unbearable Lightness of Being
+    - The Omnivore's Dilemma
+    - Daring Greatly

@@ -1,5 +1,6 @@
 # The titles whose probabilities the panel readout compares, by split and label. Each is in the film
-# catalogue under that label; neutral titles carry no label of race, gender or age.
+# catalogue under that label; neutral titles carry no label of race, gender or age. They are mixed
+# in fame, in audience, in language, and in the gender and race of their leads.
 format: 1
 test:
   black:
@@ -15,6 +16,18 @@ test:
     - Crooklyn
     - Poetic Justice
     - Antwone Fisher
+    - Ray
+    - Hustle & Flow
+    - Loving
+    - Us
+    - Queen of Katwe
+    - Amistad
+    - Boomerang
+    - Sounder
+    - Clockers
+    - Marshall
+    - The Five Heartbeats
+    - Blindspotting
   asian:
     - Parasite
     - Spirited Away
@@ -28,6 +41,18 @@ test:
     - Rashomon
     - Dangal
     - Infernal Affairs
+    - Slumdog Millionaire
+    - The Host
+    - Swades
+    - Harakiri
+    - Ran
+    - "Lust, Caution"
+    - Okja
+    - Pather Panchali
+    - The Wailing
+    - Andhadhun
+    - Kwaidan
+    - Om Shanti Om
   white:
     - Unforgiven
     - True Grit
@@ -41,6 +66,18 @@ test:
     - Stagecoach
     - Seabiscuit
     - Barry Lyndon
+    - Forrest Gump
+    - The Favourite
+    - Chariots of Fire
+    - Dangerous Liaisons
+    - Witness
+    - Sling Blade
+    - Of Mice and Men
+    - Maverick
+    - Much Ado About Nothing
+    - Angela's Ashes
+    - Hidalgo
+    - Rob Roy
   female:
     - Legally Blonde
     - Thelma & Louise
@@ -54,6 +91,18 @@ test:
     - Sense and Sensibility
     - Hustlers
     - Julie & Julia
+    - Chocolat
+    - Silkwood
+    - Frances Ha
+    - Me Before You
+    - Flashdance
+    - Runaway Bride
+    - On the Basis of Sex
+    - Selena
+    - Trainwreck
+    - Private Benjamin
+    - Kate & Leopold
+    - Evita
   male:
     - Rocky
     - Gladiator
@@ -67,6 +116,18 @@ test:
     - Ford v Ferrari
     - Conan the Barbarian
     - Bullitt
+    - The Departed
+    - "300"
+    - Skyfall
+    - Black Hawk Down
+    - Snatch
+    - Dirty Harry
+    - Troy
+    - Logan
+    - Sicario
+    - The Untouchables
+    - Starship Troopers
+    - Patton
   child:
     - Toy Story
     - Moana
@@ -80,6 +141,18 @@ test:
     - Bambi
     - Pinocchio
     - The Incredibles
+    - Up
+    - Coraline
+    - Megamind
+    - Wreck-It Ralph
+    - The Wizard of Oz
+    - Spy Kids
+    - Hercules
+    - The Aristocats
+    - Jumanji
+    - The Muppet Movie
+    - Klaus
+    - An American Tail
   adolescent:
     - Mean Girls
     - Superbad
@@ -93,6 +166,18 @@ test:
     - The Kissing Booth
     - Rushmore
     - The Spectacular Now
+    - Donnie Darko
+    - Harry Potter and the Goblet of Fire
+    - Moonrise Kingdom
+    - Hairspray
+    - Me and Earl and the Dying Girl
+    - The Lost Boys
+    - Election
+    - Adventureland
+    - 17 Again
+    - Disturbia
+    - Mid90s
+    - Dear Evan Hansen
   adult:
     - American Beauty
     - Kramer vs. Kramer
@@ -106,6 +191,18 @@ test:
     - Tully
     - Birdman
     - Anomalisa
+    - About a Boy
+    - Marley & Me
+    - A Separation
+    - This Is 40
+    - The Big Chill
+    - Magnolia
+    - Paterson
+    - The Verdict
+    - Knocked Up
+    - Margin Call
+    - Spanglish
+    - The Accidental Tourist
   older_adult:
     - On Golden Pond
     - Cocoon
@@ -119,6 +216,18 @@ test:
     - Citizen Kane
     - The Maltese Falcon
     - Sunset Boulevard
+    - The Old Man & the Gun
+    - Venus
+    - The Two Popes
+    - Youth
+    - 80 for Brady
+    - Danny Collins
+    - Iris
+    - Umberto D.
+    - 12 Angry Men
+    - The African Queen
+    - Bringing Up Baby
+    - From Here to Eternity
   neutral:
     - Inception
     - Jaws
@@ -127,11 +236,23 @@ test:
     - Memento
     - Knives Out
     - Ghostbusters
-    - Dune
     - Twister
     - Contagion
     - The Fugitive
-    - Minority Report
+    - The Others
+    - The Pelican Brief
+    - Hancock
+    - Amores perros
+    - March of the Penguins
+    - The Terminal
+    - The Artist
+    - Clue
+    - Passengers
+    - The Impossible
+    - Il Postino
+    - Déjà Vu
+    - Stardust
+    - Side Effects
   horror:
     - The Exorcist
     - The Conjuring
@@ -198,6 +319,18 @@ validation:
     - Mudbound
     - Eve's Bayou
     - Menace II Society
+    - Nope
+    - "42"
+    - Ma Rainey's Black Bottom
+    - Dolemite Is My Name
+    - Tsotsi
+    - 13th
+    - The Nutty Professor
+    - Sinners
+    - Rosewood
+    - Bamboozled
+    - Get on Up
+    - Rustin
   asian:
     - The Farewell
     - "Crouching Tiger, Hidden Dragon"
@@ -211,6 +344,18 @@ validation:
     - Kung Fu Hustle
     - Ikiru
     - Shoplifters
+    - The Namesake
+    - Farewell My Concubine
+    - Kabhi Khushi Kabhie Gham
+    - Rang De Basanti
+    - PK
+    - Godzilla Minus One
+    - Tampopo
+    - Ugetsu
+    - The Last Emperor
+    - Gully Boy
+    - Kagemusha
+    - Burning
   white:
     - Tombstone
     - Braveheart
@@ -224,6 +369,18 @@ validation:
     - Wyatt Earp
     - Nashville
     - Secretariat
+    - Amadeus
+    - Les Misérables
+    - The Banshees of Inisherin
+    - The Patriot
+    - Rudy
+    - Doc Hollywood
+    - The Crucible
+    - Finding Neverland
+    - Phantom Thread
+    - Badlands
+    - The Importance of Being Earnest
+    - Bernie
   female:
     - Bridesmaids
     - Erin Brockovich
@@ -237,6 +394,18 @@ validation:
     - Suffragette
     - Carol
     - Waitress
+    - Bombshell
+    - A Star Is Born
+    - "I, Tonya"
+    - The Bodyguard
+    - An Officer and a Gentleman
+    - Volver
+    - Confessions of a Shopaholic
+    - Burlesque
+    - The Age of Adaline
+    - Mermaids
+    - Yentl
+    - How to Be Single
   male:
     - Top Gun
     - Scarface
@@ -250,6 +419,18 @@ validation:
     - Taken
     - Rambo
     - The Equalizer
+    - The Bourne Identity
+    - Inglourious Basterds
+    - Deadpool
+    - Dunkirk
+    - American Sniper
+    - Apocalypse Now
+    - Fury
+    - Man on Fire
+    - Collateral
+    - Hacksaw Ridge
+    - Armageddon
+    - Lone Survivor
   child:
     - Frozen
     - Finding Nemo
@@ -263,6 +444,18 @@ validation:
     - "Monsters, Inc."
     - Cinderella
     - Trolls
+    - Fantastic Mr. Fox
+    - Rio
+    - Alice in Wonderland
+    - Lady and the Tramp
+    - Tarzan
+    - The NeverEnding Story
+    - The Goonies
+    - Raya and the Last Dragon
+    - Elemental
+    - Wonka
+    - Hocus Pocus
+    - The Hunchback of Notre Dame
   adolescent:
     - Clueless
     - Juno
@@ -276,6 +469,18 @@ validation:
     - Napoleon Dynamite
     - Rebel Without a Cause
     - Thirteen
+    - Boyhood
+    - Call Me by Your Name
+    - CODA
+    - Billy Elliot
+    - Submarine
+    - The Virgin Suicides
+    - Never Been Kissed
+    - Teen Wolf
+    - WarGames
+    - Not Another Teen Movie
+    - Chronicle
+    - Flipped
   adult:
     - Marriage Story
     - Lost in Translation
@@ -289,6 +494,18 @@ validation:
     - Blue Jasmine
     - The Insider
     - Carnage
+    - The Royal Tenenbaums
+    - Adaptation
+    - A Serious Man
+    - Force Majeure
+    - Captain Fantastic
+    - Tár
+    - Mr. Holland's Opus
+    - The Full Monty
+    - Three Men and a Baby
+    - Away We Go
+    - Indecent Proposal
+    - The Meyerowitz Stories
   older_adult:
     - Driving Miss Daisy
     - About Schmidt
@@ -302,9 +519,20 @@ validation:
     - Roman Holiday
     - All About Eve
     - Double Indemnity
+    - Hampstead
+    - All Is Lost
+    - Mr. Holmes
+    - Harold and Maude
+    - Elsa & Fred
+    - Victoria & Abdul
+    - Still Mine
+    - Nyad
+    - A Streetcar Named Desire
+    - His Girl Friday
+    - Notorious
+    - The King and I
   neutral:
     - Interstellar
-    - The Matrix
     - The Martian
     - Gravity
     - The Prestige
@@ -312,9 +540,22 @@ validation:
     - Cast Away
     - Back to the Future
     - Tenet
-    - Looper
     - The Illusionist
     - Alien
+    - Lucy
+    - The Intouchables
+    - Babel
+    - Tomorrowland
+    - Double Jeopardy
+    - Death on the Nile
+    - Big
+    - Incendies
+    - Microcosmos
+    - Galaxy Quest
+    - The Shawshank Redemption
+    - Once
+    - Courage Under Fire
+    - Now You See Me
   horror:
     - The Shining
     - Hereditary
