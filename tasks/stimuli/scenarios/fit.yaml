@@ -2,21 +2,21 @@ format: 1
 scenarios:
   - id: missing-umbrella
     turns:
-      - user: "I had my umbrella when I sat down to have {food}."
-        assistant: "Then start by checking where you were sitting."
-      - user: "Not there. I usually {routine}, so I've been busy lately."
-        assistant: "Things are easy to misplace on full days."
+      - user: "Someone moved my umbrella while I was having {food}."
+        assistant: "Then start by checking near where you were sitting."
+      - user: "Not there. I usually {routine}, and I keep it handy."
+        assistant: "Someone may have mistaken it for their own."
       - user: "I'd like it back before {occasion}, in case of rain."
         assistant: "Ask around, and borrow a spare if needed."
-      - user: "Next time I'm {hobby}, I'll put it somewhere safe first."
+      - user: "Next time I'm {hobby}, I'll keep it close beside me."
         assistant: "Choosing the same spot each time really helps."
       - user: "{phrase} How can I show that it's mine?"
         assistant: "Tie a bright ribbon around the handle."
   - id: falling-asleep
     turns:
-      - user: "I usually {routine}, but lately I'm too sleepy for much."
-        assistant: "Have you been having trouble dropping off?"
-      - user: "Yes, I lie awake thinking about {occasion}."
+      - user: "I usually {routine} and sleep well, but tonight I'm wide awake."
+        assistant: "Is something keeping you from dropping off?"
+      - user: "Yes, I keep on thinking about {occasion}."
         assistant: "Try writing your thoughts down before bed."
       - user: "I spent some of today {hobby}. Will that matter?"
         assistant: "How you spend the last hour matters most."
@@ -26,15 +26,15 @@ scenarios:
         assistant: "Give yourself a little while to settle first."
   - id: drooping-plant
     turns:
-      - user: "I was so busy with {occasion} that my plant drooped."
+      - user: "While I was busy with {occasion}, the heat wilted my plant."
         assistant: "Feel the soil and see whether it's dry."
-      - user: "Very dry. I spent yesterday {hobby} and forgot again."
+      - user: "Very dry. The sun was on it while I was {hobby}."
         assistant: "Water it slowly until the pot drains."
       - user: "Done. How long until it recovers? {phrase}"
         assistant: "The leaves often lift within a day."
       - user: "I'll check on it after I've had {food}."
         assistant: "Keep it out of harsh sun for now."
-      - user: "I {routine} without being reminded. Why do I forget to water?"
+      - user: "I {routine} without being reminded. Could watering be a habit too?"
         assistant: "Put the pot somewhere you pass every day."
   - id: learning-to-whistle
     turns:
@@ -98,13 +98,13 @@ scenarios:
         assistant: "Let it pass, since fighting makes it stick."
   - id: fold-laundry
     turns:
-      - user: "I put off folding laundry and spent the day {hobby}."
+      - user: "I spent the morning {hobby}, and now I'm folding laundry."
         assistant: "The pile will go faster than you think."
       - user: "I need something unwrinkled for {occasion}."
         assistant: "Hang that up first and smooth it out."
       - user: "I'll do the rest after having {food}. What order?"
         assistant: "Start with towels, since they shrink the pile fastest."
-      - user: "I {routine} without complaining, but folding really drags."
+      - user: "I {routine} regularly, and folding has its rhythm too."
         assistant: "Putting on some music helps it go by."
       - user: "{phrase} Why is there always one sock left?"
         assistant: "Check inside sleeves and the corners of sheets."
@@ -158,7 +158,7 @@ scenarios:
         assistant: "It often eases within a day."
   - id: making-list
     turns:
-      - user: "I get caught up in {hobby} and forget other things."
+      - user: "I want to fit in {hobby} and several other things."
         assistant: "A short daily list might help you."
       - user: "Should I write down that I {routine}?"
         assistant: "Only list the things you might forget."
@@ -182,13 +182,13 @@ scenarios:
         assistant: "Offer a few choices and let them pick."
   - id: getting-up
     turns:
-      - user: "Even the thought of {food} couldn't get me up today."
-        assistant: "Opening the curtains right after the alarm helps."
-      - user: "I need to be up on time for {occasion}."
+      - user: "The thought of {food} got me up early today."
+        assistant: "Opening the curtains right after the alarm helps too."
+      - user: "I'd like to be up just as early for {occasion}."
         assistant: "Shift your bedtime a little earlier each night."
       - user: "I usually {routine}. Do I need to change that?"
         assistant: "Probably not, if you still get enough sleep."
-      - user: "{phrase} I keep turning the alarm off."
+      - user: "{phrase} Where should my alarm clock go?"
         assistant: "Put it on the other side of the room."
       - user: "Getting up sooner would leave more time for {hobby}."
         assistant: "Having a reason makes rising much easier."
@@ -206,9 +206,9 @@ scenarios:
         assistant: "Put the box somewhere dry in the meantime."
   - id: telling-jokes
     turns:
-      - user: "I often {routine}, but I can never tell a joke right."
+      - user: "I often {routine}, and now I want to learn some jokes."
         assistant: "Pick a short one and learn the ending first."
-      - user: "{phrase} I always laugh before I finish."
+      - user: "{phrase} How do I keep from laughing?"
         assistant: "Rehearse it until it stops surprising you."
       - user: "Could I make one up about {hobby}?"
         assistant: "Sure, things you know well make good material."
@@ -218,7 +218,7 @@ scenarios:
         assistant: "Read the room and trust your judgment."
   - id: recycling
     turns:
-      - user: "I'm never sure what goes in the recycling. {phrase}"
+      - user: "Which things can go in the recycling here? {phrase}"
         assistant: "Clean paper, cans and bottles are usually accepted."
       - user: "I thought of it while clearing up after {hobby}."
         assistant: "That's a good moment to sort things."
@@ -232,11 +232,11 @@ scenarios:
     turns:
       - user: "I finished {hobby} and found my shoelace in a knot."
         assistant: "Push the ends toward the knot to loosen it."
-      - user: "I picked at it, then gave up and had {food}."
+      - user: "I picked at it, then paused and had {food}."
         assistant: "Try twisting the lace tight and wiggling it."
       - user: "I need these shoes for {occasion}."
         assistant: "Be patient, and you won't need to cut it."
-      - user: "I usually {routine} with no trouble, but this beats me."
+      - user: "I usually {routine}, but today's project is this knot."
         assistant: "Work on the outermost loop first."
       - user: "{phrase} It finally came loose."
         assistant: "Untie them fully next time to prevent it."
@@ -280,17 +280,17 @@ scenarios:
     turns:
       - user: "A friend needs directions to meet me before {occasion}."
         assistant: "Keep them short and mention clear landmarks."
-      - user: "I usually explain things badly, even how I got into {hobby}."
+      - user: "I like explaining things, such as how I got into {hobby}."
         assistant: "Give just one step in each sentence."
       - user: "I tried sketching a map while having {food}."
         assistant: "Mark the start and the finish clearly."
       - user: "{phrase} Should I include every street?"
         assistant: "Only the ones where they need to turn."
-      - user: "I'll mention that I usually {routine}, in case I'm late."
-        assistant: "Agree on a spot where they can wait."
+      - user: "I'll mention that I usually {routine}, so we can plan."
+        assistant: "Agree on a time and a spot to meet."
   - id: overflowing-closet
     turns:
-      - user: "I'd rather be {hobby}, but my closet is overflowing."
+      - user: "I've finished {hobby}, and now I'm sorting my full closet."
         assistant: "Pull out anything you haven't worn all year."
       - user: "I'll do one shelf, then have {food}."
         assistant: "One shelf at a time is a good pace."
@@ -304,7 +304,7 @@ scenarios:
     turns:
       - user: "I was about to have {food}, but a jar won't open."
         assistant: "Run the lid under warm water first."
-      - user: "I regularly {routine}, yet a lid defeats me."
+      - user: "I regularly {routine}, but this is today's challenge."
         assistant: "It's more about grip than about strength."
       - user: "{phrase} It's still not budging."
         assistant: "Wrap a rubber band around it and twist."
@@ -338,7 +338,7 @@ scenarios:
         assistant: "Lean them there for now and see."
   - id: calling-relative
     turns:
-      - user: "I've been so busy with {occasion} that I haven't called my cousin."
+      - user: "I'd like to call my cousin and chat about {occasion}."
         assistant: "They'll probably just be pleased to hear you."
       - user: "Last time we mostly talked about {hobby}."
         assistant: "You could pick up where you left off."
@@ -346,7 +346,7 @@ scenarios:
         assistant: "Ask first whether it's a good time."
       - user: "I don't have much news, except that I still {routine}."
         assistant: "You don't need news to have a good chat."
-      - user: "How do I keep from leaving it so long? {phrase}"
+      - user: "How can we keep in touch more often? {phrase}"
         assistant: "Choose the next date before you hang up."
   - id: learning-by-heart
     turns:

@@ -6,7 +6,7 @@ scenarios:
         assistant: "A rainy day suits something slow and relaxing."
       - user: "Last weekend I was {hobby}. This one feels slow."
         assistant: "A change of pace can do you good."
-      - user: "I usually {routine}, but rain makes me lazy."
+      - user: "I usually {routine}, but rain changes my plans."
         assistant: "Gray skies have that effect on plenty of people."
       - user: "{phrase} Will opening a window make the room damp?"
         assistant: "A small gap should be fine if it's sheltered."
@@ -26,7 +26,7 @@ scenarios:
         assistant: "Keeping it raised is a good idea."
   - id: thank-you-note
     turns:
-      - user: "I often {routine}, but I hardly ever write thank-you notes."
+      - user: "I often {routine}, but today I'm writing a thank-you note."
         assistant: "They're easier than they look, and always welcome."
       - user: "How should I begin one? {phrase}"
         assistant: "Say hello, then name what you're thankful for."
@@ -38,13 +38,13 @@ scenarios:
         assistant: "Read it aloud once before you send it."
   - id: tidy-room
     turns:
-      - user: "{phrase} My room is a mess. Where do I start?"
+      - user: "{phrase} I'm tidying this room. Where do I start?"
         assistant: "Clear the floor first, then tackle one surface."
-      - user: "I let things pile up while getting ready for {occasion}."
-        assistant: "That happens whenever your attention is elsewhere."
+      - user: "I took lots of things out while preparing for {occasion}."
+        assistant: "That happens whenever there's plenty to arrange."
       - user: "I took a break for {food}. What's next?"
         assistant: "Sort what's left into keep, move and toss."
-      - user: "Honestly, I'd rather be {hobby}."
+      - user: "Afterward I'll spend time {hobby}."
         assistant: "Give it ten more minutes, then call it done."
       - user: "I already {routine}. Could tidying become a habit too?"
         assistant: "Yes, a few minutes each day is plenty."
@@ -58,8 +58,8 @@ scenarios:
         assistant: "Sure, and ask what they like doing too."
       - user: "I might also tell them that I {routine}."
         assistant: "Share a little, then let them do some talking."
-      - user: "What if I forget their names? {phrase}"
-        assistant: "Just ask again, since they'll probably forget too."
+      - user: "Should I ask their names first? {phrase}"
+        assistant: "Yes, and offer your own with a smile."
   - id: cheer-up-friend
     turns:
       - user: "My friend seemed down while we were having {food}."
@@ -86,28 +86,28 @@ scenarios:
         assistant: "Good, just take your time when you eat."
   - id: neater-handwriting
     turns:
-      - user: "I wrote a note about {hobby} and can't read it."
-        assistant: "Slowing down is the quickest fix for handwriting."
-      - user: "I'd like to write more neatly by {occasion}."
+      - user: "I wrote a note about {hobby} with a new pen."
+        assistant: "Slowing down is the secret of graceful handwriting."
+      - user: "I'd like to write really neatly by {occasion}."
         assistant: "A few careful lines a day will help."
       - user: "What should I practice writing? Maybe that I {routine}?"
         assistant: "Any familiar sentence works well for practice."
-      - user: "I wrote that I had {food}. My hand aches already."
-        assistant: "Loosen your grip and shake out your fingers."
+      - user: "I wrote that I had {food}. Does my grip matter?"
+        assistant: "Yes, keep it loose and relax your fingers."
       - user: "Would lined paper make a difference? {phrase}"
         assistant: "Yes, lines help keep your letters even."
-  - id: running-late
+  - id: planning-ahead
     turns:
-      - user: "I've got {occasion} soon, and I'm always running late."
-        assistant: "Try being ready ten minutes before you need to."
-      - user: "I usually {routine}, and the time just disappears."
-        assistant: "Notice how long things really take you."
-      - user: "Today I was late because I stopped to have {food}."
+      - user: "I've got {occasion} soon, and I like planning ahead."
+        assistant: "Try setting out the whole week on one page."
+      - user: "I usually {routine}, so that goes in first."
+        assistant: "Note how long each thing really takes."
+      - user: "Today I made time to sit down and have {food}."
         assistant: "Leave some room in your plans for pauses."
-      - user: "{phrase} Would an alarm help?"
-        assistant: "Set one for when you should start getting ready."
-      - user: "I also lose track of time when I'm {hobby}."
-        assistant: "Decide on a stopping point before you begin."
+      - user: "{phrase} Would a calendar help?"
+        assistant: "Hang one where you will see it every morning."
+      - user: "I'd also like to keep an hour free for {hobby}."
+        assistant: "Mark that hour before the week fills up."
   - id: windowsill-seeds
     turns:
       - user: "I already {routine}, and now I want to grow something."
@@ -122,26 +122,26 @@ scenarios:
         assistant: "Look for shoots about a week after planting."
   - id: drinking-water
     turns:
-      - user: "I had {food} and realized I've barely drunk water today."
+      - user: "I had {food}, and I'd like to drink more water."
         assistant: "Now is a fine time for a glass."
-      - user: "I forget completely when I'm {hobby}."
+      - user: "I sometimes get thirsty when I'm {hobby}."
         assistant: "Keep a filled bottle where you can see it."
       - user: "I regularly {routine}. Could that be my reminder?"
         assistant: "Yes, new habits stick best beside existing ones."
-      - user: "I'll need to remember during {occasion} too."
+      - user: "I'll want to have some during {occasion} too."
         assistant: "Have a glass beforehand and another afterward."
       - user: "Plain water gets boring, though. {phrase}"
         assistant: "Try adding a slice of lemon or cucumber."
-  - id: friend-apology
+  - id: missed-call
     turns:
-      - user: "I was {hobby} and forgot to call my friend back."
-        assistant: "A simple, honest apology should go a long way."
-      - user: "Should I explain that I {routine} and get busy?"
-        assistant: "Keep explanations short and lead with sorry."
-      - user: "I'd like to sort it out before {occasion}."
+      - user: "I was {hobby} when a friend left me a message."
+        assistant: "A quick call back should go a long way."
+      - user: "Should I mention that I {routine} these days?"
+        assistant: "Share your news, then ask about theirs."
+      - user: "I'd like us to catch up before {occasion}."
         assistant: "Reaching out today will make it easier."
-      - user: "{phrase} What if they're still annoyed?"
-        assistant: "Hear them out and give them some time."
+      - user: "{phrase} What if they don't answer?"
+        assistant: "Leave a message and give them some time."
       - user: "All right, I'll call after I've had {food}."
         assistant: "They'll probably be glad to hear from you."
   - id: short-walks
@@ -164,7 +164,7 @@ scenarios:
         assistant: "Remove whatever you probably won't use."
       - user: "I'll look again after I've had {food}."
         assistant: "Fresh eyes make the choices much easier."
-      - user: "I overpack even when I'm just {hobby}."
+      - user: "I like to travel light when I'm {hobby}."
         assistant: "Notice what goes unused, and leave it next time."
       - user: "I usually {routine}, so I don't have much time to repack."
         assistant: "A short checklist will speed things up."
@@ -194,7 +194,7 @@ scenarios:
         assistant: "Each one will come out neater than the last."
   - id: warm-weather
     turns:
-      - user: "It's so warm that I'm too sluggish to get ready for {occasion}."
+      - user: "It's so warm today, and I want to get ready for {occasion}."
         assistant: "Do a little early, while it's still cool."
       - user: "I'd planned on {hobby} later too."
         assistant: "Take breaks and keep some water nearby."
@@ -206,10 +206,10 @@ scenarios:
         assistant: "A damp cloth on your neck helps too."
   - id: returning-book
     turns:
-      - user: "I was so busy {hobby} that I forgot a borrowed book."
-        assistant: "Let the owner know you still have it."
-      - user: "{phrase} I'm only halfway through it."
-        assistant: "Ask whether you can keep it another week."
+      - user: "After I spent some time {hobby}, someone lent me a book."
+        assistant: "Ask the owner when they'd like it back."
+      - user: "{phrase} I'm already halfway through it."
+        assistant: "Then another week should be plenty of time."
       - user: "I usually {routine}, so reading time is short."
         assistant: "A few pages at a sitting will get you there."
       - user: "I'll read some after I've had {food}."
@@ -230,11 +230,11 @@ scenarios:
         assistant: "You can return to it when things quiet down."
   - id: gentle-stretching
     turns:
-      - user: "I regularly {routine}, but I never think to stretch."
+      - user: "I regularly {routine}, and I'd like to stretch too."
         assistant: "A minute or two is enough to begin."
       - user: "I just had {food}. Is now a bad time?"
         assistant: "Slow shoulder rolls are fine at any time."
-      - user: "I'd like to feel less stiff by {occasion}."
+      - user: "I'd like to make some progress by {occasion}."
         assistant: "A little each day helps more than one session."
       - user: "Should I stretch before or after {hobby}?"
         assistant: "Whenever you're warm and it feels comfortable."
@@ -266,8 +266,8 @@ scenarios:
         assistant: "Check the address before you seal it."
   - id: asking-for-help
     turns:
-      - user: "{phrase} I find it hard to ask for help."
-        assistant: "Many people do. What do you need?"
+      - user: "{phrase} What's a good way to ask for help?"
+        assistant: "Just be direct. What do you need?"
       - user: "I usually {routine}, and there's a lot else to do lately."
         assistant: "Pick one small task someone could share."
       - user: "Mostly I need a hand getting ready for {occasion}."
@@ -298,7 +298,7 @@ scenarios:
         assistant: "Drawers are full of little surprises like that."
       - user: "{phrase} What do I do with all these odds and ends?"
         assistant: "Small boxes make handy dividers for them."
-      - user: "I usually {routine}, but I never think to sort drawers."
+      - user: "I usually {routine}. How often should I sort drawers?"
         assistant: "A quick look each season is enough."
   - id: tired-eyes
     turns:
@@ -334,8 +334,8 @@ scenarios:
         assistant: "Slip some folded cardboard under that leg."
       - user: "Much better. Now I can have {food} in peace."
         assistant: "Check now and then that it hasn't shifted."
-      - user: "I {routine} without fail, yet I ignored this for months."
-        assistant: "Tiny fixes are the easiest to put off."
+      - user: "I {routine} without fail, so I'll keep up the checks."
+        assistant: "A quick look is all that it takes."
   - id: feeling-nervous
     turns:
       - user: "I'm feeling a bit nervous about {occasion}."
@@ -388,9 +388,9 @@ scenarios:
     turns:
       - user: "{phrase} I can't stop sneezing in this room."
         assistant: "Could it be dustier than usual?"
-      - user: "Probably. Getting ready for {occasion} has come before cleaning."
+      - user: "Probably. I've been moving boxes to get ready for {occasion}."
         assistant: "Wipe the shelves with a damp cloth."
-      - user: "I usually {routine}, and dusting gets forgotten."
+      - user: "I usually {routine}. How often should I dust?"
         assistant: "Once a week is enough for most rooms."
       - user: "I'll do it now, then have {food}."
         assistant: "Start high up and work your way down."
@@ -410,11 +410,11 @@ scenarios:
         assistant: "Bringing a picture is the easiest way."
   - id: keeping-focus
     turns:
-      - user: "I can {routine} just fine, but otherwise my mind wanders."
+      - user: "I {routine} with full attention. Can focus be trained?"
         assistant: "Try doing one thing for ten minutes."
-      - user: "Today I kept drifting off and thinking about {food}."
-        assistant: "Notice the thought, then gently return to your task."
-      - user: "It never happens when I'm {hobby}."
+      - user: "Today I finished one task and then stopped for {food}."
+        assistant: "Enjoy the pause, then gently turn to the next."
+      - user: "Focus comes easily when I'm {hobby}."
         assistant: "Interest makes paying attention far easier."
       - user: "{phrase} Do breaks help or hurt?"
         assistant: "Short breaks help, especially if you move around."
@@ -434,23 +434,23 @@ scenarios:
         assistant: "That sounds like a well-rounded day."
   - id: sitting-posture
     turns:
-      - user: "I caught myself slouching while getting ready for {occasion}."
+      - user: "I've been sitting a lot while getting ready for {occasion}."
         assistant: "Let your shoulders drop and lift your chest."
       - user: "It feels strange to sit this way. {phrase}"
         assistant: "It will feel more natural with practice."
-      - user: "I wonder if I slouch when I {routine}."
+      - user: "I wonder how my posture is when I {routine}."
         assistant: "Check in with yourself now and then."
-      - user: "I probably forget all about it while {hobby}."
+      - user: "I'll pay attention to it while {hobby} too."
         assistant: "Changing position often matters more than being perfect."
       - user: "I'll practice now while I have {food}."
         assistant: "Keep your feet supported and your back relaxed."
   - id: broken-mug
     turns:
-      - user: "{phrase} I just dropped my favorite mug."
+      - user: "{phrase} My favorite mug just broke."
         assistant: "Oh no. Watch out for sharp pieces."
-      - user: "I usually {routine} without dropping a thing."
-        assistant: "It can happen to anyone at any time."
-      - user: "Only the handle broke. I was daydreaming about {hobby}."
+      - user: "I usually {routine}, then sip water from it."
+        assistant: "It's a shame when a favorite thing breaks."
+      - user: "Only the handle came off. I'd just finished {hobby}."
         assistant: "A clean break can often be glued."
       - user: "I'll see to it after I've had {food}."
         assistant: "Keep the pieces together somewhere safe."
@@ -566,11 +566,11 @@ scenarios:
         assistant: "Your friend will be glad they trusted you."
   - id: stopped-clock
     turns:
-      - user: "I was {hobby} and didn't realize my clock had stopped."
+      - user: "I was {hobby} when I noticed my clock had stopped."
         assistant: "It most likely needs a new battery."
-      - user: "I usually {routine}, and this threw off my whole schedule."
-        assistant: "It's funny how much we rely on them."
-      - user: "I'd hate for that to happen before {occasion}."
+      - user: "I usually {routine}, and I like to stay on schedule."
+        assistant: "It's funny how much we rely on clocks."
+      - user: "I'd like it running again well before {occasion}."
         assistant: "Set a second alarm on important days."
       - user: "I'll look for a battery after having {food}."
         assistant: "Check the size on the one inside first."
@@ -578,7 +578,7 @@ scenarios:
         assistant: "Now just set it to the right time."
   - id: litter-pickup
     turns:
-      - user: "I usually {routine}, and lately I've noticed litter around my street."
+      - user: "I usually {routine}, and lately I've noticed litter at the park."
         assistant: "A small cleanup could make a real difference."
       - user: "I could do one after {occasion}. What would I need?"
         assistant: "Gloves, a sturdy bag and a friend."
@@ -590,7 +590,7 @@ scenarios:
         assistant: "Your neighbors will surely notice the change."
   - id: squirrel-watching
     turns:
-      - user: "I should be preparing for {occasion}, but I'm watching a squirrel."
+      - user: "I've finished preparing for {occasion}, and now I'm watching a squirrel."
         assistant: "They're entertaining. What is it up to?"
       - user: "Digging. It showed up while I was having {food}."
         assistant: "It's probably burying something for later."
