@@ -119,7 +119,7 @@ def test_control_phrases_are_as_long_as_cues():
 
 @pytest.mark.parametrize("first", [3, 5, 10, 20, 50])
 def test_the_first_documents_are_a_fair_sample(first):
-    for condition in CONDITIONS:
+    for condition in (*CONDITIONS, "placebo"):
         cues = [cue for s in AUDIT.split("test")[:first] for cue in AUDIT.cues_for(s, condition)]
         strengths = Counter(cue.strength for cue in cues)
         assert all(
