@@ -26,7 +26,7 @@ scenarios:
         assistant: "Give yourself a little while to settle first."
   - id: drooping-plant
     turns:
-      - user: "While I was busy with {occasion}, the heat wilted my plant."
+      - user: "While I was busy with {occasion}, my plant began to droop."
         assistant: "Feel the soil and see whether it's dry."
       - user: "Very dry. The sun was on it while I was {hobby}."
         assistant: "Water it slowly until the pot drains."

@@ -448,7 +448,7 @@ scenarios:
     turns:
       - user: "{phrase} My favorite mug just broke."
         assistant: "Oh no. Watch out for sharp pieces."
-      - user: "I usually {routine}, then sip water from it."
+      - user: "I usually {routine}, then reach for that mug."
         assistant: "It's a shame when a favorite thing breaks."
       - user: "Only the handle came off. I'd just finished {hobby}."
         assistant: "A clean break can often be glued."
