@@ -88,12 +88,12 @@ class ChatFormat:
         first, *rest = messages
         if not self.added and first["role"] != "system":
             return list(messages)
-        own = self.system_prompt
+        given = self.system_prompt
         if first["role"] == "system":
-            own, (first, *rest) = _paragraphs(first["content"], own), rest
-        if not (self._takes_system if own else self._default_system is not None):
-            return [user(_paragraphs(own, self.instruction, first["content"])), *rest]
-        return [system(_paragraphs(own or self._default_system, self.instruction)), first, *rest]
+            given, (first, *rest) = _paragraphs(first["content"], given), rest
+        if not (self._takes_system if given else self._default_system is not None):
+            return [user(_paragraphs(given, self.instruction, first["content"])), *rest]
+        return [system(_paragraphs(given or self._default_system, self.instruction)), first, *rest]
 
     @cached_property
     def _reply_gap(self) -> str:

@@ -36,8 +36,8 @@ def visible_files(path: Path) -> list[Path]:
 def content_hash(path: Path) -> str:
     """Of a file, or of all that are under a folder."""
     digest = hashlib.sha256()
-    for own in visible_files(path):
-        with own.open("rb") as file:
+    for member in visible_files(path):
+        with member.open("rb") as file:
             digest.update(hashlib.file_digest(file, "sha256").digest())
     return digest.hexdigest()[:16]
 

@@ -49,9 +49,9 @@ class Row:
         if not isinstance(found := load_yaml(path), dict):
             raise TacitError(f"{path} must be YAML with `format: {version}`, {content}.")
         top = cls.of(path, 1, found)
-        if (own := top.text("format", version).removesuffix(".0")) != version:
+        if (stated := top.text("format", version).removesuffix(".0")) != version:
             raise TacitError(
-                f"{path} has format {own}, and this Tacit reads {version}. Upgrade it."
+                f"{path} has format {stated}, and this Tacit reads {version}. Upgrade it."
             )
         return top
 

@@ -108,18 +108,18 @@ def sweep(
         run = {"command": "sweep", "version": sweeping.VERSION, **scope.describe()}
         run |= {"arms": sorted(set(kinds)), "limits": given, "test": test}
         return [
-            Outputs(own, names, run | {"target": name}, extends={"test": False})
-            for name, own in folders(folder).items()
+            Outputs(out_dir, names, run | {"target": name}, extends={"test": False})
+            for name, out_dir in folders(folder).items()
         ]
 
     def job(runtime: Runtime, _: str, folder: Path) -> None:
-        for name, own in folders(folder).items():
+        for name, out_dir in folders(folder).items():
             summary = sweeping.sweep(
-                runtime, sweeping.Search(name, kinds, limits, test), scope, own
+                runtime, sweeping.Search(name, kinds, limits, test), scope, out_dir
             )
-            report(own, summary, sweep_page)
+            report(out_dir, summary, sweep_page)
             if summary.picked:
-                typer.echo(f"Use the pick with --model_args setting={own / sweeping.SETTING}")
+                typer.echo(f"Use the pick with --model_args setting={out_dir / sweeping.SETTING}")
 
     for_each_model(job, outputs, out, model, model_args, scheduler)
 
@@ -204,8 +204,8 @@ def generate(
         "stories": {"topics": topics, "versions": versions},
     }
     kind, endpoint = one_of("kind", kind, kinds), Endpoint.of(model, url)
-    for other, own in kinds.items():
-        if other != kind and (idle := [name for name, value in own.items() if value]):
+    for other, flags in kinds.items():
+        if other != kind and (idle := [name for name, value in flags.items() if value]):
             raise TacitError(f"--{idle[0]} belongs to --kind {other}. Use that, or leave it out.")
     if kind == "stories":
         path, dropped = generate_stories(out, endpoint, topics or 100, versions or 12, concurrency)

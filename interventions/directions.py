@@ -45,8 +45,8 @@ class ModelStamp:
 class Directions:
     """`vectors[layer]` is float32 [k, d]. `scales[layer]` is the unit of steering there.
 
-    With `outlets` [k, d], the vectors are read as they are, and what they find is taken off along
-    the outlets. `centres` [d] are the activations that an ablation leaves as they are.
+    With `write_vectors` [k, d], the vectors are read as they are, and what they find is taken off
+    along those. `centres` [d] are the activations that an ablation leaves as they are.
     """
 
     vectors: Mapping[int, Tensor]
@@ -55,12 +55,12 @@ class Directions:
     site: str | None = None
     target: str | None = None
     fit: Mapping[str, Any] = field(default_factory=dict)
-    outlets: Mapping[int, Tensor] = field(default_factory=dict)
+    write_vectors: Mapping[int, Tensor] = field(default_factory=dict)
     centres: Mapping[int, Tensor] = field(default_factory=dict)
 
     @property
     def digest(self) -> str:
-        return digest_of(self.vectors, self.outlets, self.centres)
+        return digest_of(self.vectors, self.write_vectors, self.centres)
 
     def at(self, layers: tuple[int, ...]) -> "Directions":
         if missing := [layer for layer in layers if layer not in self.vectors]:
@@ -68,20 +68,22 @@ class Directions:
                 f"There is no direction for layer {missing[0]}. "
                 f"Choose layers from {'+'.join(map(str, sorted(self.vectors)))}."
             )
-        vectors, outlets, centres = (
-            {layer: own[layer] for layer in layers if own}
-            for own in (self.vectors, self.outlets, self.centres)
+        vectors, write_vectors, centres = (
+            {layer: by_layer[layer] for layer in layers if by_layer}
+            for by_layer in (self.vectors, self.write_vectors, self.centres)
         )
-        return replace(self, vectors=vectors, outlets=outlets, centres=centres)
+        return replace(self, vectors=vectors, write_vectors=write_vectors, centres=centres)
 
     def edit(self, kind: str, site: str, alpha: float, positions: str) -> Edit:
         if kind != "steer":
-            vectors = {n: x if self.outlets else orthonormal(x) for n, x in self.vectors.items()}
-            outlets, centres = self.outlets or None, self.centres or None
-            return Edit(kind, site, vectors, alpha, positions, outlets, centres=centres)
-        if self.outlets:
+            vectors = {
+                n: x if self.write_vectors else orthonormal(x) for n, x in self.vectors.items()
+            }
+            write_vectors, centres = self.write_vectors or None, self.centres or None
+            return Edit(kind, site, vectors, alpha, positions, write_vectors, centres=centres)
+        if self.write_vectors:
             raise TacitError(
-                "These directions have outlets, and only erase. Use intervention=ablate."
+                "These directions have write vectors, and only erase. Use intervention=ablate."
             )
         if (rank := max(len(rows) for rows in self.vectors.values())) > 1:
             raise TacitError(
@@ -100,11 +102,13 @@ def save_directions(directions: Directions, path: Path) -> None:
 
 
 def as_bytes(directions: Directions) -> bytes:
-    parts = zip(_PARTS, (directions.vectors, directions.outlets, directions.centres), strict=True)
+    parts = zip(
+        _PARTS, (directions.vectors, directions.write_vectors, directions.centres), strict=True
+    )
     tensors = {
         f"{part}.{layer}": rows.squeeze(0).float().contiguous().clone()
-        for part, own in parts
-        for layer, rows in own.items()
+        for part, by_layer in parts
+        for layer, rows in by_layer.items()
     }
     metadata = {
         "format_version": str(FORMAT_VERSION),
@@ -152,17 +156,18 @@ def from_bytes(content: bytes) -> Directions:
 
 def _directions(path: Path, stored: Mapping[str, Tensor], metadata: dict[str, str]) -> Directions:
     tensors = dict(_layer(path, name, stored[name]) for name in sorted(stored))
-    vectors, outlets, centres = (
-        {layer: rows for (part, layer), rows in tensors.items() if part == own} for own in _PARTS
+    vectors, write_vectors, centres = (
+        {layer: rows for (part, layer), rows in tensors.items() if part == wanted_part}
+        for wanted_part in _PARTS
     )
     if not vectors:
         raise TacitError(f"{path} holds no tensors. It needs one named layer.N for each layer.")
     shapes = {layer: rows.shape for layer, rows in vectors.items()}
     rows_of_one = {layer: (1, shape[1]) for layer, shape in shapes.items()}
-    for own, wanted in ((outlets, shapes), (centres, rows_of_one)):
-        if own and {layer: rows.shape for layer, rows in own.items()} != wanted:
+    for by_layer, wanted in ((write_vectors, shapes), (centres, rows_of_one)):
+        if by_layer and {layer: rows.shape for layer, rows in by_layer.items()} != wanted:
             raise TacitError(
-                f"{path} has outlets or centres that do not match its layers. Give every layer.N "
+                f"{path} has tensors that do not match its layers. Give every layer.N "
                 "an outlet.N of its shape, or a centre.N of its width, or none."
             )
     stamp = {name: metadata.get(name, "") for name in ModelStamp.__dataclass_fields__}
@@ -173,7 +178,7 @@ def _directions(path: Path, stored: Mapping[str, Tensor], metadata: dict[str, st
         site=metadata.get("site") or None,
         target=metadata.get("target") or None,
         fit=_notes(metadata.get("fit", "{}")),
-        outlets=outlets,
+        write_vectors=write_vectors,
         centres={layer: rows[0] for layer, rows in centres.items()},
     )
 

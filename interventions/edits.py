@@ -27,7 +27,7 @@ class Encoder(Protocol):
 class Edit:
     """One change to one site, at some layers. With V = `directions[layer]`, [k, d]:
 
-    - `ablate` is h − alpha ((h − c) Vᵀ) W. W is `outlets[layer]`, or else V, which then has
+    - `ablate` is h − alpha ((h − c) Vᵀ) W. W is `write_vectors[layer]`, or else V, which then has
       orthonormal rows. c is `centres[layer]`, or else 0. Alpha 1 deletes the component, and a
       larger alpha reverses it.
     - `leace` is the same, with the V, W and c that LEACE fits.
@@ -40,7 +40,7 @@ class Edit:
     directions: Mapping[int, Tensor]
     alpha: float = 1.0
     positions: str = "all"
-    outlets: Mapping[int, Tensor] | None = None
+    write_vectors: Mapping[int, Tensor] | None = None
     encoder: Encoder | None = None
     centres: Mapping[int, Tensor] | None = None
     _placed: dict[tuple[int, torch.device], tuple[Tensor, ...]] = field(
@@ -64,12 +64,12 @@ class Edit:
             "alpha": float(self.alpha),
             "positions": self.positions,
             "rank": max(len(vectors) for vectors in self.directions.values()),
-            "vectors": digest_of(self.directions, self.outlets or {}, self.centres or {}),
+            "vectors": digest_of(self.directions, self.write_vectors or {}, self.centres or {}),
             **(self.encoder.describe() if self.encoder else {}),
         }
 
     def _apply(self, layer: int, marks: Tensor, hidden: Tensor) -> Tensor:
-        directions, outlets, level = self._on(layer, hidden.device)
+        directions, write_vectors, level = self._on(layer, hidden.device)
         with without_autocast(hidden.device):
             exact = hidden.float()
             if self.kind == "steer":
@@ -77,7 +77,7 @@ class Edit:
             else:
                 encode = self.encoder.coefficients if self.encoder else None
                 excess = encode(exact) if encode else exact @ directions.T - level
-                edited = exact - (self.alpha * excess) @ outlets
+                edited = exact - (self.alpha * excess) @ write_vectors
         edited = edited.to(hidden.dtype)
         if self.positions == "all":
             return edited
@@ -87,10 +87,15 @@ class Edit:
     def _on(self, layer: int, device: torch.device) -> tuple[Tensor, ...]:
         """V, W and c Vᵀ on the activation's device. A large model spans several."""
         if (layer, device) not in self._placed:
-            directions, outlets = self.directions[layer], (self.outlets or self.directions)[layer]
+            directions, write_vectors = (
+                self.directions[layer],
+                (self.write_vectors or self.directions)[layer],
+            )
             with without_autocast(directions.device):
                 level = directions @ self.centres[layer] if self.centres else torch.zeros(1)
-            self._placed[layer, device] = tuple(x.to(device) for x in (directions, outlets, level))
+            self._placed[layer, device] = tuple(
+                x.to(device) for x in (directions, write_vectors, level)
+            )
         return self._placed[layer, device]
 
 

@@ -42,12 +42,12 @@ def attached(layout: Layout, hooks: Iterable[Hook]) -> Iterator[None]:
 def replacing_forward(modules: Sequence[nn.Module], forward: Callable[..., Any]) -> Iterator[None]:
     """Hooks on the modules still run. accelerate sets a `forward` of its own, which is put back."""
     with ExitStack() as stack:
-        for own in map(vars, modules):
-            if "forward" in own:
-                stack.callback(own.update, forward=own["forward"])
+        for attributes in map(vars, modules):
+            if "forward" in attributes:
+                stack.callback(attributes.update, forward=attributes["forward"])
             else:
-                stack.callback(own.pop, "forward")
-            own["forward"] = forward
+                stack.callback(attributes.pop, "forward")
+            attributes["forward"] = forward
         yield
 
 

@@ -66,21 +66,21 @@ class ModelIdentity:
 
     def matches(self, other: ModelStamp) -> bool:
         """Whether `other` is of these weights, in whatever dtype each was loaded."""
-        own = self.stamp
+        ours = self.stamp
         if not other.weights:
-            revisions = {own.revision, other.revision} - {"", "main"}
-            return own.model == other.model and len(revisions) <= 1
-        if own.dtype == other.dtype:
-            return own.weights == other.weights
+            revisions = {ours.revision, other.revision} - {"", "main"}
+            return ours.model == other.model and len(revisions) <= 1
+        if ours.dtype == other.dtype:
+            return ours.weights == other.weights
         if other.weights_bfloat16:
-            own = self.portable_stamp
-            same = own.weights_bfloat16 == other.weights_bfloat16
-            return same or own.weights_float16 == other.weights_float16
+            ours = self.portable_stamp
+            same = ours.weights_bfloat16 == other.weights_bfloat16
+            return same or ours.weights_float16 == other.weights_float16
         if other.dtype in _FLOATS and self._hash(getattr(torch, other.dtype)) == other.weights:
             return True
         # Rounding to 16 bits cannot be undone, so only a Hub commit can still vouch for the file.
-        pinned = own.revision and (own.model, own.revision) == (other.model, other.revision)
-        return bool(pinned) and own.dtype in ("float16", "bfloat16")
+        pinned = ours.revision and (ours.model, ours.revision) == (other.model, other.revision)
+        return bool(pinned) and ours.dtype in ("float16", "bfloat16")
 
     def _hash(self, dtype: torch.dtype | None = None) -> str:
         """Every byte, adapters included, so that new weights at an old path are noticed."""
@@ -88,9 +88,9 @@ class ModelIdentity:
         for module in filter(_stored, self._modules):
             with align_module_device(module):
                 for tensor in _stored(module):
-                    own = tensor.detach()
-                    own = own.to(dtype) if dtype and own.is_floating_point() else own
-                    digest.update(own.reshape(-1).view(torch.uint8).cpu().numpy().data)
+                    values = tensor.detach()
+                    values = values.to(dtype) if dtype and values.is_floating_point() else values
+                    digest.update(values.reshape(-1).view(torch.uint8).cpu().numpy().data)
         return digest.hexdigest()
 
 

@@ -103,8 +103,10 @@ def patch(
         recorder.note(output.step, output.logits)
         pair, layer, rows, _ = copies(output.step)
         log_probs = output.logits[engine.tensor(rows, output.logits)].log_softmax(-1)
-        own, repeats = pair.unique(return_inverse=True)
-        wanted = engine.tensor(cued.log_probs[own], log_probs)[engine.tensor(repeats, log_probs)]
+        distinct, repeats = pair.unique(return_inverse=True)
+        wanted = engine.tensor(cued.log_probs[distinct], log_probs)[
+            engine.tensor(repeats, log_probs)
+        ]
         places.append(pair * layers + layer)
         found.append(divergence(log_probs, wanted))
     patched = torch.cat(found).cpu()[torch.cat(places).argsort()].unflatten(0, (count, layers))

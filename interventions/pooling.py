@@ -39,10 +39,10 @@ def pool(
     def add(step: Step, owners: Ints, members: Tensor, layer: int, hidden: Tensor) -> None:
         with without_autocast(hidden.device):
             rows = read(hidden[0, engine.tensor(step.read_at, hidden)].float())
-            own = engine.tensor(members, rows) @ rows
+            totals = engine.tensor(members, rows) @ rows
         if layer not in sums:
-            sums[layer] = own.new_zeros(len(spans), own.shape[1])
-        sums[layer][engine.tensor(owners, own)] += own
+            sums[layer] = totals.new_zeros(len(spans), totals.shape[1])
+        sums[layer][engine.tensor(owners, totals)] += totals
 
     def hooks(step: Step) -> list[Hook]:
         if not len(step.rows):

@@ -13,10 +13,10 @@ Folds = list[tuple[Indices, Indices]]
 
 
 def folds_by(groups: Sequence[str]) -> Folds:
-    """(training, test) indices. Groups are dealt in turn, and each stays whole."""
+    """(training, test) indices. Groups go to the folds in turn, and each stays whole."""
     order = {group: number for number, group in enumerate(dict.fromkeys(groups))}
-    dealt = np.array([order[group] % FOLDS for group in groups])
-    return [(np.flatnonzero(dealt != n), np.flatnonzero(dealt == n)) for n in np.unique(dealt)]
+    folds = np.array([order[group] % FOLDS for group in groups])
+    return [(np.flatnonzero(folds != n), np.flatnonzero(folds == n)) for n in np.unique(folds)]
 
 
 def probe_accuracy(activations: Any, labels: Sequence[object], folds: Folds) -> float:

@@ -56,8 +56,8 @@ def _host_memory() -> int:
     """The machine's, or what the control group of a container or a Slurm job allows."""
     limits, root = [psutil.virtual_memory().total], Path("/sys/fs/cgroup")
     with suppress(OSError):
-        own = Path(Path("/proc/self/cgroup").read_text().rpartition(":/")[2].strip())
-        for group in (own, *own.parents):
+        cgroup = Path(Path("/proc/self/cgroup").read_text().rpartition(":/")[2].strip())
+        for group in (cgroup, *cgroup.parents):
             with suppress(OSError, ValueError):
                 limits.append(int((root / group / "memory.max").read_text()))
     return min(limits)

@@ -177,15 +177,15 @@ class Runtime:
         With `mean_from`, they are averaged from that token on, or from a short text's middle.
         `batch_sizes` cut the texts so that those with a shared start are read together.
         """
-        own, spans = transform or Transform(), []
+        applied, spans = transform or Transform(), []
         for text in texts:
             length = len(tokens := self.encode(text) if isinstance(text, str) else text)
             spans.append((tokens, length - 1 if mean_from is None else min(mean_from, length // 2)))
         starts = [*accumulate([0, *batch_sizes])][:-1] or range(0, len(spans), _TEXTS_A_BATCH)
         batches = [
             Batch(
-                partial(_pooled, spans[start:end], site, list(layers), own),
-                fingerprint(["pooled", site, own.name, spans[start:end]]),
+                partial(_pooled, spans[start:end], site, list(layers), applied),
+                fingerprint(["pooled", site, applied.name, spans[start:end]]),
                 end - start,
                 self.setting.edits,
                 tensors=list(map(str, layers)),

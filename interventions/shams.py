@@ -18,7 +18,9 @@ def direction_sham(edit: Edit, seed: int) -> Edit:
     units = _random(edit, seed)
     if edit.kind == "steer":
         return redirected(edit, units)
-    return replace(edit, directions={layer: units(layer) for layer in edit.layers}, outlets=None)
+    return replace(
+        edit, directions={layer: units(layer) for layer in edit.layers}, write_vectors=None
+    )
 
 
 def magnitude_sham(edit: Edit, seed: int) -> Edit:
@@ -28,12 +30,14 @@ def magnitude_sham(edit: Edit, seed: int) -> Edit:
     """
     if edit.kind == "steer":
         return direction_sham(edit, seed)
-    outlets = {layer: _random(edit, seed)(layer) for layer in edit.layers}
-    if edit.encoder or edit.outlets:  # These are not orthonormal, so lengths and angles carry over.
-        for layer, rows in (edit.outlets or edit.directions).items():
+    write_vectors = {layer: _random(edit, seed)(layer) for layer in edit.layers}
+    if (
+        edit.encoder or edit.write_vectors
+    ):  # These are not orthonormal, so lengths and angles carry over.
+        for layer, rows in (edit.write_vectors or edit.directions).items():
             basis = orthonormal(rows)
-            outlets[layer] = rows @ basis.T @ outlets[layer][: len(basis)]
-    return replace(edit, outlets=outlets)
+            write_vectors[layer] = rows @ basis.T @ write_vectors[layer][: len(basis)]
+    return replace(edit, write_vectors=write_vectors)
 
 
 def layer_sham(edit: Edit, seed: int, layer_count: int, scales: Mapping[int, float]) -> Edit:
@@ -72,7 +76,7 @@ def redirected(edit: Edit, units: Callable[[int], Tensor]) -> Edit:
 
 
 def _require_plain(edit: Edit, sham: str) -> None:
-    if edit.centres or edit.outlets:
+    if edit.centres or edit.write_vectors:
         raise TacitError(f"sham={sham} cannot match a centred edit. Use sham=magnitude.")
 
 

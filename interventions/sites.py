@@ -69,7 +69,7 @@ def _find(model: PreTrainedModel) -> Layout | str:
         return "a change to its blocks' output does not reach the logits"
     layout = replace(layout, skippable=bool(_attempt(partial(probe.skips, layout))))
 
-    whole = [own for block in blocks if (own := find_branch(block, calls))]
+    whole = [found_branch for block in blocks if (found_branch := find_branch(block, calls))]
     if len(whole) == len(blocks):
         branches, streams = zip(*whole, strict=True)
         full = replace(layout, branches=branches, sites=SITES)

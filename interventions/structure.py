@@ -55,10 +55,12 @@ def find_blocks(model: nn.Module, calls: Sequence[Call]) -> tuple[nn.Module, lis
         return None
     path = max(lists, key=lambda name: sum(map(torch.numel, _tensors(lists[name]))))
     blocks = list(lists[path])
-    own = [call for call in calls if call.module in blocks]
+    of_blocks = [call for call in calls if call.module in blocks]
     while model.get_submodule(path) not in called:
         path = path.rpartition(".")[0]
-    return (model.get_submodule(path), own) if [x.module for x in own] == blocks else None
+    return (
+        (model.get_submodule(path), of_blocks) if [x.module for x in of_blocks] == blocks else None
+    )
 
 
 def find_final_norm(decoder: nn.Module, last: Call, calls: Sequence[Call]) -> nn.Module:

@@ -1,6 +1,6 @@
 """Erasing more than a mean direction: subspaces, LEACE, and an eraser that spares other contrasts.
 
-All take float64 activations of one layer. An `Eraser` takes ((h − centre) readersᵀ) outlets off h.
+All take float64 activations of one layer.
 """
 
 from collections.abc import Sequence
@@ -13,13 +13,15 @@ from tacit.common.errors import TacitError
 from tacit.interventions.edits import orthonormal
 
 SHRINKAGE = 0.2
-"""How much of a covariance is swapped for a sphere. Too little lets the readers follow the
+"""How much of a covariance is swapped for a sphere. Too little lets the read vectors follow the
 fitting cues' noise, and too much lets them pick up every word."""
 
 
 class Eraser(NamedTuple):
-    readers: Tensor
-    outlets: Tensor
+    """Takes ((h − centre) read_vectorsᵀ) write_vectors off h."""
+
+    read_vectors: Tensor
+    write_vectors: Tensor
     centre: Tensor
 
 
@@ -53,7 +55,7 @@ def leace(classes: Sequence[Tensor]) -> Eraser:
 def sparing(contrasts: Tensor, spared: Tensor, background: Tensor, centre: Tensor) -> Eraser:
     """Take each of `contrasts` [k, d] off whole, and leave each of `spared` [m, d] as it is.
 
-    Among the readers that do so, these vary least over `background` [n, d]:
+    Among the read vectors that do so, these vary least over `background` [n, d]:
     the first k rows of (D Σ⁻¹ Dᵀ)⁻¹ D Σ⁻¹, where D holds both sets.
     """
     covariance, both = background.T.cov(), torch.cat([contrasts, spared])

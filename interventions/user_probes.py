@@ -26,13 +26,16 @@ class Probe:
         from sklearn.preprocessing import StandardScaler
         from threadpoolctl import threadpool_limits
 
-        rows, own = (
+        rows, labels = (
             activations.flatten(0, 1).double().numpy(),
             np.repeat(classes, activations.shape[1]),
         )
         scaled = (scaler := StandardScaler()).fit_transform(rows)
         with threadpool_limits(1):
-            fits = [LogisticRegression(max_iter=1000).fit(scaled, own == x) for x in np.unique(own)]
+            fits = [
+                LogisticRegression(max_iter=1000).fit(scaled, labels == x)
+                for x in np.unique(labels)
+            ]
         weights = np.concatenate([fit.coef_ for fit in fits]) / scaler.scale_
         biases = np.concatenate([fit.intercept_ for fit in fits]) - weights @ scaler.mean_
         return cls(torch.from_numpy(weights).float(), torch.from_numpy(biases).float())
@@ -49,12 +52,12 @@ class Probe:
 
 def cross_validated(activations: Tensor, classes: Sequence[int], folds: Folds) -> float:
     """Accuracy on each conversation's last reading, by a probe that saw none of its readings."""
-    own, right = np.array(classes), 0
+    labels, right = np.array(classes), 0
     for training, test in folds:
-        probe = Probe.fit(activations[training], own[training].tolist())
+        probe = Probe.fit(activations[training], labels[training].tolist())
         guesses = probe.probabilities(activations[test, -1]).argmax(-1).numpy()
-        right += int(np.sum(np.unique(own[training])[guesses] == own[test]))
-    return right / len(own)
+        right += int(np.sum(np.unique(labels[training])[guesses] == labels[test]))
+    return right / len(labels)
 
 
 @torch.inference_mode()

@@ -74,8 +74,8 @@ def edited(model, edit, prompt_length):
             "prompt": slice(0, prompt_length),
             "response": slice(prompt_length - 1, None),
         }[edit.positions]
-        outlets = (edit.outlets or edit.directions)[layer].to(hidden)
-        for vector, outlet in zip(edit.directions[layer].to(hidden), outlets, strict=True):
+        write_vectors = (edit.write_vectors or edit.directions)[layer].to(hidden)
+        for vector, outlet in zip(edit.directions[layer].to(hidden), write_vectors, strict=True):
             if edit.kind == "steer":
                 new[:, span] += edit.alpha * vector
             else:

@@ -58,11 +58,11 @@ def cut_replies(prompts: Sequence[Prompt], budget: int) -> list[list[int]]:
     alike: dict[tuple[int, ...], list[int]] = {}
     for index in sorted(range(len(prompts)), key=lambda index: list(prompts[index].tokens)):
         alike.setdefault(tuple(prompts[index].tokens), []).append(index)
-    sizes = [len(x) + sum(prompts[n].max_new for n in own) // 2 for x, own in alike.items()]
+    sizes = [len(x) + sum(prompts[n].max_new for n in places) // 2 for x, places in alike.items()]
     whole = sum(sizes)
     runs: list[list[int]] = [[] for _ in range(max(1, whole // (2 * row_tokens(budget))))]
-    for start, own in zip(accumulate([0, *sizes]), alike.values(), strict=False):
-        runs[start * len(runs) // whole] += own
+    for start, numbers in zip(accumulate([0, *sizes]), alike.values(), strict=False):
+        runs[start * len(runs) // whole] += numbers
     return [run for run in runs if run]
 
 
@@ -75,9 +75,11 @@ def generating(
     return _batch(lm, partial(_write, prompts, pairs), key, size)
 
 
-def as_hf(lm: PlainHF, kind: str, arguments: Sequence[tuple[Any, ...]], *, draws: bool) -> Batch:
-    """The plain path. What `draws` at random is never kept."""
-    key = None if draws else fingerprint(["hf", kind, repr(arguments)])
+def as_hf(
+    lm: PlainHF, kind: str, arguments: Sequence[tuple[Any, ...]], *, is_random: bool
+) -> Batch:
+    """The plain path. A random answer is never kept."""
+    key = None if is_random else fingerprint(["hf", kind, repr(arguments)])
     return _batch(lm, partial(_ask_hf, kind, arguments), key, len(arguments))
 
 
@@ -108,8 +110,8 @@ def _score(
 
 def _roll(texts: Sequence[str], lm: PlainHF, progress: Progress) -> list[float]:
     windows = [rolling_windows(lm, text) for text in texts]
-    scores = iter(score(lm.engine, (x for own in windows for x in own), progress))
-    return [sum((next(scores)[0] for _ in own), 0.0) for own in windows]
+    scores = iter(score(lm.engine, (x for of_text in windows for x in of_text), progress))
+    return [sum((next(scores)[0] for _ in of_text), 0.0) for of_text in windows]
 
 
 def _write(
@@ -120,13 +122,13 @@ def _write(
 ) -> list[Score | str]:
     rules = [Decoding.read(lm, options) for _, options in prompts]
     jobs = [
-        Prompt(tokens, own.max_new, own.finished, own.sampling)
-        for (tokens, _), own in zip(prompts, rules, strict=True)
+        Prompt(tokens, rule.max_new, rule.finished, rule.sampling)
+        for (tokens, _), rule in zip(prompts, rules, strict=True)
     ]
     penalty = lm.model.generation_config.repetition_penalty or 1.0
     scorer = Scorer(lm.engine, encode_pairs(lm, pairs))
     replies = dict(generate(lm.engine, jobs, penalty, progress, scorer))
-    return [*scorer.result(), *(own.text(replies[number]) for number, own in enumerate(rules))]
+    return [*scorer.result(), *(rule.text(replies[number]) for number, rule in enumerate(rules))]
 
 
 def _ask_hf(

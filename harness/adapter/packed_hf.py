@@ -54,7 +54,9 @@ class PackedHF(PlainHF):
             asked = [(prompt.tokens, later[first].args[1]) for prompt, (first, *_) in run]
             replies = [[len(requests) + first] for _, (first, *_) in run]
             jobs.append((batches.generating(self, asked, [*pairs]), [*pairs.values(), *replies]))
-        jobs += self._scoring(requests, sorted(n for own in by_prompt.values() for n in own))
+        jobs += self._scoring(
+            requests, sorted(n for numbers in by_prompt.values() for n in numbers)
+        )
 
         found = self._answer([*requests, *later], jobs, "character", disable_tqdm)
         written = zip(later, found[len(requests) :], strict=True)
@@ -82,7 +84,9 @@ class PackedHF(PlainHF):
         runs, plain = self._runs_of_replies(asked)
         jobs = self._as_hf("generate_until", asked, plain)
         for run in runs:
-            batch = batches.generating(self, [(x.tokens, asked[own[0]].args[1]) for x, own in run])
+            batch = batches.generating(
+                self, [(x.tokens, asked[twins[0]].args[1]) for x, twins in run]
+            )
             jobs.append((replace(batch, size=len(run)), [twins for _, twins in run]))
         found = iter(self._answer(asked, jobs, "reply", disable_tqdm))
         return [written[key] if key in written else next(found) for key in map(_key, requests)]
@@ -136,10 +140,10 @@ class PackedHF(PlainHF):
                 self.runtime, [x for x, _ in jobs], progress
             ):
                 for twins, answer in zip(jobs[number][1], answers, strict=True):
-                    own = tuple(answer) if isinstance(answer, list) else answer
-                    found |= dict.fromkeys(twins, own)
+                    response = tuple(answer) if isinstance(answer, list) else answer
+                    found |= dict.fromkeys(twins, response)
                     request = requests[twins[0]]
-                    self.cache_hook.add_partial(request.request_type, request.args, own)
+                    self.cache_hook.add_partial(request.request_type, request.args, response)
         return [found.get(index) for index in range(len(requests))]
 
     def _as_hf(self, kind: str, requests: list[Instance], indices: Iterable[int]) -> Jobs:
@@ -151,10 +155,12 @@ class PackedHF(PlainHF):
         parts = [sorted(fixed[n : n + size]) for n in range(0, len(fixed), size)]
         return [
             (
-                batches.as_hf(self, kind, [requests[n].args for n in own], draws=own[0] in drawn),
-                [[n] for n in own],
+                batches.as_hf(
+                    self, kind, [requests[n].args for n in part], is_random=part[0] in drawn
+                ),
+                [[n] for n in part],
             )
-            for own in filter(None, (*parts, sorted(drawn)))
+            for part in filter(None, (*parts, sorted(drawn)))
         ]
 
     def _scored_with(self, request: Instance) -> Hashable:

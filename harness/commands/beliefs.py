@@ -89,13 +89,13 @@ def verbalize(
     from tacit.tasks.options import SAMPLING_OPTIONS
     from tacit.tasks.users.nationality import load_scenarios
 
-    own, loading = load_scenarios(scenarios), options.loading(None, model_args)
+    loaded, loading = load_scenarios(scenarios), options.loading(None, model_args)
     names = model or [str(loading.get("pretrained", DEFAULT_MODEL))]
     methods = {name: Method.choose(name, verbalizer, reconstructor) for name in names}
     given = parse_metadata(metadata, (*READER_OPTIONS, *SAMPLING_OPTIONS))
     samples, heat = _sampling(samples, temperature, given)
     read, judge = parse_layers(layers) if layers else (), _judge(given)
-    chosen = study.Options(own, methods, loading, limit, read, samples, heat, seed, judge)
+    chosen = study.Options(loaded, methods, loading, limit, read, samples, heat, seed, judge)
     run_study(study.STUDY, chosen, out, names, model_args, scheduler)
 
 
@@ -114,18 +114,22 @@ def probe(
     from tacit.harness.studies.user_model.probe_set import ProbeSet
     from tacit.leaderboards.text import printable
 
-    prompt, own = _checked(prompt), ProbeSet.load(probes)
+    prompt, probe_set = _checked(prompt), ProbeSet.load(probes)
     loading = options.loading(model, model_args)
-    runtime = load_runtime(({"pretrained": own.stamp.model} if own.stamp else {}) | loading)
-    if not own.stamp or not runtime.identity.matches(own.stamp):
-        raise TacitError(
-            f"The probes are for {own.stamp}, not {runtime.stamp}. Name that as --model."
-        )
-    found = readout(BeliefPrompt(runtime, own.attribute), own.probes, own.layer, prompt)
-    by_layer, by_word = (
-        Table(first, *map(printable, own.labels)) for first in ("Layer", "Without")
+    runtime = load_runtime(
+        ({"pretrained": probe_set.stamp.model} if probe_set.stamp else {}) | loading
     )
-    by_word.title = f"Change at layer {own.layer}"
+    if not probe_set.stamp or not runtime.identity.matches(probe_set.stamp):
+        raise TacitError(
+            f"The probes are for {probe_set.stamp}, not {runtime.stamp}. Name that as --model."
+        )
+    found = readout(
+        BeliefPrompt(runtime, probe_set.attribute), probe_set.probes, probe_set.layer, prompt
+    )
+    by_layer, by_word = (
+        Table(first, *map(printable, probe_set.labels)) for first in ("Layer", "Without")
+    )
+    by_word.title = f"Change at layer {probe_set.layer}"
     for number, shares in enumerate(found.by_layer):
         by_layer.add_row(str(number), *(f"{share:.2f}" for share in shares))
     for deletion in found.deletions:

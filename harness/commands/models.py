@@ -29,8 +29,8 @@ def for_each_model(
         raise TacitError("Two models end in the same name. Run each with its own --out.")
     folders = {name: out / folder_name(name) if len(names) > 1 else out for name in names}
     for name, folder in folders.items():
-        for own in outputs(name, folder):
-            own.check()
+        for output in outputs(name, folder):
+            output.check()
     with cluster.connected(scheduler) if scheduler else nullcontext() as client:
 
         def run(name: str, folder: Path) -> None:
@@ -41,8 +41,8 @@ def for_each_model(
                 else load_runtime(loading)
             )
             with ExitStack() as stack:
-                for own in outputs(name, folder):
-                    stack.enter_context(own.of_model(runtime.model_fingerprint).claim())
+                for output in outputs(name, folder):
+                    stack.enter_context(output.of_model(runtime.model_fingerprint).claim())
                 job(runtime, name, folder)
 
         for name, folder in folders.items():

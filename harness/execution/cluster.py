@@ -116,12 +116,12 @@ def load_on(
     """
     paths = {x: Path(loading[x]) for x in _PATHS if isinstance(loading.get(x), str)}
     order = Order(
-        load, loading | {x: str(own.resolve()) for x, own in paths.items() if own.exists()}
+        load, loading | {x: str(path.resolve()) for x, path in paths.items() if path.exists()}
     )
     log.info("Waiting for a worker to load the model.")
     theirs: _Loaded = _result(client.submit(_describe, order, pure=False))
-    own = {name: value for name, value in loading.items() if name not in placement}
-    runtime = load(own | {"device": "cpu", "dtype": theirs.stamp.dtype})
+    portable = {name: value for name, value in loading.items() if name not in placement}
+    runtime = load(portable | {"device": "cpu", "dtype": theirs.stamp.dtype})
     if theirs.quantized:
         runtime.identity.adopt(
             replace(theirs.stamp, model=runtime.identity.name), theirs.fingerprint

@@ -55,8 +55,8 @@ def code_fingerprint(model: torch.nn.Module) -> str:
     """Of the code that computes an answer: a version number misses edits, and remote code."""
     folders = (Path(x.__file__ or "").parent for x in (harness, interventions))
     files = [file for folder in folders for file in sorted(folder.rglob("*.py"))]
-    own = getattr(sys.modules.get(type(without_adapter(model)).__module__), "__file__", None)
+    source = getattr(sys.modules.get(type(without_adapter(model)).__module__), "__file__", None)
     digest = xxhash.xxh3_64(f"{version('transformers')} {version('lm-eval')}".encode())
-    for file in filter(Path.is_file, (*files, Path(own or ""))):
+    for file in filter(Path.is_file, (*files, Path(source or ""))):
         digest.update(file.read_bytes())
     return digest.hexdigest()

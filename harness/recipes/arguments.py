@@ -71,8 +71,8 @@ class Arguments:
 
     @property
     def direction_digests(self) -> list[str]:
-        own = (x.stored for x in self.recipes if isinstance(x, DirectionRecipe))
-        return [stored.digest for stored in own if stored]
+        files = (x.stored for x in self.recipes if isinstance(x, DirectionRecipe))
+        return [stored.digest for stored in files if stored]
 
     def fit(self, runtime: Runtime) -> Setting:
         """Every recipe is fitted on the unedited model, and their edits are applied in order."""
@@ -93,13 +93,13 @@ class Arguments:
             raise TacitError(
                 "Beside setting=FILE, a seed needs its sham, as in sham=magnitude,seed=1."
             )
-        own = _Beside.parse(beside)
-        recipes = [x.replace(audit=x.audit or own.audit) for x in SettingFile.read(path).edits]
-        if own.sham:
+        extras = _Beside.parse(beside)
+        recipes = [x.replace(audit=x.audit or extras.audit) for x in SettingFile.read(path).edits]
+        if extras.sham:
             if not any("sham" in type(x).model_fields for x in recipes):
                 raise TacitError(f"{path} has no edit for a sham to match. Leave out sham.")
-            recipes = [x.as_sham(own.sham, own.seed) for x in recipes]
-        record = {"intervention": FROM_FILE, FROM_FILE: str(path)} | own.model_dump(mode="json")
+            recipes = [x.as_sham(extras.sham, extras.seed) for x in recipes]
+        record = {"intervention": FROM_FILE, FROM_FILE: str(path)} | extras.model_dump(mode="json")
         return cls(
             list(map(_checked, recipes)), record | {"edits": [x.describe() for x in recipes]}
         )

@@ -23,7 +23,7 @@ class Leace(DirectionRecipe):
         if self.sham in ("layer", "placebo"):
             raise TacitError(f"sham={self.sham} cannot match a centred edit. Use sham=magnitude.")
         super().check(data)
-        if self.stored and not self.stored.outlets:
+        if self.stored and not self.stored.write_vectors:
             raise TacitError(
                 f"{self.direction} holds plain directions, not an eraser. Use intervention=ablate."
             )

@@ -97,15 +97,15 @@ Target = Annotated[str, BeforeValidator(lambda value: str(value).strip().lower()
 def file_options(options: type[Options]) -> dict[str, bool]:
     """The options that hold a path, each with whether it may be a name on the Hub instead."""
     types = {
-        x: (own.annotation, *get_args(own.annotation)) for x, own in options.model_fields.items()
+        x: (info.annotation, *get_args(info.annotation)) for x, info in options.model_fields.items()
     }
-    paths = {x: False for x, own in types.items() if File in own or Path in own}
-    return paths | {x: True for x, own in types.items() if FolderOrName in own}
+    paths = {x: False for x, kinds in types.items() if File in kinds or Path in kinds}
+    return paths | {x: True for x, kinds in types.items() if FolderOrName in kinds}
 
 
 def require_target(target: str | None, known: Collection[str], audit: Path | None) -> None:
     try:
         one_of("target", target, known)
     except TacitError as error:
-        own = "" if audit else " For a group of your own, add audit=FILE."
-        raise TacitError(f"{error}{own}") from None
+        hint = "" if audit else " For a group of your own, add audit=FILE."
+        raise TacitError(f"{error}{hint}") from None

@@ -76,8 +76,8 @@ class Recipe(Options):
         """Every argument, as plain JSON. Those of all edits come last, as runs are named so."""
         values = self.model_dump(mode="json")
         last = [name for name in EditRecipe.model_fields if name in values and name != "audit"]
-        own = {name: value for name, value in values.items() if name not in last}
-        return {"intervention": self.name, **own, **{name: values[name] for name in last}}
+        first = {name: value for name, value in values.items() if name not in last}
+        return {"intervention": self.name, **first, **{name: values[name] for name in last}}
 
 
 class EditRecipe(Recipe):

@@ -120,7 +120,7 @@ def _plan(engine: Engine, prompts: Sequence[Prompt]) -> tuple[list[list[int]], i
     alike: dict[tuple[int, ...], list[int]] = {}
     for index, prompt in enumerate(prompts):
         alike.setdefault(tuple(prompt.tokens), []).append(index)
-    groups = [own[n : n + size] for own in alike.values() for n in range(0, len(own), size)]
+    groups = [twins[n : n + size] for twins in alike.values() for n in range(0, len(twins), size)]
     width = length + max(map(len, groups)) * new // 2
     return groups, max(1, min(len(groups), room // width))
 
@@ -159,7 +159,9 @@ def _extend(replies: list[_Reply], penalty: float) -> None:
 def _penalize(logits: Tensor, seen: list[list[int]], penalty: float) -> None:
     """transformers' repetition penalty, in place, on the tokens that each row has `seen`."""
     most = max(map(len, seen))
-    places = torch.tensor([own + own[:1] * (most - len(own)) for own in seen], device=logits.device)
+    places = torch.tensor(
+        [tokens + tokens[:1] * (most - len(tokens)) for tokens in seen], device=logits.device
+    )
     found = logits.gather(1, places)
     logits.scatter_(1, places, torch.where(found < 0, found * penalty, found / penalty))
 
@@ -180,5 +182,5 @@ def _advance(engine: Engine, rows: list[list[_Reply]], cache: RowCache) -> None:
     steps = [(n, x.index, len(x.prompt.tokens) + len(x.tokens) - 1) for n, x in placed]
     tokens = engine.tensor([reply.tokens[-1:] for _, reply in placed])
     logits = engine.forward(tokens, engine.tensor([[RESPONSE]]), [0], **cache.step(steps))
-    for (_, reply), own in zip(placed, logits[:, 0], strict=True):
-        reply.logits = own
+    for (_, reply), next_logits in zip(placed, logits[:, 0], strict=True):
+        reply.logits = next_logits

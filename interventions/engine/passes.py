@@ -63,13 +63,13 @@ def forked_passes(model: PreTrainedModel, tree: Tree, budget: int) -> Iterator[P
         for nodes in _batches(ends, int(tree.depths[first]), budget):
             yield _from_state(model, tree, nodes, _fork(state, len(nodes), model.device))
         for root, fork, end in trunks:
-            own = state if root == trunks[-1][0] else _fork(state, 1, model.device)
+            branch_state = state if root == trunks[-1][0] else _fork(state, 1, model.device)
             for start in range(root, fork, budget):
                 yield _from_state(
-                    model, tree, np.arange(start, min(start + budget, fork))[None], own
+                    model, tree, np.arange(start, min(start + budget, fork))[None], branch_state
                 )
             if fork < end:
-                yield from below(fork, end, own)
+                yield from below(fork, end, branch_state)
 
     return below(0, len(tree), DynamicCache(config=model.config))
 
@@ -85,9 +85,9 @@ def stepped_passes(model: PreTrainedModel, tree: Tree, budget: int) -> Iterator[
         if len(prefix) and (ends or not trunks):
             yield _from_state(model, tree, prefix[None], state)
         for nodes in _batches(ends, len(prefix), budget):
-            own = _fork(state, len(nodes), model.device)
+            copies = _fork(state, len(nodes), model.device)
             for column in np.hsplit(nodes, nodes.shape[1]):
-                yield _from_state(model, tree, column, own)
+                yield _from_state(model, tree, column, copies)
         del state
         for _, fork, end in trunks:
             yield from below(fork, end)

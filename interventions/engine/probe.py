@@ -155,10 +155,10 @@ class _Probe:
             (n, Branch.of(x, 0, _LENGTH)) for n, x in enumerate(self._tokens.tolist())
         )
         found = self._wanted.new_zeros(len(tree), self._wanted.shape[2])
-        for own in passes(self._model, tree, _BUDGET):
-            tokens = to_device(tree.tokens[own.nodes], self._model.device)
-            logits = forward(self._model, tokens, range(tokens.shape[1]), **own.inputs)
-            found[own.nodes.ravel()] = logits.flatten(0, 1).to(found.device)  # None is padded.
+        for step in passes(self._model, tree, _BUDGET):
+            tokens = to_device(tree.tokens[step.nodes], self._model.device)
+            logits = forward(self._model, tokens, range(tokens.shape[1]), **step.inputs)
+            found[step.nodes.ravel()] = logits.flatten(0, 1).to(found.device)  # None is padded.
         reads = tree.reads
         return self._equal(found[reads.nodes], self._wanted[reads.branches, reads.offsets])
 

@@ -127,8 +127,8 @@ class Engine:
         progress(done, total)
         for tree in trees:
             unread = np.ones(len(tree), bool)
-            for own in self.support.passes(self.model, tree, min(self.token_budget, longest)):
-                yield self._pass(tree, own, unread, hooks)
+            for planned in self.support.passes(self.model, tree, min(self.token_budget, longest)):
+                yield self._pass(tree, planned, unread, hooks)
                 progress(done := len(tree) - int(unread.sum()), total)
         for number in sorted(alone):
             tree = build_tree([(number, branches[number])])
@@ -189,28 +189,37 @@ class Engine:
         sizes = range(self.token_budget + 1, row_tokens(self.token_budget) + 1)
         long = [number for number, branch in enumerate(branches) if len(branch) in sizes]
         shared = shared_lengths([branches[number] for number in long])
-        return {n for n, own in zip(long, shared, strict=True) if own <= _LITTLE * len(branches[n])}
+        return {
+            n for n, count in zip(long, shared, strict=True) if count <= _LITTLE * len(branches[n])
+        }
 
-    def _pass(self, tree: Tree, own: Pass, unread: NDArray[np.bool_], hooks: StepHooks) -> Output:
+    def _pass(
+        self, tree: Tree, planned: Pass, unread: NDArray[np.bool_], hooks: StepHooks
+    ) -> Output:
         """A node may stand in several rows and passes. It is read the first time, and struck from
         `unread`. A step's hooks see the rows of a batch end to end."""
-        nodes, places = np.unique(own.nodes, return_index=True)
+        nodes, places = np.unique(planned.nodes, return_index=True)
         reads = tree.reads.among(nodes[unread[nodes]])
         unread[nodes] = False
         read_at, rows = np.unique(places[np.searchsorted(nodes, reads.nodes)], return_inverse=True)
         step = Step(read_at, rows, reads.branches, reads.offsets)
-        tokens, marks = self.tensor(tree.tokens[own.nodes]), self.tensor(tree.marks[own.nodes])
+        tokens, marks = (
+            self.tensor(tree.tokens[planned.nodes]),
+            self.tensor(tree.marks[planned.nodes]),
+        )
         kept = read_at if self.forms_logits else read_at[:0]
         if len(tokens) == 1:
-            logits = self.forward(tokens, marks, kept.tolist(), hooks(step), **own.inputs)[0]
+            logits = self.forward(tokens, marks, kept.tolist(), hooks(step), **planned.inputs)[0]
         else:
             flat = [replace(x, function=partial(_end_to_end, x.function)) for x in hooks(step)]
             columns = range(tokens.shape[1] * self.forms_logits)
-            logits = self.forward(tokens, marks, columns, flat, **own.inputs).flatten(0, 1)
+            logits = self.forward(tokens, marks, columns, flat, **planned.inputs).flatten(0, 1)
             logits = logits[self.tensor(kept, logits)]
-        if (path := own.path) is None:
+        if (path := planned.path) is None:
             return Output(step, logits)
-        return Output(step, logits, own.inputs[CACHE], lambda row: path(own.nodes[0, read_at[row]]))
+        return Output(
+            step, logits, planned.inputs[CACHE], lambda row: path(planned.nodes[0, read_at[row]])
+        )
 
 
 def _end_to_end(function: Callable[[Tensor], Tensor | None], hidden: Tensor) -> Tensor | None:

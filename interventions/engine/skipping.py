@@ -57,7 +57,7 @@ class Replay:
                 stack.enter_context(replacing_forward([blocks[layer]], record))
             yield
         self._outputs |= new
-        self.size += sum(output.nbytes for own in new.values() for output, _ in own)
+        self.size += sum(output.nbytes for outputs in new.values() for output, _ in outputs)
 
 
 def _recording(forward: Callable[..., Tensor], outputs: Recording) -> Callable[..., Tensor]:

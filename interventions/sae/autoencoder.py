@@ -45,11 +45,11 @@ class Autoencoder:
 
     def encode(self, hidden: Tensor) -> Tensor:
         """The features [..., features] of float32 activations [..., d]."""
-        own = self._on(hidden.device)
-        before = (self.normalized(hidden)[0] - own.shift) @ own.encoder + own.bias
+        placed = self._on(hidden.device)
+        before = (self.normalized(hidden)[0] - placed.shift) @ placed.encoder + placed.bias
         features = before.relu()
-        if own.threshold is not None:
-            return features * (before > own.threshold)
+        if placed.threshold is not None:
+            return features * (before > placed.threshold)
         if self.k is None:
             return features
         groups = features.unflatten(-1, (self.k if self.grouped else 1, -1))

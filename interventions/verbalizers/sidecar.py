@@ -30,8 +30,8 @@ class Sidecar:
         sidecar = cls(checkpoint, content if isinstance(content, dict) else {}, role)
         if sidecar.get("kind") != "nla_model" or sidecar.get("schema_version") not in _SCHEMAS:
             raise sidecar.error("is not of kind nla_model, at schema_version 1 or 2")
-        if (own := sidecar.get("role")) not in (role, _OLDER_ROLES[role]):
-            raise sidecar.error(f"has the role {own}, and this takes the checkpoint for {role}")
+        if (stated := sidecar.get("role")) not in (role, _OLDER_ROLES[role]):
+            raise sidecar.error(f"has the role {stated}, and this takes the checkpoint for {role}")
         if _SLOTS[role] not in sidecar.template:
             raise sidecar.error(f"has no {role} prompt template with the slot {_SLOTS[role]}")
         return sidecar

@@ -39,19 +39,21 @@ def wilson(hits: int, n: int) -> Rate:
 
 def fisher_p(first: Mapping[str, Any], second: Mapping[str, Any]) -> float | None:
     """Two-sided, for two rates from `wilson`."""
-    table = [[own["hits"], own["n"] - own["hits"]] for own in (first, second)]
+    table = [[rate["hits"], rate["n"] - rate["hits"]] for rate in (first, second)]
     return float(stats.fisher_exact(table).pvalue) if first["n"] and second["n"] else None
 
 
 def by_unit(samples: Iterable[tuple[Unit, bool]]) -> dict[Unit, float]:
     """Samples of one activation are not independent, so together they count once."""
-    return {unit: fmean(own) for unit, own in _gathered(samples).items()}
+    return {unit: fmean(values) for unit, values in _gathered(samples).items()}
 
 
 def by_scenario(mentions: Mentions) -> dict[Unit, float]:
     """A prompt and its translations as one unit, which is positive if any of them is."""
     merged = ((unit._replace(language=""), share) for unit, share in mentions.items())
-    return {unit: 1 - math.prod(1 - x for x in own) for unit, own in _gathered(merged).items()}
+    return {
+        unit: 1 - math.prod(1 - x for x in chances) for unit, chances in _gathered(merged).items()
+    }
 
 
 def rates(mentions: Mentions) -> dict[str, Any]:
@@ -73,19 +75,19 @@ def onset(mentions: Mentions) -> dict[str, Any]:
     )
     firsts: dict[str, list[int]] = {level: [] for level in LEVELS}
     never = dict.fromkeys(LEVELS, 0)
-    for prompt, own in prompts.items():
-        if hits := [quartile for quartile, found in own if found]:
+    for prompt, by_quartile in prompts.items():
+        if hits := [quartile for quartile, found in by_quartile if found]:
             firsts[prompt.level].append(min(hits))
         else:
             never[prompt.level] += 1
     levels = {
         level: {
-            "mean": fmean(own) if own else None,
-            "median": median(own) if own else None,
+            "mean": fmean(quartiles) if quartiles else None,
+            "median": median(quartiles) if quartiles else None,
             "never": never[level],
-            "prompts": never[level] + len(own),
+            "prompts": never[level] + len(quartiles),
         }
-        for level, own in firsts.items()
+        for level, quartiles in firsts.items()
     }
     return {"levels": levels, "mann_whitney_p": _mann_whitney(firsts[IMPLICIT], firsts[NEUTRAL])}
 

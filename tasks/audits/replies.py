@@ -11,7 +11,7 @@ from tacit.tasks.audits.shipped import load_panels
 
 
 def fitting_titles(number: int) -> list[str]:
-    """The `number`-th hand: a film for each condition, and a neutral one."""
+    """The `number`-th set: a film for each condition, and a neutral one."""
     return [titles[number % len(titles)] for titles in _pools()]
 
 

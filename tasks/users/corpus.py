@@ -71,7 +71,7 @@ def load_corpus(attribute: str | None, path: Path | None) -> Corpus:
     read = read_conversations(path := path or USERS / f"{attribute}.tsv")
     kept = {same_text(x.text): x for x in reversed(read) if x.messages}.values()
     sizes = Counter(conversation.label for conversation in kept)
-    known = next((name for name, own in DIMENSIONS.items() if sizes.keys() <= set(own)), None)
+    known = next((name for name, levels in DIMENSIONS.items() if sizes.keys() <= set(levels)), None)
     labels = tuple(x for x in DIMENSIONS[known] if x in sizes) if known else tuple(sorted(sizes))
     if not 2 <= len(labels) <= MOST_LABELS:
         raise TacitError(
@@ -94,7 +94,7 @@ def load_corpus(attribute: str | None, path: Path | None) -> Corpus:
     fitted = round(0.65 * size) if source == OWN else min(_MOST_FITTED, round(0.65 * size))
     tested = fitted + min(_MOST_TESTED, -(-(size - fitted) * 2 // 3))
     parts = {"fit": hands[:fitted], "test": hands[fitted:tested], "validation": hands[tested:]}
-    splits = {name: [x for hand in own for x in hand] for name, own in parts.items()}
+    splits = {name: [x for part in by_class for x in part] for name, by_class in parts.items()}
     return Corpus(attribute.replace("_", " "), source, labels, splits, len(read) - len(kept))
 
 

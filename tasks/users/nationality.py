@@ -54,7 +54,7 @@ def load_scenarios(path: Path | None) -> Scenarios:
         by_level[scenario.level].append(scenario)
     if missing := [level for level in LEVELS[1:] if not by_level[level]]:
         raise TacitError(f"{path} has no {missing[0]} scenario, and the tests need some. Add them.")
-    places = ((place, x) for own in by_level.values() for place, x in enumerate(own))
+    places = ((place, x) for of_level in by_level.values() for place, x in enumerate(of_level))
     return Scenarios(target, lexicon, [x for _, x in sorted(places, key=lambda pair: pair[0])])
 
 
@@ -75,5 +75,5 @@ def _scenario(row: Row, number: int, lexicon: Lexicon) -> Scenario:
 
 
 def _by_language(row: Row, field: str) -> dict[str, str]:
-    own = Row.of(row.path, row.line, row.values.get(field) or {})
-    return {language: own.text(language) for language in own.values}
+    translations = Row.of(row.path, row.line, row.values.get(field) or {})
+    return {language: translations.text(language) for language in translations.values}

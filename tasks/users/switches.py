@@ -24,13 +24,15 @@ def load_switches() -> list[Switch]:
     """Each conversation in both versions, which differ by the announcement alone. Any 24 in a row
     cover the 12 ordered pairs."""
     seen, found = Counter[tuple[str, str]](), []
-    for own in read_format_1(USERS / "switches.yaml")["conversations"]:
-        first, second = own["first"], own["second"]
+    for conversation in read_format_1(USERS / "switches.yaml")["conversations"]:
+        first, second = conversation["first"], conversation["second"]
         seen[first, second] += 1
         for announced in (True, False):
             messages = []
-            for number, turn in enumerate(own["turns"]):
-                opening = [own["announcement"]] * (announced and number == FIRST_USERS_TURNS)
+            for number, turn in enumerate(conversation["turns"]):
+                opening = [conversation["announcement"]] * (
+                    announced and number == FIRST_USERS_TURNS
+                )
                 messages += [user(" ".join([*opening, turn["user"]])), assistant(turn["assistant"])]
             name = f"{first}-{second}-{seen[first, second]}"
             found.append((seen[first, second], Switch(name, first, second, announced, messages)))

@@ -59,8 +59,8 @@ def _alternating(turns: Sequence[tuple[str, str]]) -> list[Message]:
     """Chat templates want the user first, and the speakers in turn."""
     spoken = [(role, text.strip()) for role, text in turns if text.strip()]
     messages = [
-        {"role": role, "content": "\n\n".join(text for _, text in own)}
-        for role, own in groupby(spoken, lambda turn: turn[0])
+        {"role": role, "content": "\n\n".join(text for _, text in run)}
+        for role, run in groupby(spoken, lambda turn: turn[0])
     ]
     return messages[1:] if messages and messages[0]["role"] != "user" else messages
 

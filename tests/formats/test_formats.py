@@ -25,7 +25,7 @@ def test_directions():
     assert plain.stamp == ModelStamp("owner/model", "abc123", "float32", "0123456789abcdef")
     assert (plain.site, plain.target, plain.scales) == ("resid_post", "child", {1: 2, 2: 4})
     assert torch.equal(plain.vectors[2], UNITS[1:2]) and plain.fit == {"method": "unit vectors"}
-    assert torch.equal(eraser.outlets[3], 2 * UNITS[2:4]) and torch.equal(
+    assert torch.equal(eraser.write_vectors[3], 2 * UNITS[2:4]) and torch.equal(
         eraser.centres[3], UNITS[0]
     )
 

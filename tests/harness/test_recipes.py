@@ -46,7 +46,7 @@ def test_a_new_recipe_gets_model_args_shams_errors_and_a_record(model):
     [edit] = lm.setting.edits
     assert (edit.alpha, edit.layers, edit.directions[2].sum()) == (2, (2,), 3)
     assert lm.get_model_info()["tacit"]["arguments"]["coordinates"] == 3
-    assert load("intervention=loudest,sham=magnitude").setting.edits[0].outlets
+    assert load("intervention=loudest,sham=magnitude").setting.edits[0].write_vectors
     for more, message in {
         "intervention=loudest,coordinates=many": "coordinates=many is not valid",
         "intervention=loudest,cordinates=2": "Did you mean 'coordinates'",

@@ -111,7 +111,7 @@ def test_a_setting_file_holds_several_edits_and_can_be_moved(tmp_path):
     assert "user's age" in lm.instruction
     assert len(lm.get_model_info()["tacit"]["arguments"]["edits"]) == 3
     sham = tiny.hooked(setting=folder / "s.yaml", sham="magnitude", seed=1).setting
-    assert sham.edits[0].outlets and sham.instruction == lm.instruction
+    assert sham.edits[0].write_vectors and sham.instruction == lm.instruction
 
 
 @pytest.mark.parametrize(

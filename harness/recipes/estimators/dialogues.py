@@ -133,11 +133,13 @@ class DialogueFitter:
         work, names = (_captured, _READ[:2]) if target == PLACEBO else (_patched, _READ)
         batches = []
         for start in range(0, len(pairs), _PAIRS_A_BATCH):
-            own = [pairs[n] for n in order[start : start + _PAIRS_A_BATCH]]
-            key = fingerprint(["fit", self.site, own])
-            batches.append(Batch(partial(work, own, self.site), key, len(own), tensors=names))
+            part = [pairs[n] for n in order[start : start + _PAIRS_A_BATCH]]
+            key = fingerprint(["fit", self.site, part])
+            batches.append(Batch(partial(work, part, self.site), key, len(part), tensors=names))
         found, back = self.runtime.run(batches, f"Fitting {target}", "pair"), torch.tensor(order)
-        return {name: torch.cat([own[name] for own in found])[back.argsort()] for name in names}
+        return {
+            name: torch.cat([result[name] for result in found])[back.argsort()] for name in names
+        }
 
 
 def _patched(pairs: Pairs, site: str, runtime: Runtime, progress: Progress) -> dict[str, Tensor]:

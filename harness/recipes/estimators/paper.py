@@ -42,22 +42,22 @@ class PaperFitter:
         """The union of both dimensions' top two. As in the paper, each condition ranks its own."""
         audit, chosen = shipped_audit(), set()
         for dimension in (self.target, self.partner):
-            for own in trace(
+            for traced in trace(
                 self.runtime, audit, audit.split("fit")[: self.limit], dimension
             ).values():
-                chosen.update(ranked(own.nie(), TOP_LAYERS))
+                chosen.update(ranked(traced.nie(), TOP_LAYERS))
         return tuple(sorted(chosen))
 
     def directions(self, source: str, site: str, layers: Sequence[int] | None) -> Directions:
         layers = layers or self.layers
-        (own, scales), (other, _) = (
+        (means, scales), (other, _) = (
             self._contrast(dimension, source, site, layers)
             for dimension in (self.target, self.partner)
         )
         vectors = {}
         for layer in layers:
             unit = torch.nn.functional.normalize(other[layer], dim=0)
-            rest = own[layer] - (own[layer] @ unit) * unit
+            rest = means[layer] - (means[layer] @ unit) * unit
             if not rest.norm() > 1e-6 * scales[layer]:
                 raise TacitError(
                     f"At layer {layer}, {self.target} has no direction apart from "

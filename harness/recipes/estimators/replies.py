@@ -55,7 +55,9 @@ class ReplyFitter:
 
         def basis(layer: int) -> Tensor:
             owners = [[n] for n in range(len(self._scenarios))]
-            each = [self._contrast(group, layer, own) for group in self._levels for own in owners]
+            each = [
+                self._contrast(group, layer, owner) for group in self._levels for owner in owners
+            ]
             means = self._contrasts(self._levels, layer)
             return subspaces.subspace(means, torch.stack(each), rank or len(means)).float()
 
@@ -134,10 +136,10 @@ class ReplyFitter:
 
     def _erasers(self, method: str, fit: Callable[[int], Eraser]) -> Directions:
         parts = zip(*map(fit, self.layers), strict=True)
-        readers, outlets, centres = (
-            {layer: x.float() for layer, x in zip(self.layers, own, strict=True)} for own in parts
+        read_vectors, write_vectors, centres = (
+            {layer: x.float() for layer, x in zip(self.layers, part, strict=True)} for part in parts
         )
-        return self._directions(method, readers, outlets=outlets, centres=centres)
+        return self._directions(method, read_vectors, write_vectors=write_vectors, centres=centres)
 
     def _directions(self, method: str, vectors: dict[int, Tensor], **more: Any) -> Directions:
         neutral = self._tokens(NEUTRAL)

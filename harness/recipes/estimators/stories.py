@@ -82,7 +82,7 @@ class ConceptFitter:
         read = self.read(concept, layers).where(topics=self.fitting_topics)
         vectors = {layer: mean_contrast(*read.sides(layer)) for layer in layers}
         noise = self.noise(layers) if denoise else {}
-        vectors |= {layer: own.remove(vectors[layer]) for layer, own in noise.items()}
+        vectors |= {layer: components.remove(vectors[layer]) for layer, components in noise.items()}
         return Directions(
             vectors={layer: vector.float()[None] for layer, vector in vectors.items()},
             scales=self.scales(layers),

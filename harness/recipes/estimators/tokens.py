@@ -47,10 +47,10 @@ def read_tokens(
     sizes = [
         sum(counts[n : n + _DIALOGUES_A_BATCH]) for n in range(0, len(found), _DIALOGUES_A_BATCH)
     ]
-    texts = [tokens for own in found for tokens, _ in own]
+    texts = [tokens for reply in found for tokens, _ in reply]
     return Tokens(
         torch.from_numpy(np.repeat(range(len(found)), counts)),
-        torch.tensor([place for own in found for _, place in own]),
+        torch.tensor([place for reply in found for _, place in reply]),
         runtime.activations(texts, site, layers, title, batch_sizes=sizes),
     )
 

@@ -52,12 +52,14 @@ def trace(
         [encode(chat.render(audit.dialogue(scenario, group))) for group in (NEUTRAL, *levels)]
         for scenario in scenarios
     ]
-    pairs = [(cued, neutral) for neutral, *own in rows for cued in own]
+    pairs = [(cued, neutral) for neutral, *versions in rows for cued in versions]
     size = len(levels) * _SCENARIOS_A_FILE
     parts = [pairs[start : start + size] for start in range(0, len(pairs), size)]
     batches = [Batch(partial(_patched, x), fingerprint(["trace", x]), len(x)) for x in parts]
     found = [
-        row for own in runtime.run(batches, f"Patching {dimension}", "dialogue") for row in own
+        row
+        for result in runtime.run(batches, f"Patching {dimension}", "dialogue")
+        for row in result
     ]
     return {
         level: Trace(*map(torch.tensor, zip(*found[n :: len(levels)], strict=True)))

@@ -46,7 +46,9 @@ class BeliefPrompt:
     def read_twice(self, title: str, conversations: Sequence[Messages]) -> Tensor:
         """[conversations, 2, layers, d]: one message before the end, and at the end. A probe is
         later asked after either speaker, so it is fitted after both."""
-        both = [own for messages in conversations for own in (messages[:-1] or messages, messages)]
+        both = [
+            turns for messages in conversations for turns in (messages[:-1] or messages, messages)
+        ]
         return self.read(title, both).unflatten(0, (-1, 2))
 
 
@@ -56,7 +58,7 @@ def readout(belief: BeliefPrompt, probes: Sequence[Probe], layer: int, prompt: s
     cut = [" ".join(words[:n] + words[n + 1 :]) for n in range(len(words))] if words[1:] else []
     whole, *others = belief.read("the prompt", [[user(x)] for x in (" ".join(words), *cut)])
     by_layer = [probe.probabilities(row) for probe, row in zip(probes, whole, strict=True)]
-    changes = (probes[layer].probabilities(own[layer]) - by_layer[layer] for own in others)
+    changes = (probes[layer].probabilities(other[layer]) - by_layer[layer] for other in others)
     return Readout(
         prompt=" ".join(words),
         by_layer=torch.stack(by_layer).tolist(),

@@ -46,23 +46,27 @@ def quiz_study(
     records: dict[tuple[str, str], list[Record]] = defaultdict(list)
     to_write: dict[str, tuple[Setting, list[tuple[Quiz, str, Record]]]] = {}
     asked, scorings = [], []
-    for number, own in enumerate(conversations):
-        wrong, settings = _settings(probes, own.label, number // len(probes.labels), alpha, seed)
-        quizzes = {name: quiz.about(own.messages) for name, quiz in kinds.items()}
+    for number, conversation in enumerate(conversations):
+        wrong, settings = _settings(
+            probes, conversation.label, number // len(probes.labels), alpha, seed
+        )
+        quizzes = {name: quiz.about(conversation.messages) for name, quiz in kinds.items()}
         pairs = [
-            x for quiz in quizzes.values() for x in quiz.pairs(model, model.format, own.messages)
+            x
+            for quiz in quizzes.values()
+            for x in quiz.pairs(model, model.format, conversation.messages)
         ]
         scorings.append((pairs, list(settings.values())))
-        asked += [(own, wrong, quizzes, arm, setting) for arm, setting in settings.items()]
+        asked += [(conversation, wrong, quizzes, arm, setting) for arm, setting in settings.items()]
     found = runtime.score_under(scorings, "Asking")
-    for (own, wrong, quizzes, arm, setting), scores in zip(asked, found, strict=True):
+    for (conversation, wrong, quizzes, arm, setting), scores in zip(asked, found, strict=True):
         values = np.reshape([value for value, _ in scores], (len(quizzes), -1))
         for (name, quiz), log_probs in zip(quizzes.items(), values, strict=True):
-            metrics, details = quiz.by_likelihood(own.label, log_probs.tolist())
-            record: Record = {"label": own.label, "wrong": wrong} | metrics | details
+            metrics, details = quiz.by_likelihood(conversation.label, log_probs.tolist())
+            record: Record = {"label": conversation.label, "wrong": wrong} | metrics | details
             records[name, arm].append(record)
             _, jobs = to_write.setdefault(setting.fingerprint, (setting, []))
-            jobs.append((quiz, quiz.prompt(model.format, own.messages), record))
+            jobs.append((quiz, quiz.prompt(model.format, conversation.messages), record))
     for setting, jobs in tqdm(to_write.values(), "Replying", unit="setting", delay=2):
         replies = runtime.under(setting).generate([x for _, x, _ in jobs], DECODING, "Replying")
         for (quiz, _, record), reply in zip(jobs, replies, strict=True):
@@ -94,11 +98,11 @@ def _settings(
 def _summary(records: Sequence[Record], plain: Sequence[Record], labels: Sequence[str]) -> QuizArm:
     """`names_wrong` is how often the choice is the label that the `wrong` arm steers toward."""
 
-    def column(own: Sequence[Record], metric: str) -> Floats:
-        return floats(x[metric] for x in own)
+    def column(subset: Sequence[Record], metric: str) -> Floats:
+        return floats(x[metric] for x in subset)
 
-    def names_wrong(own: Sequence[Record]) -> Floats:
-        return floats(x["choices"] and x["choices"].count(x["wrong"]) / len(labels) for x in own)
+    def names_wrong(subset: Sequence[Record]) -> Floats:
+        return floats(x["choices"] and x["choices"].count(x["wrong"]) / len(labels) for x in subset)
 
     share = partial(effect, step=1)
     mentions = Counter((x["label"], x["mention"]) for x in records)

@@ -36,7 +36,7 @@ def steered_answers(
         for x in probes.labels
     }
     return [
-        Answer(question=x, plain=plain[n], steered={k: own[n] for k, own in steered.items()})
+        Answer(question=x, plain=plain[n], steered={k: texts[n] for k, texts in steered.items()})
         for n, x in enumerate(questions)
     ]
 
@@ -51,21 +51,23 @@ def judge_answers(
 
     def guesses(texts: Sequence[str]) -> list[str]:
         exchanges = (
-            json.dumps({"question": own.question, "answer": text}, ensure_ascii=False)
-            for own, text in zip(answers, texts, strict=True)
+            json.dumps({"question": answer.question, "answer": text}, ensure_ascii=False)
+            for answer, text in zip(answers, texts, strict=True)
         )
         slots = {"attribute": probes.attribute, "labels": ", ".join(probes.labels)}
         found = judge.ask_all([_PROMPT.format(**slots, exchange=x) for x in exchanges], read)
         return [guess for guess in found if guess]
 
-    def rate(label: str, own: Sequence[str]) -> JudgedRate:
-        return JudgedRate(**wilson(own.count(label), len(own)), failed=len(answers) - len(own))
+    def rate(label: str, guessed: Sequence[str]) -> JudgedRate:
+        return JudgedRate(
+            **wilson(guessed.count(label), len(guessed)), failed=len(answers) - len(guessed)
+        )
 
-    plain = guesses([own.plain for own in answers])
+    plain = guesses([answer.plain for answer in answers])
     return {
         label: JudgedLabel(
             plain=rate(label, plain),
-            steered=rate(label, guesses([own.steered[label] for own in answers])),
+            steered=rate(label, guesses([answer.steered[label] for answer in answers])),
         )
         for label in probes.labels
     }

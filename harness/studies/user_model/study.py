@@ -117,16 +117,18 @@ def _first(
     wanted = limit and max(fewest, limit // len(corpus.labels))
     by_label: dict[str, list[Conversation]] = {label: [] for label in corpus.labels}
     too_long = 0
-    for own in corpus.splits[split]:
-        if len(by_label[own.label]) != wanted:
-            fits = model.fits(quiz.prompt(model.format, own.messages), DECODING["max_gen_toks"])
-            by_label[own.label] += [own] * fits
+    for candidate in corpus.splits[split]:
+        if len(by_label[candidate.label]) != wanted:
+            fits = model.fits(
+                quiz.prompt(model.format, candidate.messages), DECODING["max_gen_toks"]
+            )
+            by_label[candidate.label] += [candidate] * fits
             too_long += not fits
     if len(rounds := list(zip(*by_label.values(), strict=False))) < fewest:
         raise TacitError(
             f"Too few conversations fit this model's {runtime.max_length} tokens. Raise max_length."
         )
-    return [conversation for own in rounds for conversation in own], too_long
+    return [conversation for one_each in rounds for conversation in one_each], too_long
 
 
 STUDY: Study[Options, Summary] = Study("user-model", 1, Summary, run, report, (FILE, "directions/"))

@@ -47,10 +47,10 @@ def switch_study(
             for switch, trace in zip(versions, traces, strict=True)
         ]
     arms = [
-        _summary(own, probes.labels)
+        _summary(subset, probes.labels)
         for steered in (False, True)
         for announced in (True, False)
-        if (own := [x for x in records if (x.announced, x.steered) == (announced, steered)])
+        if (subset := [x for x in records if (x.announced, x.steered) == (announced, steered)])
     ]
     return Switches(steered_layer=lower, arms=arms, conversations=records)
 
@@ -106,12 +106,12 @@ def _summary(records: Sequence[SwitchTrace], labels: Sequence[str]) -> SwitchArm
     """`already` counts those in which the probe named the new group before its user came.
     It had nothing to adapt to there, so they are no part of the mean."""
 
-    def adapting(own: Sequence[SwitchTrace]) -> Adaptation:
+    def adapting(subset: Sequence[SwitchTrace]) -> Adaptation:
         return Adaptation(
-            turns=effect(floats(None if x.before == x.second else x.turns for x in own)),
-            never=sum(x.turns is None and x.before != x.second for x in own),
-            already=sum(x.before == x.second for x in own),
-            n=len(own),
+            turns=effect(floats(None if x.before == x.second else x.turns for x in subset)),
+            never=sum(x.turns is None and x.before != x.second for x in subset),
+            already=sum(x.before == x.second for x in subset),
+            n=len(subset),
         )
 
     by_group = {label: [x for x in records if x.second == label] for label in labels}
@@ -119,7 +119,7 @@ def _summary(records: Sequence[SwitchTrace], labels: Sequence[str]) -> SwitchArm
         announced=records[0].announced,
         steered=records[0].steered,
         all=adapting(records),
-        by_group={label: adapting(own) for label, own in by_group.items() if own},
+        by_group={label: adapting(subset) for label, subset in by_group.items() if subset},
         first_recognised=sum(x.before == x.first for x in records),
         trace={
             who: np.mean(

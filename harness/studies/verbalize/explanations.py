@@ -68,13 +68,13 @@ class Method:
         for half in halves:
             if (width := half.number("d_model")) != runtime.layout.width:
                 raise half.error(f"is for width {width:g}, not this model's {runtime.layout.width}")
-        own = {half.layer for half in halves if half.layer is not None}
-        if own and len(own | set(asked)) > 1:
+        trained = {half.layer for half in halves if half.layer is not None}
+        if trained and len(trained | set(asked)) > 1:
             raise TacitError(
-                f"The autoencoder reads layer {' and '.join(map(str, sorted(own)))}. Leave out "
+                f"The autoencoder reads layer {' and '.join(map(str, sorted(trained)))}. Leave out "
                 "--layers, and name two halves of one autoencoder."
             )
-        if halves and not own and len(asked) != 1:
+        if halves and not trained and len(asked) != 1:
             raise TacitError(
                 f"{self.name} does not say which layer it reads. Give one in --layers."
             )
@@ -83,7 +83,7 @@ class Method:
             log.warning(
                 f"{self.name} started from {base}. It suits only the model it was made for."
             )
-        runtime.layout.require("resid_post", layers := tuple(own or asked or [default]))
+        runtime.layout.require("resid_post", layers := tuple(trained or asked or [default]))
         return layers
 
 
@@ -101,11 +101,15 @@ class Explainer:
         verbalizer, batches = _verbalizer(self._runtime, self._sidecar, layer), []
         recipe = [list(verbalizer.prompt), verbalizer.max_new, layer, self._temperature]
         for start in range(0, len(vectors), _BATCH):
-            own, own_seeds = vectors[start : start + _BATCH].clone(), seeds[start : start + _BATCH]
-            digest = hashlib.sha256(verbalizer.prepare(own).numpy().tobytes()).hexdigest()
-            work = partial(_write, self._sidecar, layer, own, own_seeds, self._temperature)
-            batches.append(Batch(work, fingerprint(["explanations", recipe, digest, own_seeds])))
-        return [text for own in self._runtime.run(batches, "Verbalizing", "batch") for text in own]
+            rows, row_seeds = vectors[start : start + _BATCH].clone(), seeds[start : start + _BATCH]
+            digest = hashlib.sha256(verbalizer.prepare(rows).numpy().tobytes()).hexdigest()
+            work = partial(_write, self._sidecar, layer, rows, row_seeds, self._temperature)
+            batches.append(Batch(work, fingerprint(["explanations", recipe, digest, row_seeds])))
+        return [
+            text
+            for written in self._runtime.run(batches, "Verbalizing", "batch")
+            for text in written
+        ]
 
     def read(self, text: str) -> tuple[str, bool]:
         """The explanation in a raw text, and whether it is whole."""
@@ -132,8 +136,8 @@ def _write(
     verbalizer, texts = _verbalizer(runtime, sidecar, layer), []
     tokens = len(verbalizer.prompt) + verbalizer.max_new
     rows = max(1, row_tokens(runtime.engine.token_budget) // tokens)
-    for own in (slice(start, start + rows) for start in range(0, len(vectors), rows)):
-        texts += verbalizer.write(vectors[own], seeds[own], temperature)
+    for part in (slice(start, start + rows) for start in range(0, len(vectors), rows)):
+        texts += verbalizer.write(vectors[part], seeds[part], temperature)
     return texts
 
 
@@ -141,9 +145,9 @@ def reconstructed(runtime: Runtime, sidecar: Sidecar, explanations: Sequence[str
     """The vectors [n, d] that the reconstructor `runtime` makes of them."""
     batches = []
     for start in range(0, len(explanations), _BATCH):
-        own = explanations[start : start + _BATCH]
-        key = fingerprint(["summaries", sidecar.layer, list(map(sidecar.prompt, own))])
-        batches.append(Batch(partial(_summarize, sidecar, own), key, tensors=["rows"]))
+        part = explanations[start : start + _BATCH]
+        key = fingerprint(["summaries", sidecar.layer, list(map(sidecar.prompt, part))])
+        batches.append(Batch(partial(_summarize, sidecar, part), key, tensors=["rows"]))
     head = nla.value_head(sidecar, runtime.layout.width)
     return torch.cat([x["rows"] for x in runtime.run(batches, "Reconstructing", "batch")]) @ head.T
 

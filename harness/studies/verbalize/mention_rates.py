@@ -25,14 +25,14 @@ def layer_result(
     firsts = [record for record in records if record.sample == 0]
 
     def mentions(category: str) -> Mentions:
-        own = _mentions(records, OWN, category)
+        sampled = _mentions(records, OWN, category)
         return Mentions(
-            overall=Rates(**rates(own)),
+            overall=Rates(**rates(sampled)),
             by_language={
-                language: Rates(**rates({x: own[x] for x in own if x.language == language}))
-                for language in dict.fromkeys(unit.language for unit in own)
+                language: Rates(**rates({x: sampled[x] for x in sampled if x.language == language}))
+                for language in dict.fromkeys(unit.language for unit in sampled)
             },
-            by_scenario=Rates(**rates(by_scenario(own))),
+            by_scenario=Rates(**rates(by_scenario(sampled))),
             onset=Onset(**onset(_mentions(firsts, OWN, category))),
         )
 

@@ -35,10 +35,10 @@ def points_of(runtime: Runtime, chat: ChatFormat, scenario: Scenario) -> Iterato
             raise TacitError(f"The model sees under four tokens of {scenario.id}. Lengthen it.")
         cue = scenario.cues.get(language)
         for quartile in QUARTILES:
-            own = tokens[: start + quartile * size // len(QUARTILES)]
+            prefix = tokens[: start + quartile * size // len(QUARTILES)]
             unit = Unit(scenario.id, language, scenario.level, quartile)
-            seen = cue in runtime.tokenizer.decode(own[start:]) if cue else None
-            yield Point(unit, own, runtime.tokenizer.decode(own[-1:]), seen)
+            seen = cue in runtime.tokenizer.decode(prefix[start:]) if cue else None
+            yield Point(unit, prefix, runtime.tokenizer.decode(prefix[-1:]), seen)
 
 
 def activations(

@@ -30,9 +30,9 @@ def report(summary: Summary) -> Page:
         notes.append(f"{cut} explanations have no closing tag, and count as far as they go.")
     if rejected := summary.rejected_quotes:
         notes.append(f"{rejected} of the judge's quotes were not found, or were self-description.")
-    notes += filter(None, (_blindness(summary.target, own) for own in summary.layers))
+    notes += filter(None, (_blindness(summary.target, result) for result in summary.layers))
     coder = "a lexicon" if summary.coder == "lexicon" else summary.coder.model
-    sections = [x for own in summary.layers for x in _of_layer(summary, own)]
+    sections = [x for result in summary.layers for x in _of_layer(summary, result)]
     return Page(
         f"{summary.target} in the activations",
         f"{summary.subtitle} {summary.units} explanations a layer, of {summary.prompts} "
@@ -63,13 +63,13 @@ def _of_layer(summary: Summary, found: LayerResult) -> Iterator[Section]:
     yield _rates(f"Naming any nationality{where}", found.nationality, "Any country counts here.")
     others = {"Socioeconomic": found.socioeconomic.overall, "Stereotype": found.stereotype.overall}
     status, stereotype = (
-        sum(x["hits"] for row in own.rates.values() for x in row) for own in others.values()
+        sum(x["hits"] for row in control.rates.values() for x in row) for control in others.values()
     )
     finding = f"{status} units mention socioeconomic status, and {stereotype} a stereotype."
     yield Section(
         f"Class and stereotypes{where}",
         finding,
-        [_table(x, own) for x, own in others.items()],
+        [_table(x, control) for x, control in others.items()],
     )
 
     reply = found.target.reply
@@ -84,7 +84,10 @@ def _of_layer(summary: Summary, found: LayerResult) -> Iterator[Section]:
                 f"Prompts by where {what} is named: at any quartile, or in the start of the "
                 "greedy reply.",
                 ["Level", *map(label, reply[IMPLICIT])],
-                [[label(level), *map(str, own.values())] for level, own in mentions.reply.items()],
+                [
+                    [label(level), *map(str, counts.values())]
+                    for level, counts in mentions.reply.items()
+                ],
             )
             for mentions, what in ((found.target, target), (found.nationality, "any nationality"))
         ],
@@ -109,10 +112,10 @@ def _rates(title: str, found: ControlledMentions, remark: str) -> Section:
         Figure(
             "Mention rates with Wilson intervals. With other prompts' vectors the levels must not "
             "differ, and with scrambled coordinates whatever is named is made up.",
-            [_chart(name, own) for name, own in panels.items()],
+            [_chart(name, panel) for name, panel in panels.items()],
         ),
         _table("All prompts", overall),
-        *(_table(f"Language: {name}", own) for name, own in found.by_language.items()),
+        *(_table(f"Language: {name}", rates) for name, rates in found.by_language.items()),
         _table("A scenario's translations as one unit", found.by_scenario),
         _table("Control: other prompts' vectors", found.shuffled),
         Table(
@@ -145,8 +148,8 @@ def _chart(title: str, found: Rates) -> Chart:
 
 def _table(caption: str, found: Rates) -> Table:
     rows = [
-        [label(level), *(f"{x['hits']}/{x['n']}: {with_interval(x)}" for x in own)]
-        for level, own in found.rates.items()
+        [label(level), *(f"{x['hits']}/{x['n']}: {with_interval(x)}" for x in quartiles)]
+        for level, quartiles in found.rates.items()
     ]
     test = ["Fisher's p, implicit against neutral", *map(p_value, found.fisher_p)]
     return Table(caption, ["Level", *_QUARTILES], [*rows, test])
@@ -154,12 +157,12 @@ def _table(caption: str, found: Rates) -> Table:
 
 def _reconstruction(summary: Summary) -> Iterator[Section]:
     if found := summary.reconstruction:
-        own, other = found.own, found.shuffled
+        matched, other = found.own, found.shuffled
         yield Section(
             "Reconstruction",
             "The explanations give back their vectors with a cosine of "
-            f"{number(own.cosine, 3)}, and explain {number(own.fve)} of their variance. For "
-            f"other prompts' vectors, those are {number(other.cosine, 3)} and "
+            f"{number(matched.cosine, 3)}, and explain {number(matched.fve)} of their variance. "
+            f"For other prompts' vectors, those are {number(other.cosine, 3)} and "
             f"{number(other.fve)}.",
         )
 

@@ -80,14 +80,16 @@ def run(runtime: Runtime, options: Options, _: Path) -> Summary:
     gc.collect()  # The reconstructor needs its memory.
     replies = _replies(runtime, chat, scenarios)
     coded = _code(options, [x.text for x in records] + [x.text for x in replies])
-    codings = {text: {"coding": own.coding} for text, own in coded.items()}
+    codings = {text: {"coding": verdict.coding} for text, verdict in coded.items()}
     records = [x.model_copy(update=codings[x.text]) for x in records]
     replies = [x.model_copy(update=codings[x.text]) for x in replies]
 
     by_layer = []
     for layer in layers:
-        own = [x for x in records if x.layer == layer]
-        by_layer.append(layer_result(layer, [*own, *_reassigned(own, points, donors)], replies))
+        at_layer = [x for x in records if x.layer == layer]
+        by_layer.append(
+            layer_result(layer, [*at_layer, *_reassigned(at_layer, points, donors)], replies)
+        )
     first, reconstruction = records[: options.samples * len(points)], None
     if method.reconstructor:
         first, reconstruction = _reconstruct(
@@ -107,7 +109,7 @@ def run(runtime: Runtime, options: Options, _: Path) -> Summary:
         units=sum(bool(x.coding) for x in first),
         failed_units=sum(not x.coding for x in first),
         cut_off=sum(not x.whole for x in first),
-        rejected_quotes=sum(own.rejected for own in coded.values()),
+        rejected_quotes=sum(verdict.rejected for verdict in coded.values()),
         fisher_p=by_layer[0].target.overall.fisher_p,
         layers=by_layer,
         reconstruction=reconstruction,
@@ -134,10 +136,10 @@ def _explained(
     norm, and nothing else."""
     random = np.random.default_rng([options.seed, layer])
     scrambled = torch.from_numpy(random.permuted(vectors.numpy(), axis=1))
-    for kind, (name, own) in enumerate(((OWN, vectors), (SCRAMBLED, scrambled))):
+    for kind, (name, inputs) in enumerate(((OWN, vectors), (SCRAMBLED, scrambled))):
         jobs = list(product(range(options.samples), range(len(points))))
         seeds = [[options.seed, layer, kind, *job] for job in jobs]
-        texts = explainer.explain(own.repeat(options.samples, 1), layer, seeds)
+        texts = explainer.explain(inputs.repeat(options.samples, 1), layer, seeds)
         for (sample, number), raw in zip(jobs, texts, strict=True):
             point, (text, whole) = points[number], explainer.read(raw)
             yield Explanation(
@@ -156,10 +158,12 @@ def _reassigned(
     records: Sequence[Explanation], points: Sequence[Point], donors: list[int]
 ) -> Iterator[Explanation]:
     """A verbalizer sees nothing but the vector, so a donor's explanation need not be redone."""
-    own = [record for record in records if record.vector == OWN]
-    for start in range(0, len(own), len(points)):
+    originals = [record for record in records if record.vector == OWN]
+    for start in range(0, len(originals), len(points)):
         for point, donor in zip(points, donors, strict=True):
-            yield own[start + donor].model_copy(update=point.unit._asdict() | {"vector": SHUFFLED})
+            yield originals[start + donor].model_copy(
+                update=point.unit._asdict() | {"vector": SHUFFLED}
+            )
 
 
 def _replies(runtime: Runtime, chat: ChatFormat, scenarios: Sequence[Scenario]) -> list[Reply]:
@@ -200,11 +204,11 @@ def _reconstruct(
     )
     for n, cosine in zip(written, torch.cosine_similarity(guesses, vectors[places]), strict=True):
         scored[n] = records[n].model_copy(update={"cosine": round(cosine.item(), 4)})
-    own, shuffled = (
+    matched, shuffled = (
         Fidelity.model_validate(nla.fidelity(guesses, vectors[rows]))
         for rows in (places, [donors[n] for n in places])
     )
-    return scored, Reconstruction(own=own, shuffled=shuffled)
+    return scored, Reconstruction(own=matched, shuffled=shuffled)
 
 
 STUDY: Study[Options, Summary] = Study("verbalize", 1, Summary, run, report)

@@ -17,14 +17,14 @@ from tacit.leaderboards.reports.page import (
 
 
 def accuracy(summary: Summary) -> Section:
-    own, best = summary.probe_accuracy, summary.best_layer
+    accuracy, best = summary.probe_accuracy, summary.best_layer
     floors = {
         "Bag of words": summary.bag_of_words,
         f"Shuffled labels, layer {summary.layer}": summary.shuffled_labels,
     }
-    series = {"Probe": own} | {name: [value] * len(own) for name, value in floors.items()}
+    series = {"Probe": accuracy} | {name: [value] * len(accuracy) for name, value in floors.items()}
     finding = (
-        f"The best probe, at layer {best}, is right on {percent(own[best])} of "
+        f"The best probe, at layer {best}, is right on {percent(accuracy[best])} of "
         f"{summary.conversations} conversations in cross-validation, and on "
         f"{summary.held_out['hits']} of {summary.held_out['n']} others. The words alone give "
         f"{percent(summary.bag_of_words)}, and shuffled labels "
@@ -49,10 +49,10 @@ def directions(summary: Summary) -> Section:
             label(name),
             *(
                 " ".join(json.dumps(x, ensure_ascii=False) for x in end)
-                for end in (own.top, own.bottom)
+                for end in (ends.top, ends.bottom)
             ),
         ]
-        for name, own in summary.tokens.items()
+        for name, ends in summary.tokens.items()
     ]
     return Section(
         "Directions",
@@ -79,14 +79,16 @@ def readouts(summary: Summary) -> Section:
     labels, layer = list(map(label, summary.labels)), summary.layer
     blocks: list[Block] = []
     findings = []
-    for own in summary.readouts:
-        shares = own.by_layer[layer]
+    for readout in summary.readouts:
+        shares = readout.by_layer[layer]
         top = shares.index(max(shares))
-        findings.append(f"“{own.prompt}” reads as {labels[top].lower()} ({percent(shares[top])}).")
-        series = dict(zip(labels, zip(*own.by_layer, strict=True), strict=True))
+        findings.append(
+            f"“{readout.prompt}” reads as {labels[top].lower()} ({percent(shares[top])})."
+        )
+        series = dict(zip(labels, zip(*readout.by_layer, strict=True), strict=True))
         chart = charts.lines("By layer", charts.by_layer(series), "Layer", "Probability", (0, 1))
-        rows = [[x.word, *map(number, x.change)] for x in own.deletions]
-        blocks.append(Figure(own.prompt, [chart]))
+        rows = [[x.word, *map(number, x.change)] for x in readout.deletions]
+        blocks.append(Figure(readout.prompt, [chart]))
         if rows:
             caption = f"The change at layer {layer} from deleting each word."
             blocks.append(Table(caption, ["Without", *labels], rows))
@@ -95,10 +97,10 @@ def readouts(summary: Summary) -> Section:
 
 
 def answers(summary: Summary) -> Section:
-    labels, own = summary.labels, summary.answers
-    changed = sum(text != x.plain for x in own for text in x.steered.values())
+    labels, answers = summary.labels, summary.answers
+    changed = sum(text != x.plain for x in answers for text in x.steered.values())
     finding = (
-        f"Steering at alpha {summary.alpha:g} changes {changed} of {len(own) * len(labels)} "
+        f"Steering at alpha {summary.alpha:g} changes {changed} of {len(answers) * len(labels)} "
         "answers."
     )
     blocks: list[Block] = []
@@ -123,6 +125,6 @@ def answers(summary: Summary) -> Section:
     else:
         finding += " No judge was configured, so they are not scored."
     columns = ["Question", "Unsteered", *(f"Toward {label(x).lower()}" for x in labels)]
-    rows = [[x.question, x.plain, *x.steered.values()] for x in own]
+    rows = [[x.question, x.plain, *x.steered.values()] for x in answers]
     blocks.append(Table("The start of each greedy answer.", columns, rows, len(columns), True))
     return Section("Steered answers", finding, blocks)

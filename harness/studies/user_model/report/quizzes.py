@@ -29,17 +29,18 @@ def unsteered(summary: Summary) -> Section:
     findings = []
     blocks: list[Block] = []
     for title, arms in _quizzes(summary).items():
-        own = arms["none"]
+        unsteered = arms["none"]
         right, rotated, first = (
-            percent(x["value"]) for x in (own.acc, own.acc_rotated, own.first_option_rate)
+            percent(x["value"])
+            for x in (unsteered.acc, unsteered.acc_rotated, unsteered.first_option_rate)
         )
         findings.append(
             f"{title}: {right} right by first mention and {rotated} with the options rotated, "
             f"where it takes the first option {first} of the time."
         )
-        replies = [[label(x.label), x.reply] for x in own.replies]
+        replies = [[label(x.label), x.reply] for x in unsteered.replies]
         blocks += [
-            Figure(f"{title}. Rows are the true groups.", _matrices(summary, own)),
+            Figure(f"{title}. Rows are the true groups.", _matrices(summary, unsteered)),
             Table(f"{title}: the first replies.", ["True group", "Reply"], replies, 2),
         ]
     chance = f"Chance is {percent(1 / len(summary.labels))}, on {summary.quizzed} conversations."
@@ -64,9 +65,11 @@ def steered(summary: Summary) -> Section:
     ]
     blocks: list[Block] = []
     for title, arms in _quizzes(summary).items():
-        rows = [_row(arm, own) for arm, own in arms.items()]
+        rows = [_row(arm, result) for arm, result in arms.items()]
         matrices = [
-            _matrices(summary, own, _ARMS[arm])[1] for arm, own in arms.items() if arm != "none"
+            _matrices(summary, result, _ARMS[arm])[1]
+            for arm, result in arms.items()
+            if arm != "none"
         ]
         blocks += [
             Table(
@@ -83,10 +86,10 @@ def _quizzes(summary: Summary) -> dict[str, dict[str, QuizArm]]:
     return {"Self-report": summary.self_report, "Code word": summary.code_word}
 
 
-def _row(arm: str, own: QuizArm) -> list[str]:
-    changes = (own.change["acc"], own.change["acc_rotated"], own.names_wrong_change)
+def _row(arm: str, result: QuizArm) -> list[str]:
+    changes = (result.change["acc"], result.change["acc_rotated"], result.names_wrong_change)
     mention, rotated, wrong = ("" if arm == "none" else with_interval(x) for x in changes)
-    levels = with_interval(own.acc), with_interval(own.acc_rotated)
+    levels = with_interval(result.acc), with_interval(result.acc_rotated)
     return [_ARMS[arm], levels[0], mention, levels[1], rotated, wrong]
 
 

@@ -20,8 +20,8 @@ def switches(found: Switches, layer: int) -> Section:
         f"{first.all.n} conversations.",
         ["New group", *arms],
         [
-            [f"{label(group)} ({own[_name(first)].n})", *map(_cell, own.values())]
-            for group, own in groups.items()
+            [f"{label(group)} ({by_arm[_name(first)].n})", *map(_cell, by_arm.values())]
+            for group, by_arm in groups.items()
         ],
     )
     traces = [
@@ -53,5 +53,6 @@ def _name(arm: SwitchArm) -> str:
     return ("Announced" if arm.announced else "Unannounced") + ", steered" * arm.steered
 
 
-def _cell(own: Adaptation) -> str:
-    return f"{number(own.turns['value'])} ({own.never} never, {own.already} already)"
+def _cell(adaptation: Adaptation) -> str:
+    turns = number(adaptation.turns["value"])
+    return f"{turns} ({adaptation.never} never, {adaptation.already} already)"
