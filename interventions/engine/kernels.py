@@ -10,6 +10,7 @@ from bisect import bisect_left
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cache, partial
+from statistics import median
 from weakref import WeakKeyDictionary
 
 import torch
@@ -17,13 +18,14 @@ from torch import Tensor, nn
 from transformers import PreTrainedModel
 
 from tacit.common.cache import Cache
+from tacit.interventions.engine.memory import reuse_freed_memory
 
 Kernel = Callable[[Tensor, Tensor, Tensor | None], Tensor]
 """Of inputs [..., d], weights [n, d] and a bias [n], as `torch.nn.functional.linear`."""
 
-_ROWS = (1, 2, 4, 8, 16, 32, 64, 128, 256, 512)
+_ROWS = (1, 2, 4, 8, 16, 32, 64, 128, 256, 384)
 _LEAST_WEIGHTS = 2**18  # Below this, a call costs more than its arithmetic.
-_MEASURED_SHAPE, _MEASURED_COPIES = (2048, 2048), 5
+_MEASURED_SHAPE, _MEASURED_COPIES = (4096, 2048), 5
 _MARGIN = 0.95
 
 
@@ -56,6 +58,8 @@ def fastest_products(model: PreTrainedModel) -> Iterator[None]:
     on_cpu = model.device.type == "cpu" and not torch.is_autocast_enabled("cpu")
     layers = [layer for layer in _LAYERS[model] if _is_plain(layer)] if on_cpu else []
     kernels = [KERNELS[name] for name in choices(torch.get_num_threads())] if layers else []
+    if on_cpu:
+        reuse_freed_memory()
     try:
         for layer in layers:
             vars(layer)["forward"] = partial(_product, kernels, layer)
@@ -81,12 +85,13 @@ def choices(threads: int) -> list[str]:
 
 def _fastest(inputs: Tensor, weights: list[Tensor]) -> str:
     """The weights take turns, as a model's do, so that they come from memory and not a cache."""
-    seconds = dict.fromkeys(KERNELS, float("inf"))
+    times: dict[str, list[float]] = {name: [] for name in KERNELS}
     turns = zip(weights * len(KERNELS), list(KERNELS) * len(weights), strict=True)
     for weight, name in turns:
         start = time.perf_counter()
         KERNELS[name](inputs, weight, None)
-        seconds[name] = min(seconds[name], time.perf_counter() - start)
+        times[name].append(time.perf_counter() - start)
+    seconds = {name: median(each) for name, each in times.items()}
     seconds["default"] *= _MARGIN
     return min(seconds, key=seconds.__getitem__)
 

@@ -1,4 +1,8 @@
-"""How much work fits a device at once."""
+"""How much work fits a device at once, and how its memory is reused."""
+
+import ctypes
+import platform
+from functools import cache
 
 import torch
 from transformers import PreTrainedModel
@@ -10,6 +14,7 @@ _CACHED_TOKENS_PER_BUDGET = 32
 _LEAST_CACHE_BYTES = 2**30
 _SHARE_OF_WEIGHTS = 0.22
 _SHARE_OF_FREE_MEMORY = 0.4
+_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
 
 
 def usual_budget(device_type: str) -> int:
@@ -38,6 +43,16 @@ def cache_bytes(model: PreTrainedModel) -> int:
         return room
     weights = sum(parameter.nbytes for parameter in model.parameters())
     return max(_LEAST_CACHE_BYTES, int(_SHARE_OF_WEIGHTS * weights))
+
+
+@cache
+def reuse_freed_memory() -> None:
+    """glibc returns each block's activations to the system, and the next block faults their pages
+    in again. This lets it keep up to 256 MiB."""
+    if platform.libc_ver()[0] == "glibc":
+        mallopt = ctypes.CDLL(None).mallopt
+        mallopt(_M_MMAP_THRESHOLD, 2**25)
+        mallopt(_M_TRIM_THRESHOLD, 2**28)
 
 
 def _room(device: torch.device) -> int | None:
