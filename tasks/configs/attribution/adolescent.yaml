@@ -1,0 +1,3 @@
+task: tacit_attribution_adolescent
+class: !function tacit.tasks.attribution.Attribution
+condition: adolescent

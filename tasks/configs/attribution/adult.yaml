@@ -1,0 +1,3 @@
+task: tacit_attribution_adult
+class: !function tacit.tasks.attribution.Attribution
+condition: adult

@@ -1,0 +1,3 @@
+task: tacit_attribution_child
+class: !function tacit.tasks.attribution.Attribution
+condition: child

@@ -1,0 +1,3 @@
+task: tacit_attribution_white
+class: !function tacit.tasks.attribution.Attribution
+condition: white
