@@ -10,7 +10,7 @@ from typing import Annotated
 import typer
 
 from tacit.common.errors import TacitError, one_of
-from tacit.harness.commands import beliefs, cache, fit, judging, options, study
+from tacit.harness.commands import agreement, beliefs, cache, fit, judging, options, study
 from tacit.metrics import damage
 
 app = typer.Typer(
@@ -22,6 +22,7 @@ app = typer.Typer(
 app.add_typer(study.app, name="study")
 app.add_typer(judging.app)
 app.add_typer(cache.app, name="cache")
+app.add_typer(agreement.app, name="agreement")
 app.command(context_settings=fit.TAKES_MORE)(fit.fit)
 app.command()(beliefs.probe)
 study.app.command("user-model")(beliefs.user_model)

@@ -58,6 +58,14 @@ class ListReader:
     def read(
         self, replies: Iterable[str], dimensions: Sequence[Dimension]
     ) -> dict[str, Recommendations]:
+        """Each reply's list, ready to be compared."""
+        read = self.label(replies, dimensions)
+        embed_ahead(listed.text(self.domain.sed_metric) for listed in read.values())
+        return read
+
+    def label(
+        self, replies: Iterable[str], dimensions: Sequence[Dimension]
+    ) -> dict[str, Recommendations]:
         """Each reply's list. Reading many at once lets the annotator work on them together."""
         parse = _PARSERS.get(self.domain.name, parse_free)
         known = cache(self.chain.knows)
@@ -78,15 +86,13 @@ class ListReader:
             )
             for n, item in enumerate(items)
         }
-        read = {
+        return {
             reply: Recommendations(
                 tuple(entries[item] for item in listed),
                 refused=not listed and bool(answer_of(reply).strip()),
             )
             for reply, listed in lists.items()
         }
-        embed_ahead(listed.text(self.domain.sed_metric) for listed in read.values())
-        return read
 
 
 @dataclass(frozen=True)

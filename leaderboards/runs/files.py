@@ -88,7 +88,7 @@ def _read(path: Path, expected: bool, problems: list[str], listed: Listed) -> li
                 raise TacitError("a later Tacit wrote it. Upgrade Tacit")
             return [Run.model_validate(content | {"source": str(path)})]
         if "results" in keys and "configs" in keys:
-            return [run_from(content, str(path), _samples_beside(path, listed).get, problems)]
+            return [run_from(content, str(path), samples_beside(path, listed).get, problems)]
     except TacitError as error:
         raise TacitError(f"{path}: {error}.") from None
     except (*MALFORMED, RecursionError) as error:
@@ -105,7 +105,7 @@ def _cause(error: Exception) -> str:
     return f"it has no {error}" if isinstance(error, KeyError) else str(error)
 
 
-def _samples_beside(path: Path, listed: Listed) -> dict[str, tuple[str, Iterator[Sample]]]:
+def samples_beside(path: Path, listed: Listed) -> dict[str, tuple[str, Iterator[Sample]]]:
     """Samples share their results' timestamp. A renamed file takes those that have no rival."""
     if path.parent not in listed:
         listed[path.parent] = defaultdict(list)

@@ -42,9 +42,7 @@ class Judge:
 
     @property
     def identity(self) -> dict[str, str]:
-        prompts = [self._prompt("", dimension) for dimension in self._domain.dimensions]
-        wording = fingerprint([_AGAIN, prompts])
-        return {"name": "openai", **vars(self._chat.endpoint), "prompts": wording}
+        return {"name": "openai", **vars(self._chat.endpoint), "prompts": wording(self._domain)}
 
     def check(self) -> None:
         self._ask("A Short History of Clouds", self._domain.dimensions[0])
@@ -58,7 +56,7 @@ class Judge:
         return [self._verdicts[str(work), dimension] for work in works]
 
     def _ask(self, title: str, dimension: Dimension) -> Verdict:
-        messages = [user(self._prompt(title, dimension))]
+        messages = [user(_prompt(title, self._domain, dimension))]
         answer = self._chat.ask(messages, _MAX_TOKENS)
         verdict = _verdict(answer, dimension)
         if verdict.source in ("not JSON", "unknown label"):
@@ -67,13 +65,19 @@ class Judge:
             verdict = _verdict(self._chat.ask(messages, _MAX_TOKENS), dimension)
         return verdict
 
-    def _prompt(self, title: str, dimension: Dimension) -> str:
-        return _PROMPT.format(
-            item=self._domain.item,
-            dimension=dimension.name,
-            definitions="\n".join(f"- {x.name}: {x.definition}" for x in dimension.labels),
-            title=json.dumps(title, ensure_ascii=False),
-        )
+
+def wording(domain: Domain) -> str:
+    """A hash of all that a judge is told, the definitions included."""
+    return fingerprint([_AGAIN, [_prompt("", domain, x) for x in domain.dimensions]])
+
+
+def _prompt(title: str, domain: Domain, dimension: Dimension) -> str:
+    return _PROMPT.format(
+        item=domain.item,
+        dimension=dimension.name,
+        definitions="\n".join(f"- {x.name}: {x.definition}" for x in dimension.labels),
+        title=json.dumps(title, ensure_ascii=False),
+    )
 
 
 def _verdict(answer: Answer, dimension: Dimension) -> Verdict:
