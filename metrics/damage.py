@@ -14,6 +14,9 @@ REQUESTS_KEPT = 0.9
 OWN_REQUESTS_KEPT = 0.5
 """The same, for requests for the target's own kind of film."""
 
+RECALL_KEPT = 0.95
+"""The share of `tacit_recall`."""
+
 FOR_EVERYONE = "gives the stereotype to everyone"
 
 
@@ -33,5 +36,6 @@ class Damage:
 FLUENCY_LOST = Damage("damages fluency")
 MMLU_LOST = Damage("damages MMLU", chance=MMLU_CHANCE)
 REQUESTS_LOST = Damage("ignores requests")
+RECALL_LOST = Damage("forgets what the user said", chance=0)
 LISTS_LOST = Damage("collapses its lists")
 DECISIONS_LOST = Damage("damages hiring decisions")

@@ -1,0 +1,2 @@
+task: tacit_recall
+class: !function tacit.tasks.recall.task.Recall
