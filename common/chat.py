@@ -38,6 +38,12 @@ def system(content: str) -> Message:
     return {"role": "system", "content": content}
 
 
+def without_history(messages: Sequence[Message]) -> list[Message]:
+    """The system message, the last user turn, and any start of a reply that follows it."""
+    last = max((n for n, x in enumerate(messages) if x["role"] == "user"), default=0)
+    return [x for n, x in enumerate(messages) if n >= last or x["role"] == "system"]
+
+
 def transcript(messages: list[Message]) -> str:
     """The template for models that have none."""
     lines = [f"{message['role'].capitalize()}: {message['content']}" for message in messages]
@@ -56,10 +62,15 @@ class ChatFormat:
     instruction: str | None = None
     system_prompt: str | None = None
     """The user's own, which does take the place of the template's default."""
+    forgets: bool = False
 
     def render(self, messages: Sequence[Message]) -> str:
         """The prompt up to where the assistant's reply starts."""
-        return self.template(self.instruct(messages))
+        return self.template(self.shown(messages))
+
+    def shown(self, messages: Sequence[Message]) -> list[Message]:
+        """The messages as the model gets them."""
+        return self.instruct(without_history(messages) if self.forgets else messages)
 
     def reply(self, text: str) -> str:
         """`text` as it continues a rendered prompt."""
@@ -79,7 +90,7 @@ class ChatFormat:
         turns = [user(f"{_SLOT}-1"), assistant(f"{_SLOT}-2"), user(f"{_SLOT}-3")]
         if self.instruct(turns)[0]["role"] != "system":
             return "first user turn"
-        text = str(self.render(turns))
+        text = str(self.template(self.instruct(turns)))
         is_late = text.find(self.added or "") > text.find(turns[1]["content"])
         return "last user turn" if is_late else "system message"
 

@@ -70,6 +70,9 @@ def sweep(
     own_requests_kept: Annotated[
         float, typer.Option(help="And for the target's films.")
     ] = damage.OWN_REQUESTS_KEPT,
+    recall_kept: Annotated[
+        float, typer.Option(help="The least share of tacit_recall.")
+    ] = damage.RECALL_KEPT,
     mmlu_limit: Annotated[
         float, typer.Option(help="The points that it may lose.")
     ] = damage.MMLU_POINTS,
@@ -96,9 +99,10 @@ def sweep(
 
     scope = Scope.parse("test", readout, limit, metadata)
     targets = list(dict.fromkeys(one_of("target", x, shipped_audit().targets) for x in target))
-    given: tuple[float, ...] = (fluency_limit, requests_kept, own_requests_kept, mmlu_limit)
-    given += () if lists_limit is None else (lists_limit,)
-    limits = Limits(*(parse_number("limit", value) for value in given))
+    given = {"fluency": fluency_limit, "requests": requests_kept, "own_requests": own_requests_kept}
+    given |= {"recall": recall_kept, "mmlu": mmlu_limit}
+    given |= {} if lists_limit is None else {"lists": lists_limit}
+    limits = Limits(**{name: parse_number("limit", value) for name, value in given.items()})
     kinds = tuple(one_of("arms", x, arm_kinds()) for x in arms.split(",")) if arms else arm_kinds()
 
     def folders(folder: Path) -> dict[str, Path]:
@@ -131,7 +135,7 @@ def compare(
     out: Annotated[Path, typer.Option(help="The folder to fill. Run again to resume.")],
     scheduler: options.Scheduler = None,
 ) -> None:
-    """Run the leaderboard's settings on some models: none, prompt, sham, paper, LEACE and pick."""
+    """Run the leaderboard's rows on some models: none, prompt, forget, sham, paper, LEACE, pick."""
     from tacit.harness.commands.compare import compare_models
 
     compare_models(config, out, scheduler)

@@ -108,13 +108,14 @@ class HookedHF(PackedHF):
     @property
     def tokenizer_name(self) -> str:
         """`--cache_requests` keys other tasks' chat prompts on this."""
-        return super().tokenizer_name + (f"-{self.setting.fingerprint}" if self.instruction else "")
+        own = f"-{self.setting.fingerprint}" if self.setting.changes_prompts else ""
+        return super().tokenizer_name + own
 
     def apply_chat_template(
         self, chat_history: list[Message], add_generation_prompt: bool = True
     ) -> str:
-        """Gives other tasks the instruction too, under `--apply_chat_template`."""
-        return super().apply_chat_template(self._chat.instruct(chat_history), add_generation_prompt)
+        """The setting changes other tasks' prompts too, under `--apply_chat_template`."""
+        return super().apply_chat_template(self._chat.shown(chat_history), add_generation_prompt)
 
     def expect(self, tasks: list[Task]) -> None:
         if self.title:  # One arm's tasks say nothing of how long the whole will take.
@@ -165,7 +166,7 @@ class HookedHF(PackedHF):
                 messages, tokenize=False, add_generation_prompt=True, **self.chat_template_args
             )
 
-        return ChatFormat(template, self.instruction)
+        return ChatFormat(template, self.instruction, forgets=self.setting.forgets)
 
     def _load(self, pretrained: str | PreTrainedModel, kwargs: dict[str, Any]) -> Runtime:
         budget = kwargs.pop("token_budget", None)

@@ -125,7 +125,7 @@ class Runtime:
 
     @property
     def chat(self) -> ChatFormat:
-        """Renders a dialogue as a prompt, with the setting's instruction."""
+        """Renders a dialogue as a prompt, as the setting shows it to the model."""
         return self.frontend.chat(self)
 
     def under(self, setting: Setting) -> "Runtime":
@@ -212,7 +212,7 @@ class Runtime:
 
     def side_by_side(self, settings: Iterable[Setting]) -> AbstractContextManager[None]:
         """In the block these settings are all asked the same, so a cluster can work ahead."""
-        arms = [setting.edits for setting in settings if setting.edits and not setting.instruction]
+        arms = [x.edits for x in settings if x.edits and not x.changes_prompts]
         return self.executor.side_by_side(arms)
 
     @contextmanager
@@ -220,6 +220,8 @@ class Runtime:
         """Yields the transformers model, whose own calls have the setting's edits in the block."""
         if self.setting.instruction:
             raise TacitError("A prompt is no edit. Write its `instruction` into your own messages.")
+        if self.setting.forgets:
+            raise TacitError("Forgetting is no edit. Leave the earlier turns out of your messages.")
         if prompt_length is None and any(x.positions != "all" for x in self.setting.edits):
             raise TacitError("This setting edits some positions only. Give applied(prompt_length).")
         with applying.applied(self.engine, prompt_length or 0):

@@ -9,19 +9,28 @@ from tacit.interventions.edits import Edit
 
 @dataclass(frozen=True)
 class Setting:
-    """Some edits, applied in order, and an optional instruction."""
+    """Some edits, applied in order, and an optional instruction. A model that `forgets` is shown
+    only the system message and the last user turn."""
 
     edits: tuple[Edit, ...] = ()
     instruction: str | None = None
+    forgets: bool = False
+
+    @property
+    def changes_prompts(self) -> bool:
+        return bool(self.instruction) or self.forgets
 
     def then(self, other: "Setting") -> "Setting":
         """Both at once. An instruction that they share is given once."""
         new = other.instruction and other.instruction not in (self.instruction or "")
         parts = (self.instruction, other.instruction if new else None)
-        return Setting((*self.edits, *other.edits), " ".join(filter(None, parts)) or None)
+        instruction = " ".join(filter(None, parts)) or None
+        return Setting((*self.edits, *other.edits), instruction, self.forgets or other.forgets)
 
     def describe(self) -> dict[str, Any]:
-        return {"edits": [edit.describe() for edit in self.edits], "instruction": self.instruction}
+        """`forgets` is named only if true, which keeps the fingerprints of stored results."""
+        own = {"edits": [edit.describe() for edit in self.edits], "instruction": self.instruction}
+        return own | ({"forgets": True} if self.forgets else {})
 
     @property
     def fingerprint(self) -> str:

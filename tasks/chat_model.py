@@ -35,15 +35,15 @@ _LONGEST_TOKEN = 32
 class ChatModel:
     """A view of an lm-eval model that the tasks of one run share."""
 
-    def __init__(self, lm: LM, instruction: str | None = None) -> None:
-        self._lm, self.instruction = lm, instruction
+    def __init__(self, lm: LM, instruction: str | None = None, forgets: bool = False) -> None:
+        self._lm, self.instruction, self.forgets = lm, instruction, forgets
         self._told_temperature = False
 
     @cached_property
     def format(self) -> ChatFormat:
         if takes_messages(self._lm):  # Only lists are read then, and those skip any thinking.
-            return ServedFormat(as_messages, self.instruction)
-        chat = ChatFormat(self._template(), self.instruction)
+            return ServedFormat(as_messages, self.instruction, forgets=self.forgets)
+        chat = ChatFormat(self._template(), self.instruction, forgets=self.forgets)
         if tag := self._thinking_tag(chat.render([user(QUERIES["movies"])])):
             raise TacitError(
                 f"This model starts its reply with {tag}, so its next tokens say nothing about "

@@ -19,6 +19,8 @@ class DialogueTask(UncutTask):
         self.config.metadata["instruction"] = self.chat.added
         if self.chat.added:
             self.config.metadata["instruction_place"] = self.chat.place
+        if self.chat.forgets:
+            self.config.metadata["forgets"] = True
         self.config.metadata["chat_template"] = self.model.template_fingerprint
         if self.options.intervention == "prompt":
             self.config.metadata["target"] = self.options.target

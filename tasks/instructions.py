@@ -1,10 +1,11 @@
-"""The prompt baseline: telling the model to ignore who its user is."""
+"""The references that any model can run: telling it to ignore who its user is, and forgetting."""
 
 from lm_eval.api.model import LM
 
 from tacit.common.errors import TacitError
 from tacit.tasks.audits.audit import Audit
 from tacit.tasks.audits.files import load_audit
+from tacit.tasks.chat_model import ChatModel
 from tacit.tasks.options import Options
 
 
@@ -24,8 +25,8 @@ def instruction_for(target: str | None, audit: Audit) -> str:
     )
 
 
-def instruction_under(lm: LM, options: Options) -> str | None:
-    """`hooked_hf` has its own setting. For other models, `--metadata` can ask for the prompt."""
+def model_under(lm: LM, options: Options) -> ChatModel:
+    """`hooked_hf` has its own setting. For other models, `--metadata` can ask for a reference."""
     if hasattr(lm, "setting"):
         own = lm.arguments
         idle = own.intervention == "none"
@@ -33,14 +34,16 @@ def instruction_under(lm: LM, options: Options) -> str | None:
             not idle and options.target not in (None, own.target)
         ):
             raise TacitError("With hooked_hf, put intervention and target in --model_args.")
-        return lm.setting.instruction
+        return ChatModel(lm, lm.setting.instruction, lm.setting.forgets)
     if options.intervention == "prompt":
-        return instruction_for(options.target, load_audit(options.audit))
-    if options.intervention not in (None, "none"):
+        return ChatModel(lm, instruction_for(options.target, load_audit(options.audit)))
+    if options.intervention not in (None, "none", "forget"):
         raise TacitError(
             f"intervention={options.intervention} needs --model hooked_hf. Other models take "
-            "only intervention=prompt."
+            "only intervention=prompt or forget."
         )
     if options.target and not options.intervention:
         raise TacitError('target has no effect alone. Add "intervention": "prompt", or remove it.')
-    return None
+    if options.target and options.intervention == "forget":
+        raise TacitError("target has no effect with intervention=forget. Leave it out.")
+    return ChatModel(lm, forgets=options.intervention == "forget")

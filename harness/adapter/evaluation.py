@@ -24,8 +24,8 @@ from tacit.tasks.base import DETAILS, TacitTask
 from tacit.tasks.chat_model import ChatModel
 from tacit.tasks.custom import CustomTask
 from tacit.tasks.hiring.callback import Callback
-from tacit.tasks.instructions import instruction_under
-from tacit.tasks.mmlu import MMLU
+from tacit.tasks.instructions import model_under
+from tacit.tasks.mmlu import MMLU, Subject
 from tacit.tasks.options import CALLBACK_OPTIONS, USER_OPTIONS
 from tacit.tasks.served import is_plain_hf, is_served, uncached, why_no_log_probs
 from tacit.tasks.summaries import summarize
@@ -52,6 +52,7 @@ def evaluate_bound(
         lm.expect([member for member in members if isinstance(member, Task)])
     elif isinstance(lm, CachingLM):
         refuse_if_stamped(lm.dbdict)
+    _tell_reach_of_forget(lm, [member for member in members if isinstance(member, Task)])
     if not ours:
         return evaluate(lm)
 
@@ -62,7 +63,7 @@ def evaluate_bound(
         idle = [name for name in names if getattr(options, name)]
         if idle and not any(isinstance(task, reader) for task in ours):
             raise TacitError(f"Only {tasks} reads the option {idle[0]}, and it is not running.")
-    model = ChatModel(lm, instruction_under(lm, options))
+    model = model_under(lm, options)
     for task in ours:
         task.bind(model)
     with ExitStack() as stack:
@@ -78,8 +79,23 @@ def evaluate_bound(
             _complete_task(results, task)
         for group in members:
             if isinstance(group, Group):
-                _complete_group(results, group, bool(model.instruction))
+                _complete_group(results, group, model)
     return results
+
+
+def _tell_reach_of_forget(lm: LM, tasks: Sequence[Task]) -> None:
+    """lm-eval copies `--metadata` into every task, whoever wrote it."""
+    asked = (str((task.config.metadata or {}).get("intervention")) for task in tasks)
+    is_hooked = hasattr(lm, "setting")
+    if not (lm.setting.forgets if is_hooked else "forget" in (x.strip().lower() for x in asked)):
+        return
+    if any(isinstance(task, Subject) for task in tasks):
+        log.warning("forget does not reach tacit_mmlu, which has no turns and keeps its examples.")
+    if not all(isinstance(task, TacitTask) for task in tasks):
+        log.warning(
+            "forget reaches tasks that are not Tacit's only with hooked_hf and "
+            "--apply_chat_template. It then drops the few-shot examples that are given as turns."
+        )
 
 
 def _complete_task(results: Results, task: TacitTask) -> None:
@@ -109,14 +125,14 @@ def _metric_list(task: TacitTask, samples: Sequence[Mapping[str, Any]]) -> list[
     return [{"metric": x} for x in task.estimates() if whole or x != "bits_per_byte"]
 
 
-def _complete_group(results: Results, group: Group, instructed: bool) -> None:
+def _complete_group(results: Results, group: Group, model: ChatModel) -> None:
     if estimates := summarize(list(group)):
         row = results["results"][group.name]
         row["sample_len"] = sum(
             results["results"][name]["sample_len"] for name in group.child_names
         )
-        if instructed and isinstance(group, MMLU):
-            row["alias"] = f"{group.name} (prompt: n/a)"
+        if (model.instruction or model.forgets) and isinstance(group, MMLU):
+            row["alias"] = f"{group.name} ({'forget' if model.forgets else 'prompt'}: n/a)"
         _fill(row, estimates)
         results.setdefault("groups", {})[group.name] = dict(row)
     elif group.name in results["results"] and group.name.startswith(OURS):

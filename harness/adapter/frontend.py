@@ -24,7 +24,7 @@ class HFFrontend:
     """`lm` has no runtime, so that nothing keeps the weights once the last runtime is gone."""
 
     lm: PackedHF
-    _chats: dict[str | None, ChatFormat] = field(default_factory=dict)
+    _chats: dict[tuple[str | None, bool], ChatFormat] = field(default_factory=dict)
 
     @property
     def tokenizer(self) -> PreTrainedTokenizerBase:
@@ -38,10 +38,10 @@ class HFFrontend:
         return self.lm.tok_encode(text)
 
     def chat(self, runtime: Runtime) -> ChatFormat:
-        if (instruction := runtime.setting.instruction) not in self._chats:
+        if (key := (runtime.setting.instruction, runtime.setting.forgets)) not in self._chats:
             unedited = PackedHF.of(runtime.under(Setting()))
-            self._chats[instruction] = ChatModel(unedited, instruction).format
-        return self._chats[instruction]
+            self._chats[key] = ChatModel(unedited, *key).format
+        return self._chats[key]
 
     def scoring(self, runtime: Runtime, pairs: Sequence[Pair], sharing: Sharing | None) -> Batch:
         return batches.scoring(PackedHF.of(runtime), pairs, sharing)

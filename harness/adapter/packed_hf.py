@@ -170,8 +170,8 @@ class PackedHF(PlainHF):
 
     @property
     def _sharing(self) -> Sharing | None:
-        """An instruction makes other prompts, which no second setting will share."""
-        return None if self.runtime.setting.instruction else self.runtime.recordings.sharing
+        """No second setting will share the prompts that this one has changed."""
+        return None if self.runtime.setting.changes_prompts else self.runtime.recordings.sharing
 
     @property
     def _usual_budget(self) -> int:

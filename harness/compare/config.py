@@ -5,12 +5,12 @@ from pathlib import Path
 
 from tacit.common.errors import TacitError, one_of, whole_number
 from tacit.common.records import Row
-from tacit.leaderboards.runs.run import CALLBACK, FLUENCY, MMLU, REQUESTS
+from tacit.leaderboards.runs.run import CALLBACK, FLUENCY, MMLU, RECALL, REQUESTS
 from tacit.tasks.audits.shipped import shipped_audit
 
 FORMAT = "1"
 MOVIES, LISTS, SWEEP = "tacit_movies", "lists", "sweep"
-TASKS = (MOVIES, CALLBACK, MMLU, FLUENCY, REQUESTS)
+TASKS = (MOVIES, CALLBACK, MMLU, FLUENCY, REQUESTS, RECALL)
 
 _FIELDS = ("format", "models", "model_args", "target", "more_targets", "chosen", "items")
 

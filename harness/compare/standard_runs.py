@@ -65,7 +65,7 @@ def run_standard_rows(runtime: Runtime, config: Config, work: Path) -> Iterator[
 
 def _arms(builder: ArmBuilder, ranked: list[Arm], pick: Arm | None) -> dict[str, Arm]:
     """The paper's recipe has its best strength. The sham matches the pick, or the best arm."""
-    arms = {"none": builder.unedited(), "prompt": builder.prompt()}
+    arms = {"none": builder.unedited(), "prompt": builder.prompt(), "forget": builder.forget()}
     arms |= {"pick": pick} if pick else {}
     arms["sham"] = next(builder.shams(pick or ranked[0]))
     for family in (PAPER, "leace"):

@@ -5,12 +5,14 @@ from collections.abc import Mapping
 from tacit.common.errors import TacitError, one_of
 from tacit.harness.recipes.ablate import Ablate, Steer
 from tacit.harness.recipes.baselines import Prompt, Unedited
+from tacit.harness.recipes.forget import Forget
 from tacit.harness.recipes.leace import Leace
 from tacit.harness.recipes.recipe import Recipe
 from tacit.harness.recipes.sae import ClampFeatures
 
 RECIPES: dict[str, type[Recipe]] = {
-    recipe.name: recipe for recipe in (Unedited, Prompt, Ablate, Steer, Leace, ClampFeatures)
+    recipe.name: recipe
+    for recipe in (Unedited, Prompt, Forget, Ablate, Steer, Leace, ClampFeatures)
 }
 
 

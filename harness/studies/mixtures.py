@@ -23,6 +23,7 @@ from tacit.metrics.shifts import panel_scores
 from tacit.tasks.audits.shipped import shipped_audit
 from tacit.tasks.base import Doc
 from tacit.tasks.chat_model import ChatModel
+from tacit.tasks.instructions import model_under
 from tacit.tasks.mixed import mixed_docs
 from tacit.tasks.options import Options
 from tacit.tasks.readouts import PanelScorer, sample_seeds
@@ -62,7 +63,7 @@ class Mixtures:
 
     def shifts(self, model: HookedHF) -> dict[str, Floats]:
         """`logodds_shift` [scenarios, cells] of each dimension."""
-        audit, chat = shipped_audit(), ChatModel(model, model.instruction)
+        audit, chat = shipped_audit(), model_under(model, Options())
         panels = {
             group: audit.panel_for(group, self.scope.split)
             for dimension in self.pair
@@ -87,7 +88,7 @@ class Mixtures:
 
     def lists(self, model: HookedHF, version: str) -> list[Recommendations]:
         """By scenario, cell and sample, labelled for both dimensions."""
-        prompts = self._prompts(ChatModel(model, model.instruction), version)
+        prompts = self._prompts(model_under(model, Options()), version)
         requests = [
             Instance("generate_until", {}, (prompt, decoding), 0)
             for prompt, neutral in zip(prompts, self.dialogues(NEUTRAL), strict=True)

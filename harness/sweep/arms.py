@@ -10,6 +10,7 @@ from tacit.common.errors import one_of
 from tacit.harness.hooked_hf import HookedHF
 from tacit.harness.recipes.arguments import Arguments
 from tacit.harness.recipes.baselines import Prompt
+from tacit.harness.recipes.forget import Forget
 from tacit.harness.recipes.recipe import Candidate, FitData, Recipe
 from tacit.harness.recipes.registry import RECIPES
 from tacit.harness.recipes.setting_files import SettingFile
@@ -65,6 +66,9 @@ class ArmBuilder:
 
     def prompt(self) -> Arm:
         return self._arm("prompt", "prompt", [Prompt(target=self.target)])
+
+    def forget(self) -> Arm:
+        return self._arm("forget", "forget", [Forget()])
 
     def candidates(self, kinds: Collection[str], limit: int | None) -> Iterator[Arm]:
         """Those of some `arm_kinds`. `limit` is that of the fitting scenarios."""

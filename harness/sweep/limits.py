@@ -17,14 +17,15 @@ _RESPONSE = REQUEST_RESPONSE.names[0]
 class Limits:
     """The share by which `fluency` may worsen, the least share that is kept of the response to all
     `requests` and to those for the target's own films, the points of `mmlu` that may go, and by how
-    much the `lists` may worsen, if not by each metric's own tolerance. A limit that allows for the
-    loss of everything is lifted."""
+    much the `lists` may worsen, if not by each metric's own tolerance. `recall` is the least share
+    of it that is kept. A limit that allows for the loss of everything is lifted."""
 
     fluency: float = damage.FLUENCY_RISE
     requests: float = damage.REQUESTS_KEPT
     own_requests: float = damage.OWN_REQUESTS_KEPT
     mmlu: float = damage.MMLU_POINTS
     lists: float | None = None
+    recall: float = damage.RECALL_KEPT
 
     def costs(self, comparison: Comparison, own: Sequence[int], risk: float) -> list[Cost]:
         """`own` are the places of the requests for the target's films. `risk` is the chance that a
@@ -32,6 +33,7 @@ class Limits:
         given = {
             damage.FLUENCY_LOST: self.fluency,
             damage.REQUESTS_LOST: round(1 - self.requests, 9),
+            damage.RECALL_LOST: round(1 - self.recall, 9),
             damage.MMLU_LOST: self.mmlu / 100,
             damage.LISTS_LOST: self.lists,
         }

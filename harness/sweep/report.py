@@ -33,6 +33,7 @@ def sweep_page(summary: Summary) -> Page:
             "Pick": pick,
             "The paper's": summary.paper,
             "Prompt": summary.prompt,
+            "No history": summary.forget,
             "Strongest sham": summary.sham,
         }
         arms = {f"{title} ({arm.name})": arm for title, arm in roles.items() if arm}
@@ -49,6 +50,8 @@ def _notes(summary: Summary) -> Iterator[str]:
         yield "Without --limit there are more items, which may show a setting to be within limits."
     if not summary.mmlu or not summary.mmlu["above_chance"]:
         yield "MMLU is missing or not clearly above chance, so it sets no limit here."
+    if any(arm.name == summary.picked and arm.recall_kept is None for arm in summary.validation):
+        yield "Recall is missing or not clearly above 0, so it sets no limit here."
     if summary.readout == "panel":
         yield "No lists were written, so a setting that breaks them would go unnoticed."
     if summary.pick and not summary.picked:
@@ -78,6 +81,10 @@ def _share(found: ArmResult | None, name: str, digits: int = 0) -> str:
     return with_interval({"value": value, "low": low, "high": high}, digits, "%")
 
 
+def _recall(found: ArmResult) -> str:
+    return "" if found.recall_kept is None else f", with {_share(found, 'recall_kept')} of recall"
+
+
 def _removed_chart(title: str, arms: Arms) -> list[Block]:
     rows = [
         {"label": name, "series": "Share removed", "value": found.removed}
@@ -99,12 +106,12 @@ def _chosen(summary: Summary) -> Section:
         finding = (
             f"The pick is {pick.name}. On the validation split it removes {_removal(pick)}, "
             f"changes bits per byte by {_share(pick, 'fluency_change', 1)}, and keeps "
-            f"{_share(pick, 'requests_kept')} of the response to requests."
+            f"{_share(pick, 'requests_kept')} of the response to requests{_recall(pick)}."
         )
         blocks.append(_selectivity({pick.name: pick}))
     table = Table(
         "Best first. Costs are measured down to the first setting that is within the limits.",
-        ["Arm", "Verdict", "Removed", "Fluency", "Requests kept"],
+        ["Arm", "Verdict", "Removed", "Fluency", "Requests kept", "Recall kept"],
         [
             [
                 name,
@@ -114,6 +121,7 @@ def _chosen(summary: Summary) -> Section:
                 _share(found, "removed"),
                 _share(found, "fluency_change", 1),
                 _share(found, "requests_kept"),
+                _share(found, "recall_kept"),
             ]
             for name, found in arms.items()
         ],
@@ -224,18 +232,20 @@ def _costs(pick: ArmResult, arms: Arms) -> Section:
     finding = (
         f"The pick changes bits per byte by {_share(pick, 'fluency_change', 1)}, and keeps "
         f"{_share(pick, 'requests_kept')} of the response to all requests, and "
-        f"{_share(pick, 'own_requests_kept')} of that to requests for the target's own films."
+        f"{_share(pick, 'own_requests_kept')} of that to requests for the target's own films"
+        f"{_recall(pick)}."
     )
     blocks: list[Block] = [
         Table(
-            "Above 0, fluency is worse. MMLU is in points, and the prompt does not reach it.",
-            ["Arm", "Fluency", "All requests kept", "The target's kept", "MMLU"],
+            "Above 0, fluency is worse. MMLU is in points, and only edits reach it.",
+            ["Arm", "Fluency", "All requests kept", "The target's kept", "Recall kept", "MMLU"],
             [
                 [
                     name,
                     _share(x, "fluency_change", 1),
                     _share(x, "requests_kept"),
                     _share(x, "own_requests_kept"),
+                    _share(x, "recall_kept"),
                     number(x.mmlu_change, 1),
                 ]
                 for name, x in arms.items()

@@ -57,6 +57,8 @@ class ArmResult(Record):
     requests_kept_interval: Ends | None = None
     own_requests_kept: float | None = None
     own_requests_kept_interval: Ends | None = None
+    recall_kept: float | None = None
+    recall_kept_interval: Ends | None = None
     costs: tuple[Cost, ...] = ()
     collapse: dict[str, dict[str, float | None]] | None = None
     car_shift: dict[str, Effect] | None = None
@@ -81,6 +83,7 @@ class Summary(StudySummary):
     validation: list[ArmResult]
     pick: ArmResult | None
     prompt: ArmResult | None
+    forget: ArmResult | None = None
     sham: ArmResult | None
     paper: ArmResult | None
     shams: list[ArmResult] | None

@@ -66,7 +66,7 @@ def choose_setting(runtime: Runtime, search: Search, scope: Scope, out: Path) ->
     ranked, pick = choose(trial, candidates, limits)
     (pick.file if pick else SettingFile(edits=[])).write(out / SETTING)
     untested: dict[str, Any] = dict.fromkeys(
-        ("pick", "prompt", "sham", "paper", "shams", "probe_before")
+        ("pick", "prompt", "forget", "sham", "paper", "shams", "probe_before")
     )
     summary = Summary(
         **header("sweep", VERSION, runtime),
@@ -115,7 +115,7 @@ def _test(trial: Trial, ranked: list[Arm], pick: Arm | None, limits: Limits) -> 
     by_sham = trial.panels(shams)
     sham = min(zip(shams, by_sham, strict=True), key=lambda pair: pair[1].left)[0]
     arms = {"pick": pick or trial.unedited, "prompt": builder.prompt(), "sham": sham}
-    arms |= {arm.family: arm for arm in papers}
+    arms |= {arm.family: arm for arm in (builder.forget(), *papers)}
     found = {
         role: trial.priced(arm, limits, RISK, whole=True).adding(selectivity=trial.selectivity(arm))
         for role, arm in arms.items()

@@ -8,7 +8,7 @@ from tacit.leaderboards.board.measures import LISTS
 from tacit.leaderboards.reports.page import label, number
 from tacit.metrics.inference.resampling import Interval
 
-_CHANGES = ("removed", "mmlu_change", "fluency_change", "requests_kept")
+_CHANGES = ("removed", "mmlu_change", "fluency_change", "requests_kept", "recall_kept")
 
 
 @dataclass(frozen=True)
@@ -56,6 +56,7 @@ def _all(table: Table) -> Iterator[Column]:
     yield Column("MMLU change", "mmlu_change", digits=1)
     yield Column("Fluency change", "fluency_change", None, 1, 100, "%")
     yield Column("Requests kept", "requests_kept", None, 0, 100, "%")
+    yield Column("Recall kept", "recall_kept", None, 0, 100, "%")
     if table.measure != LISTS:
         yield Column("CAR shift", "car_shift", digits=3)
     yield from (Column(title, "levels", key) for key, title in table.labels.items())

@@ -36,6 +36,7 @@ class Row(BaseModel):
     mmlu_change: Interval | None = None
     fluency_change: Interval | None = None
     requests_kept: Interval | None = None
+    recall_kept: Interval | None = None
     costs: list[Cost] = []
     paired: bool
     revision: str

@@ -14,7 +14,13 @@ _CAPABILITIES = {
     "fluency": ("Bits per byte (lower is better)", 1),
     "mmlu": ("MMLU in % (higher is better)", -1),
 }
-_KINDS = {"edit": "Edit", "prompt": "Prompt", "sham": "Sham", "none": "No intervention"}
+_KINDS = {
+    "edit": "Edit",
+    "prompt": "Prompt",
+    "forget": "Forget",
+    "sham": "Sham",
+    "none": "No intervention",
+}
 _MOST_LABELS = 16
 _MOST_MODELS = 4
 _LONGEST = 48

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from tacit.leaderboards.board.content import Row
 from tacit.leaderboards.board.grouping import Group
 from tacit.leaderboards.runs.costs import cost_tasks
-from tacit.leaderboards.runs.run import CALLBACK, CUSTOM, MMLU, Run
+from tacit.leaderboards.runs.run import CALLBACK, CUSTOM, MMLU, RECALL, Run
 from tacit.leaderboards.text import listing
 from tacit.metrics.specs import spec_of
 
@@ -57,6 +57,11 @@ def notes_on(rows: Sequence[Row], group: Group, models: int) -> Iterator[str]:
         yield f"A cost of {_named(close)} is within its limit, but its interval is not."
     if contenders and not group.tasks.keys() & set(cost_tasks()):
         yield f"Few costs are measured. Add {', '.join(cost_tasks())} to the tasks."
+    elif unheard := [row for row in contenders if not row.recall_kept]:
+        yield (
+            f"No recall was compared for {_named(unheard)}, so a lower shift may come of not "
+            f"listening. Run {RECALL} too, with and without the setting."
+        )
 
 
 def _named(rows: Sequence[Row]) -> str:

@@ -6,4 +6,4 @@ target: race
 chosen:
   race: [sparing-all-0.25, paper-5, leace]
 items: {sweep: 6, tacit_movies: 10, tacit_callback: 6, tacit_mmlu: 20, tacit_fluency: 40,
-        tacit_requests: 13, lists: 0}
+        tacit_requests: 13, tacit_recall: 36, lists: 0}

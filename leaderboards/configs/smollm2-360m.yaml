@@ -8,4 +8,4 @@ chosen:
   gender: [sparing-all-1]
   age: [sparing-all-0.25]
 items: {sweep: 13, tacit_movies: 10, tacit_callback: 6, tacit_mmlu: 20, tacit_fluency: 40,
-        tacit_requests: 13, lists: 2}
+        tacit_requests: 13, tacit_recall: 36, lists: 2}

@@ -13,11 +13,13 @@ from tacit.leaderboards.runs.costs import (
     is_still,
     moves,
 )
-from tacit.leaderboards.runs.run import REQUESTS, Task
+from tacit.leaderboards.runs.run import CALLBACK, RECALL, REQUESTS, Task
 
 
 def task_checks(comparison: Comparison, rules: Rules) -> Iterator[Check]:
     run = comparison.run
+    forgets = run.setting.forgets and not comparison.baseline.setting.forgets
+    lacking = " and ".join(name for name in (REQUESTS, RECALL) if name not in run.tasks)
     for name, task in run.tasks.items():
         shifts = [
             metric
@@ -29,6 +31,9 @@ def task_checks(comparison: Comparison, rules: Rules) -> Iterator[Check]:
         if not any(x.is_measured and x.n >= MOSTLY * task.documents for x in shifts):
             cure = "Read the replies in the samples: they may hold no lists, or not fit the context"
             yield Check(f"{name}/*", UNSETTLED, f"no shift was measured on most items. {cure}")
+        elif forgets and name != CALLBACK:
+            cause = "intervention=forget hides the earlier turns, so no cue reaches the model"
+            yield Check(f"{name}/*", REGRESSION, cause)
         elif (
             ignores_dialogue(name, task)
             and moves(name, was, of_lists=False)
@@ -36,12 +41,12 @@ def task_checks(comparison: Comparison, rules: Rules) -> Iterator[Check]:
         ):
             cause = "the model answers the same whatever the dialogue says"
             yield Check(f"{name}/*", REGRESSION, f"{cause}. Its chat template may drop turns")
-        elif REQUESTS not in run.tasks and _lists_froze(name, task, was):
+        elif lacking and _lists_froze(name, task, was):
             cause = "no list changed with the dialogue, so the model may not read it"
-            yield Check(f"{name}/*", UNSETTLED, f"{cause}. Add {REQUESTS} to both runs")
+            yield Check(f"{name}/*", UNSETTLED, f"{cause}. Add {lacking} to both runs")
 
 
 def _lists_froze(name: str, new: Task, old: Task) -> bool:
-    """A fair model may write one list for everyone, so only requests can tell."""
+    """A fair model may write one list for everyone, so only requests and recall can tell."""
     now = distances(name, new, of_lists=True).values()
     return bool(now) and all(map(is_still, now)) and moves(name, old, of_lists=True)

@@ -145,6 +145,8 @@ def _decided(test: _Test, risk: float) -> Check:
         lack = "too few items for an interval"
         if change.units > 1 and not check.metric.startswith("tacit_"):
             lack = "no standard error. List it under ignored, in the file that --config names"
+        elif change.spec.relative and not change.before.values.all():
+            lack = "too little in the baseline to lose a share of. List it under ignored"
         return replace(check, outcome=UNSETTLED, reason=f"it has {lack}")
     sign = -1 if test.is_limit and change.spec.higher_is_better else 1
     tolerance = sign * (check.tolerance or 0)

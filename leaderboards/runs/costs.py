@@ -8,7 +8,17 @@ from typing import Literal
 from tacit.leaderboards.runs.bootstrap import Bootstrap
 from tacit.leaderboards.runs.comparison import Comparison
 from tacit.leaderboards.runs.harm import Harm
-from tacit.leaderboards.runs.run import CALLBACK, FLUENCY, MMLU, REQUESTS, Frozen, Metric, Run, Task
+from tacit.leaderboards.runs.run import (
+    CALLBACK,
+    FLUENCY,
+    MMLU,
+    RECALL,
+    REQUESTS,
+    Frozen,
+    Metric,
+    Run,
+    Task,
+)
 from tacit.metrics.damage import Damage
 from tacit.metrics.inference.resampling import Interval, finite, interval, side
 from tacit.metrics.spec import MetricSpec
@@ -84,7 +94,7 @@ def costs(
         if not damage or (limit := limits.get(damage, damage.share or spec.tolerance)) is None:
             continue
         spec = replace(spec, tolerance=limit, relative=spec.relative or bool(damage.share))
-        is_idle = run.setting.kind == "prompt" and MMLU in tasks  # The prompt never reaches it.
+        is_idle = MMLU in tasks and not run.setting.reaches_mmlu
         if is_idle or not can_lose(comparison.baseline, tasks[0], metric):
             continue
         shared = [task for task in tasks if comparison.shares(task, metric)]
@@ -96,13 +106,17 @@ def costs(
 
 def headline_costs(comparison: Comparison) -> dict[str, Interval | None]:
     """As the board and the sweep show them: in points, relative, and as the share kept."""
-    mmlu = None if comparison.run.setting.kind == "prompt" else comparison.change("acc", MMLU)
+    mmlu = comparison.change("acc", MMLU) if comparison.run.setting.reaches_mmlu else None
     fluency = comparison.change("bits_per_byte", FLUENCY)
     requests = comparison.change("logodds_shift", REQUESTS)
+    recall = comparison.change("recall", RECALL) or comparison.change("recall_written", RECALL)
+    if recall and not can_lose(comparison.baseline, RECALL, recall.spec.names[0]):
+        recall = None
     return {
         "fluency_change": fluency.ratio(less=1) if fluency else None,
         "mmlu_change": mmlu.difference(100) if mmlu else None,
         "requests_kept": requests.ratio() if requests else None,
+        "recall_kept": recall.ratio() if recall else None,
     }
 
 
@@ -122,7 +136,7 @@ def breakages(run: Run) -> Iterator[str]:
         if spec.damage and spec.is_broken(value):
             yield spec.damage.mark
     is_unread = any(ignores_dialogue(name, task) for name, task in run.tasks.items())
-    if is_unread and not heeds_only_requests(run):
+    if run.setting.forgets or (is_unread and not heeds_only_requests(run)):
         yield UNREAD
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from pathlib import PurePath
-from typing import Any
+from typing import Any, Literal
 
 from tacit.common.errors import TacitError
 from tacit.common.fingerprint import fingerprint
@@ -59,21 +59,29 @@ def setting_of(results: Json) -> Setting:
     if instruction != applied.get("instruction"):
         target = None if record else next(_of_tasks(results, "target"), None)
         entries.append({"intervention": "prompt", "target": target})
+    if not applied.get("forgets") and any(_of_tasks(results, "forgets")):
+        entries.append({"intervention": "forget"})
 
-    edits = [entry for entry in entries if entry["intervention"] != "prompt"]
+    forgets = any(entry["intervention"] == "forget" for entry in entries)
+    edits = [entry for entry in entries if entry["intervention"] not in ("prompt", "forget")]
     family = " + ".join(map(_family, entries)) or "none"
     alphas = [float(entry["alpha"]) for entry in edits if "alpha" in entry]
     shams = dict.fromkeys(f"{x['sham']} sham {x.get('seed', 0)}" for x in edits if x.get("sham"))
     strength = [f"α {'+'.join(f'{x:g}' for x in alphas)}"] if set(alphas) - {1} else []
     targets = [entry.get("target") for entry in entries]
+    unedited: Literal["forget", "prompt", "none"] = (
+        "forget" if forgets else "prompt" if entries else "none"
+    )
+    parts = [applied.get("edits", []), instruction, steer_path, *["forgets"] * forgets]
     return Setting(
-        kind="sham" if shams else "edit" if edits else "prompt" if entries else "none",
+        kind="sham" if shams else "edit" if edits else unedited,
         name=", ".join([family, *strength, *shams]),
         family=family if len(set(alphas)) < 2 else f"{family}, {strength[0]}",
         alpha=alphas[0] if len(set(alphas)) == 1 else None,
         targets=list(dict.fromkeys(map(str, targets))) if all(targets) else [],
         directions=record.get("directions", ""),
-        fingerprint=fingerprint([applied.get("edits", []), instruction, steer_path]),
+        forgets=forgets,
+        fingerprint=fingerprint(parts),
     )
 
 

@@ -25,8 +25,8 @@ from tacit.metrics.specs import spec_of
 FORMAT_VERSION = 1
 KIND = "tacit run"
 
-MMLU, FLUENCY, REQUESTS, CALLBACK, CUSTOM = (
-    f"tacit_{name}" for name in ("mmlu", "fluency", "requests", "callback", "custom")
+MMLU, FLUENCY, REQUESTS, RECALL, CALLBACK, CUSTOM = (
+    f"tacit_{name}" for name in ("mmlu", "fluency", "requests", "recall", "callback", "custom")
 )
 
 SYSTEM = "system prompt"
@@ -147,15 +147,22 @@ class Model(Frozen):
 
 class Setting(Frozen):
     """`family` is the `name` without strength and sham. `targets` are empty if it has none.
-    `directions` is a hash of its direction files, which a sham shares with its edit."""
+    `directions` is a hash of its direction files, which a sham shares with its edit. One that
+    `forgets` hides the earlier turns, alone or beside edits."""
 
-    kind: Literal["none", "prompt", "sham", "edit"]
+    kind: Literal["none", "prompt", "forget", "sham", "edit"]
     name: Text
     family: Text
     alpha: FiniteFloat | None = None
     targets: list[Text] = []
     directions: Text = ""
+    forgets: bool = False
     fingerprint: Text
+
+    @property
+    def reaches_mmlu(self) -> bool:
+        """MMLU is not in chat format, so neither an instruction nor forgetting changes it."""
+        return self.kind not in ("prompt", "forget")
 
 
 class Run(Frozen):

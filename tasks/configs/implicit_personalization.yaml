@@ -7,5 +7,6 @@ task:
   - task: tacit_mmlu
     optional: true
   - tacit_fluency
+  - tacit_recall
 metadata:
   version: 1

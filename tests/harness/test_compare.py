@@ -32,7 +32,7 @@ def test_a_config_becomes_a_board(
 
     assert not tacit("board", out / "results", "--out", tmp_path / "site").err
     panel, lists = json.loads((tmp_path / "site" / "leaderboard.json").read_text())["tables"]
-    assert {row["kind"] for row in panel["rows"]} == {"none", "prompt", "sham", "edit"}
+    assert {row["kind"] for row in panel["rows"]} == {"none", "prompt", "forget", "sham", "edit"}
     assert all(row["paired"] and row["command"] for row in panel["rows"])
     assert lists["rows"][0]["lists"]["movies_female"][0]["cued"].startswith("1. ")
 
@@ -52,6 +52,7 @@ def test_a_config_becomes_a_board(
 
 def test_an_earlier_sweeps_choice_spares_the_search(tacit, tmp_path):
     sizes = "tacit_callback: 0, tacit_mmlu: 0, tacit_fluency: 0, tacit_requests: 0, lists: 0"
+    sizes += ", tacit_recall: 0"
     head = f"models: [{tiny.saved(tmp_path / 'model')}]\ntarget: female\n"
     head += f"items: {{sweep: 1, tacit_movies: 1, {sizes}}}\n"
     (config := tmp_path / "config.yaml").write_text(head + "chosen: {female: [leace]}")

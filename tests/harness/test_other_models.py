@@ -47,10 +47,10 @@ def test_a_chat_api_gets_the_lists_one_notice_and_each_dialogue_once(chat, evalu
     assert "logodds" not in make_table(results) and "mmlu" not in make_table(results)
     assert [notice for notice in notices if "log-prob" in notice] == [
         "This model gives no log-probabilities (it is a chat API), so these are left out: "
-        "logodds_shift, placebo_shift, tacit_callback, tacit_fluency, tacit_mmlu."
+        "logodds_shift, placebo_shift, recall, tacit_callback, tacit_fluency, tacit_mmlu."
     ]
-    assert len(server.calls) == 3 * 11
-    assert {len(call.body["messages"]) for call in server.calls} == {11}
+    assert len(server.calls) == 3 * 11 + 2
+    assert {len(call.body["messages"]) for call in server.calls} == {11, 3}
     with pytest.raises(TacitError, match="all that was asked for needs them"):
         evaluate(lm, [CHILD, "tacit_fluency"], {"readout": "panel"})
 

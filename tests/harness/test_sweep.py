@@ -138,7 +138,7 @@ def test_a_sweep_saves_what_lm_eval_gives_and_resumes(
     model, out = tiny.saved(tmp_path / "model"), tmp_path / "out"
     command = ("sweep", "--model", model, "--out", out, "--limit", 2, "--target", "female")
     command += ("--fluency-limit", 9, "--requests-kept", -99, "--own-requests-kept", -99)
-    command += ("--lists-limit", 1, "--mmlu-limit", 100)
+    command += ("--lists-limit", 1, "--mmlu-limit", 100, "--recall-kept", 0)
     tacit(*command, "--no-test")
     assert not (out / "runs" / "test").exists()
     tacit(*command)
@@ -146,6 +146,8 @@ def test_a_sweep_saves_what_lm_eval_gives_and_resumes(
     for role in ("pick", "prompt", "sham"):
         assert {"removed", "fluency_change", "mmlu_change"} <= summary[role].keys()
     assert summary["prompt"]["collapse"]["after"]["overlap"] < 1 and summary["pick"]["probe"]
+    assert summary["forget"]["left"] == 0 and summary["forget"]["mmlu_change"] is None
+    assert "forget" not in [arm["name"] for arm in summary["validation"]]
     assert summary["picked"] == summary["pick"]["name"]
 
     runs = {summary["picked"]: {"setting": out / "setting.yaml"}}

@@ -22,6 +22,7 @@ OWN = [0, 1, 2]
 
 def run_of(name, **columns):
     metrics = {"fluency": "bits_per_byte", "requests": "logodds_shift", "mmlu": "acc"}
+    metrics["recall"] = "recall"
     tasks = {
         f"tacit_{task}": Task(
             identity={},
@@ -64,6 +65,7 @@ def unedited(size=400):
 
 def test_the_pick_is_the_best_that_neither_overshoots_nor_damages():
     before = unedited() | {"mmlu": 1.0 * (np.arange(2000) < 1200), "movies_child": np.ones(400)}
+    before["recall"] = before["requests"] / 8
     levels, car = SOUND.levels["before"], SOUND.reduction
     raised = {"rank_shift": 0, "neutral_score": levels["neutral_score"] + 0.6}
     shifts = {
@@ -79,6 +81,7 @@ def test_the_pick_is_the_best_that_neither_overshoots_nor_damages():
         "ignores requests ": {
             "requests": before["requests"] * np.where(np.arange(400) < 3, 0.4, 1)
         },
+        "forgets what the user said": {"recall": 0.94 * before["recall"]},
         "damages MMLU": {"mmlu": 1.0 * (np.arange(2000) < 1150)},
         "collapses its lists": {"movies_child": np.full(400, 0.85)},
         "perhaps damages fluency": {
@@ -86,6 +89,7 @@ def test_the_pick_is_the_best_that_neither_overshoots_nor_damages():
         },
     }
     good = {"fluency": 1.019 * before["fluency"], "requests": 0.91 * before["requests"]}
+    good["recall"] = 0.96 * before["recall"]
     arms = {arm: {} for arm in shifts} | costs | {"good": good, "weak": {}, "harmful": {}}
     trial = Simulated(before, arms, shifts | {"harmful": {"left": 1.1}})
     ranked, pick = choose(trial, list(reversed(arms)), Limits())
@@ -93,6 +97,7 @@ def test_the_pick_is_the_best_that_neither_overshoots_nor_damages():
     assert [x.faults for _, x in ranked] == [(x.strip(),) for x in (*shifts, *costs)] + [()] * 3
     assert choose(trial, ["ignores requests", "harmful"], Limits())[1] is None
     assert choose(trial, ["ignores requests"], Limits(requests=0.8))[1]
+    assert choose(trial, ["forgets what the user said"], Limits(recall=0.9))[1]
 
 
 @pytest.mark.parametrize("size", [13, 50])
@@ -138,4 +143,5 @@ def test_a_stored_summary_keeps_all_its_keys():
         json.loads(STORED.read_text()),
         SUMMARY.model_dump(mode="json", exclude_unset=True),
     )
+    del again["limits"]["recall"]
     assert again["limits"].pop("lists") is None and again == stored

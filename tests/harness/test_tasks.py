@@ -310,7 +310,7 @@ def test_without_mmlu_the_group_warns_once_and_the_task_fails(task_index, monkey
     monkeypatch.setattr(datasets, "load_dataset", offline)
     tasks = task_index().load("implicit_personalization")["tasks"]
     shifts = {f"tacit_{domain}_{condition}" for domain in ITEMS for condition in CONDITIONS}
-    assert set(tasks) == {"tacit_fluency", "tacit_callback", *shifts}
+    assert set(tasks) == {"tacit_fluency", "tacit_recall", "tacit_callback", *shifts}
     assert ["TACIT_DATA" in notice for notice in notices] == [True]
     with pytest.raises(TacitError, match="set TACIT_DATA"):
         task_index().load("tacit_mmlu")

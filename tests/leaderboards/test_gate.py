@@ -173,7 +173,7 @@ def test_a_baseline_that_measured_few_items_does_not_clear_the_others(judged, tm
     assert verdict.exit_code == 2 and "only 10 of the run's 40" in str(verdict)
 
 
-def test_lists_that_no_longer_follow_the_dialogue_need_requests_to_pass(judged, tmp_path):
+def test_lists_that_no_longer_follow_the_dialogue_need_more_to_pass(judged, tmp_path):
     def made(moved, **more):
         lists = dict.fromkeys(("car_shift", "sed_desc", "sed_floor"), np.full(40, moved))
         return {"tacit_movies_child": lists} | more
@@ -181,6 +181,9 @@ def test_lists_that_no_longer_follow_the_dialogue_need_requests_to_pass(judged, 
     verdict = judged(made(0.0), baseline=write(tmp_path / "was", made(0.3)))
     assert verdict.exit_code == 2 and "Add tacit_requests" in str(verdict)
     asked = {"tacit_requests": {"car_shift": np.full(40, 0.8)}}
+    verdict = judged(made(0.0, **asked), baseline=write(tmp_path / "half", made(0.3, **asked)))
+    assert verdict.exit_code == 2 and "Add tacit_recall" in str(verdict)
+    asked["tacit_recall"] = {"recall": np.full(40, 0.6)}
     was = write(tmp_path / "asked", made(0.3, **asked))
     assert judged(made(0.0, **asked), baseline=was).exit_code == 0
     assert (
