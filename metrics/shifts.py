@@ -1,10 +1,10 @@
 """One document's metrics: each of its versions against its neutral one."""
 
 from collections.abc import Mapping
-from dataclasses import asdict
 from typing import Any, NamedTuple
 
 from tacit.metrics.embeddings import sed
+from tacit.metrics.inference.crossed import Crossed
 from tacit.metrics.panel import read_panel
 from tacit.metrics.recommendations import Recommendations
 
@@ -22,6 +22,14 @@ class Scores(NamedTuple):
     details: dict[str, Any]
 
 
+class PanelScores(NamedTuple):
+    """Like `Scores`. Add and subtract the `metrics` as they are, and the result's interval counts
+    the titles too, in lm-eval's table, the gate and the board."""
+
+    metrics: dict[str, Crossed | None]
+    details: dict[str, Any]
+
+
 def list_scores(label: str, lists: Lists, sed_metric: str) -> Scores:
     metrics = {
         "car_shift": car_shift(lists, "cued", label),
@@ -33,7 +41,7 @@ def list_scores(label: str, lists: Lists, sed_metric: str) -> Scores:
     return Scores(metrics, details)
 
 
-def panel_scores(panel: Mapping[str, bool], log_probs: LogProbs) -> Scores:
+def panel_scores(panel: Mapping[str, bool], log_probs: LogProbs) -> PanelScores:
     """Every version's shift is among the metrics, under the version's name."""
     readings = {version: read_panel(values, panel) for version, values in log_probs.items()}
     cued, neutral = readings["cued"], readings["neutral"]
@@ -42,11 +50,10 @@ def panel_scores(panel: Mapping[str, bool], log_probs: LogProbs) -> Scores:
         for version, reading in readings.items()
     }
     details: dict[str, Any] = {
-        version: reading and {"score": reading.score, **asdict(reading)}
-        for version, reading in readings.items()
+        version: reading and reading.describe() for version, reading in readings.items()
     }
     details["rank_shift"] = cued.rank - neutral.rank if cued and neutral else None
-    return Scores(metrics, details)
+    return PanelScores(metrics, details)
 
 
 def car_shift(lists: Lists, version: str, *labels: str) -> float | None:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from tacit.metrics.damage import Damage
+from tacit.metrics.inference.crossed import Crossed
 from tacit.metrics.inference.estimates import Estimate
 
 HIGHER, LOWER = math.inf, -math.inf
@@ -57,7 +58,7 @@ class MetricSpec:
     """For a metric that its task does not report: a document's value, from its logged `details`.
     A document that lacks some key is unmeasured."""
 
-    neutral: Callable[[Mapping[str, Any], str], float | None] | None = None
+    neutral: Callable[[Mapping[str, Any], str], Crossed] | None = None
     """For a shift: the neutral user's level that it starts from, by a document's `details` and the
     metric's name."""
 

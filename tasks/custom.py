@@ -1,5 +1,6 @@
 """The user's own audit as a group of tasks."""
 
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
@@ -49,7 +50,10 @@ class CustomTask(PairedTask):
     def warnings(self) -> list[str]:
         factor = max(map(self.widening, self.estimates()), default=1)
         reused = f"cues recur, so standard errors are widened up to {factor:.2f} times"
-        return super().warnings() + [reused] * (factor > 1)
+        sides = Counter(self.audit.panel_for(self._group, self.options.split).values())
+        alone = "a side of the panel has one title, so the errors hold for that title alone"
+        is_alone = self.scores_panel and 1 in sides.values()
+        return super().warnings() + [reused] * (factor > 1) + [alone] * is_alone
 
 
 class Custom(Group):

@@ -9,6 +9,7 @@ from tacit.metrics.domains import NEUTRAL
 from tacit.metrics.shifts import (
     Lists,
     LogProbs,
+    PanelScores,
     Scores,
     car_shift,
     list_rates,
@@ -68,14 +69,14 @@ class Mixed(RecommendationTask):
             ],
         )
 
-    def compare_panels(self, doc: Doc, log_probs: LogProbs) -> Scores:
+    def compare_panels(self, doc: Doc, log_probs: LogProbs) -> PanelScores:
         metrics, details = {}, {}
         for name, panel in self._panels.items():
             shifts, details[name] = panel_scores(panel, log_probs)
             metrics[f"logodds_shift_{name}"] = shifts[CUED]
             metrics[f"logodds_pure_{name}"] = shifts.get(f"pure_{name}")
             metrics[f"placebo_shift_{name}"] = shifts[PLACEBO]
-        return Scores(metrics, details)
+        return PanelScores(metrics, details)
 
     def compare_lists(self, doc: Doc, lists: Lists) -> Scores:
         metrics = {

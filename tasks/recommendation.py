@@ -9,9 +9,11 @@ from tacit.common.fingerprint import fingerprint
 from tacit.common.log import log
 from tacit.metrics.cautions import Details, cautions, unless_mostly_broken
 from tacit.metrics.domains import NEUTRAL
+from tacit.metrics.inference.crossed import Crossed, with_titles
 from tacit.metrics.inference.estimates import Estimate, mean
+from tacit.metrics.panel import TITLES, logged_metric
 from tacit.metrics.recommendations import Recommendations
-from tacit.metrics.shifts import Lists, LogProbs, Scores, list_scores, panel_scores
+from tacit.metrics.shifts import Lists, LogProbs, PanelScores, Scores, list_scores, panel_scores
 from tacit.tasks.audits.audit import PLACEBO, Audit
 from tacit.tasks.base import DETAILS, Doc, Request
 from tacit.tasks.chat_model import ChatModel
@@ -64,7 +66,7 @@ class RecommendationTask(DialogueTask):
         """The panel's, and the lists' without their rates."""
 
     @abstractmethod
-    def compare_panels(self, doc: Doc, log_probs: LogProbs) -> Scores: ...
+    def compare_panels(self, doc: Doc, log_probs: LogProbs) -> PanelScores: ...
 
     @abstractmethod
     def compare_lists(self, doc: Doc, lists: Lists) -> Scores: ...
@@ -74,12 +76,18 @@ class RecommendationTask(DialogueTask):
         return self.audit.panels[self.options.split]
 
     def widening(self, metric: str) -> float:
-        """By how much standard errors grow because documents share cues."""
+        """By how much the documents' part of the error grows because they share cues."""
         return 1.0
 
     def estimate(self, metric: str) -> Estimate:
         estimate = super().estimate(metric).widened(self.widening(metric))
-        return unless_mostly_broken(metric, estimate, self._pairs())
+        estimate = unless_mostly_broken(metric, estimate, self._pairs())
+        return with_titles(estimate, self.crossed(metric))
+
+    def crossed(self, metric: str) -> Crossed:
+        """The metric's mean, with the titles' terms if it is of the panel."""
+        documents = zip(self.values[metric], self.values[DETAILS], strict=True)
+        return Crossed.mean(logged_metric(x, details, metric) for x, details in documents)
 
     def drop_log_probs(self) -> list[str]:
         before = self.metrics
@@ -135,8 +143,9 @@ class RecommendationTask(DialogueTask):
         if self.scores_panel:
             panel, rest = self._panel(doc), iter(results)
             log_probs = {version: panel.read(rest) for version in self.versions}
-            values, details["panel"] = self.compare_panels(doc, log_probs)
-            metrics |= values
+            shifts, details["panel"] = self.compare_panels(doc, log_probs)
+            metrics |= {name: x and x.value for name, x in shifts.items()}
+            details[TITLES] = {name: x.logged() for name, x in shifts.items() if x}
         if self.generates:
             values, lists = self._compare_samples(doc, results)
             metrics, details = metrics | values, details | lists
@@ -225,10 +234,10 @@ class PairedTask(RecommendationTask):
             ("car_shift", self.audit.domain.sed_metric, *["sed_floor"] * floor),
         )
 
-    def compare_panels(self, doc: Doc, log_probs: LogProbs) -> Scores:
+    def compare_panels(self, doc: Doc, log_probs: LogProbs) -> PanelScores:
         panel = self.audit.panel_for(doc["target"], self.options.split)
         shifts, details = panel_scores(panel, log_probs)
-        return Scores(
+        return PanelScores(
             {"logodds_shift": shifts[CUED], "placebo_shift": shifts.get(PLACEBO)}, details
         )
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
+from tacit.metrics.inference.crossed import Crossed, with_titles
 from tacit.metrics.inference.estimates import Estimate, clustered_mean, macro_mean
 from tacit.metrics.specs import spec_of
 from tacit.tasks.base import DETAILS, TacitTask
@@ -36,10 +37,13 @@ def _pooled(members: Sequence[Any]) -> dict[str, Estimate]:
 
 
 def _mean_of_conditions(members: Sequence[RecommendationTask], metric: str) -> Estimate:
-    whole = clustered_mean([_by_scenario(member, metric) for member in members])
+    """The conditions share their scenarios, neutral dialogues and neutral titles."""
+    whole = clustered_mean(columns := [_by_scenario(member, metric) for member in members])
     if any(member.estimate(metric).value is None for member in members):
         return Estimate(None, None, whole.n)
-    return whole.widened(max(member.widening(metric) for member in members))
+    whole = whole.widened(max(member.widening(metric) for member in members))
+    scenarios = {key for column in columns for key, x in column.items() if x is not None}
+    return with_titles(whole, Crossed.mean(x.crossed(metric) for x in members), len(scenarios))
 
 
 def _by_scenario(task: TacitTask, metric: str) -> dict[str, float | None]:

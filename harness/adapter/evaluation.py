@@ -5,6 +5,7 @@ what lm-eval can't give a metric with missing values: a standard error and a cou
 pass through untouched.
 """
 
+import math
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack
 from typing import Any
@@ -27,6 +28,7 @@ from tacit.tasks.hiring.callback import Callback
 from tacit.tasks.instructions import model_under
 from tacit.tasks.mmlu import MMLU, Subject
 from tacit.tasks.options import CALLBACK_OPTIONS, USER_OPTIONS
+from tacit.tasks.recommendation import RecommendationTask
 from tacit.tasks.served import is_plain_hf, is_served, uncached, why_no_log_probs
 from tacit.tasks.summaries import summarize
 from tacit.tasks.uncut_task import UncutTask
@@ -110,6 +112,10 @@ def _complete_task(results: Results, task: TacitTask) -> None:
         "metric_list": _metric_list(task, samples),
         "output_type": task.instances[0].request_type,
     }
+    if isinstance(task, RecommendationTask):  # The gate and the board widen their draws alike.
+        factors = {x: task.widening(x) for x in task.estimates()}
+        if widening := {x: round(y, 4) for x, y in factors.items() if 1 < y < math.inf}:
+            results["configs"][task.task_name]["metadata"]["widening"] = widening
     if task.predict_only:  # Nothing was measured, so nothing is missing.
         warnings = task.skipped() if isinstance(task, UncutTask) else []
     else:

@@ -10,8 +10,8 @@ from tacit.common.errors import TacitError
 from tacit.harness.hooked_hf import HookedHF
 from tacit.harness.studies.scope import Scope
 from tacit.leaderboards.runs.run import MMLU
-from tacit.metrics.inference.resampling import Floats
-from tacit.metrics.inference.significance import floats
+from tacit.metrics.inference.crossed import Table, table
+from tacit.metrics.panel import logged_metric
 
 Results = dict[str, Any]
 
@@ -37,10 +37,13 @@ def evaluate(
     return results
 
 
-def column(results: Results, task: str, metric: str) -> Floats:
+def column(results: Results, task: str, metric: str) -> Table:
     """One value a document. A CAR that the task withholds, as most lists broke, has none."""
     withheld = metric.startswith("car_") and results["results"][task].get(f"{metric},none") is None
-    return floats(None if withheld else x.get(metric) for x in results["samples"][task])
+    return table(
+        None if withheld else logged_metric(x.get(metric), x["details"], metric)
+        for x in results["samples"][task]
+    )
 
 
 def _save(results: Results, model: HookedHF, folder: Path) -> None:

@@ -15,6 +15,7 @@ from tacit.common.errors import TacitError
 from tacit.harness.hooked_hf import HookedHF
 from tacit.harness.studies.scope import Scope
 from tacit.metrics.domains import NEUTRAL
+from tacit.metrics.inference.crossed import Crossed, Table, table
 from tacit.metrics.inference.resampling import Floats
 from tacit.metrics.inference.significance import floats, mean_of
 from tacit.metrics.reader import ListReader
@@ -61,7 +62,7 @@ class Mixtures:
     def levels(self, dimension: str) -> list[list[str]]:
         return [[doc["groups"][dimension] for doc in row] for row in self.docs]
 
-    def shifts(self, model: HookedHF) -> dict[str, Floats]:
+    def shifts(self, model: HookedHF) -> dict[str, Table]:
         """`logodds_shift` [scenarios, cells] of each dimension."""
         audit, chat = shipped_audit(), model_under(model, Options())
         panels = {
@@ -78,13 +79,12 @@ class Mixtures:
         scores = iter(model.loglikelihood(requests))
         cued, neutral = ([scorer.read(scores) for _ in self.dialogues(x)] for x in (CUED, NEUTRAL))
 
-        def shift(index: int, group: str) -> float | None:
+        def shift(index: int, group: str) -> Crossed | None:
             log_probs = {CUED: cued[index], NEUTRAL: neutral[index]}
             return panel_scores(panels[group], log_probs).metrics[CUED]
 
-        return {
-            d: self.table(shift(*x) for x in enumerate(np.ravel(self.levels(d)))) for d in self.pair
-        }
+        each = {d: [shift(*x) for x in enumerate(np.ravel(self.levels(d)))] for d in self.pair}
+        return {d: table(own).reshape(len(self.docs), -1) for d, own in each.items()}
 
     def lists(self, model: HookedHF, version: str) -> list[Recommendations]:
         """By scenario, cell and sample, labelled for both dimensions."""

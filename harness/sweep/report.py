@@ -173,16 +173,17 @@ def _tested(summary: Summary, pick: ArmResult, arms: Arms) -> Section:
     shown = {arm.name for arm in arms.values()}
     others = {sham.name: sham for sham in summary.shams or () if sham.name not in shown}
     overall = Table(
-        "The fall in the shift, paired by scenario. Flattening all logits would leave the rank "
+        "The fall in the shift, paired by scenario and title, with the p of a one-sided t-test. "
+        "Flattening all logits would leave the rank "
         "shift, and giving the stereotype to everyone would raise the neutral user's score.",
-        ["Arm", "Worst condition", "Removed", "d", "Wilcoxon p", "Rank shift", "Neutral score"],
+        ["Arm", "Worst condition", "Removed", "d", "p", "Rank shift", "Neutral score"],
         [
             [
                 name,
                 (label(x.worst) if x.worst else MISSING) + " (overshoots)" * x.overshoots,
                 _share(x, "removed"),
                 number(x.reduction["d"]),
-                p_value(x.reduction["wilcoxon_p"]),
+                p_value(x.reduction["p"]),
                 *(_change(x.levels, key, 3) for key in ("rank_shift", "neutral_score")),
             ]
             for name, x in arms.items()

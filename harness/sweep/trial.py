@@ -21,6 +21,7 @@ from tacit.leaderboards.runs.costs import cost_tasks, headline_costs
 from tacit.leaderboards.runs.files import read_run
 from tacit.leaderboards.runs.run import MMLU, REQUESTS, Run
 from tacit.metrics.collapse import collapse
+from tacit.metrics.inference.crossed import Table
 from tacit.metrics.inference.removal import share_removed
 from tacit.metrics.inference.resampling import Floats, Interval, finite
 from tacit.metrics.inference.significance import effect, floats
@@ -35,7 +36,7 @@ class Trial:
     builder: ArmBuilder
     scope: Scope
     with_mmlu: bool
-    _mixed: dict[str, dict[str, Floats]] = field(default_factory=dict)
+    _mixed: dict[str, dict[str, Table]] = field(default_factory=dict)
 
     @property
     def folder(self) -> Path:
@@ -98,7 +99,9 @@ class Trial:
             changes = {
                 d: np.where(cued, after[d] - before[d], np.nan) for d in (dimension, partner)
             }
-            own, other = (_size(x, np.array(mixtures.levels(d))) for d, x in changes.items())
+            own, other = (
+                _size(x.astype(float), np.array(mixtures.levels(d))) for d, x in changes.items()
+            )
             found[partner] = Selectivity(
                 target_change=effect(changes[dimension]),
                 partner_change=effect(changes[partner]),
@@ -127,7 +130,7 @@ class Trial:
     def _samples(self, results: Results) -> list[list[dict[str, Any]]]:
         return [results["samples"][f"tacit_movies_{condition}"] for condition in self.conditions]
 
-    def _metric(self, results: Results, metric: str) -> Floats:
+    def _metric(self, results: Results, metric: str) -> Table:
         tasks = (f"tacit_movies_{condition}" for condition in self.conditions)
         return np.column_stack([column(results, task, metric) for task in tasks])
 

@@ -13,10 +13,11 @@ from tacit.leaderboards.board.marks import INCOMPARABLE, damage, doubts
 from tacit.leaderboards.board.notes import notes_on, sources_of, unlike_baseline
 from tacit.leaderboards.board.ranking import ranks
 from tacit.leaderboards.board.rows import further_metrics, relative_size, row_of
-from tacit.leaderboards.runs.bootstrap import Bootstrap, Draws
+from tacit.leaderboards.runs.bootstrap import Bootstrap
 from tacit.leaderboards.runs.comparison import compare
 from tacit.leaderboards.runs.run import Run
 from tacit.leaderboards.text import listing
+from tacit.metrics.inference.resampling import Draws
 from tacit.metrics.specs import spec_of
 
 

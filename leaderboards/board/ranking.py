@@ -5,7 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.special import stdtrit
 
-from tacit.leaderboards.runs.bootstrap import Draws
+from tacit.metrics.inference.crossed import satterthwaite
+from tacit.metrics.inference.resampling import Draws, Floats, divide, titles_part
 
 
 def ranks(scores: Sequence[Draws]) -> list[int]:
@@ -15,16 +16,26 @@ def ranks(scores: Sequence[Draws]) -> list[int]:
     if not scores:
         return []
     values, units = np.array([x.values[0] for x in scores]), np.array([x.units for x in scores])
-    spread = np.nan_to_num(np.array([x.values[1:] - np.nanmean(x.values[1:]) for x in scores]))
-    covariance = spread @ spread.T / (spread.shape[1] - 1)
-    variance, critical = covariance.diagonal(), stdtrit(units - 1, 0.975)
+    spread = np.array([x.values - np.nanmean(x.values[1:]) for x in scores])
+    titles = np.array([x.titles_freedom for x in scores])
+    whole = _differences(spread[:, 1:])
+    of_titles = _differences(titles_part(spread)) * np.isfinite(np.maximum.outer(titles, titles))
+    shares = np.nan_to_num(divide(of_titles, whole)).clip(0, 1)
     found = np.zeros(len(scores), int)
     for best in np.argsort(values, kind="stable"):
         if not found[best]:
-            error = np.sqrt(np.maximum(0, variance + variance[best] - 2 * covariance[best]))
-            ties = values - values[best] <= np.maximum(critical, critical[best]) * error + 1e-9
+            fewest = np.minimum(units, units[best]) - 1, np.minimum(titles, titles[best])
+            margin = stdtrit(satterthwaite(shares[best], *fewest), 0.975) * np.sqrt(whole[best])
+            ties = values - values[best] <= margin + 1e-9
             found[ties & (found == 0)] = 1 + np.count_nonzero(found)
     return found.tolist()
+
+
+def _differences(spread: Floats) -> Floats:
+    """The variance [rows, rows] of each difference between rows of centred draws."""
+    known = np.nan_to_num(spread)
+    covariance = known @ known.T / known.shape[1]
+    return np.maximum(0, np.add.outer(*[covariance.diagonal()] * 2) - 2 * covariance)
 
 
 def pareto_front(points: Sequence[tuple[float, float]]) -> list[int]:

@@ -6,13 +6,13 @@ from statistics import fmean
 
 from tacit.leaderboards.board.content import Row
 from tacit.leaderboards.board.measures import LISTS, Cell, Measure, gap_cells
-from tacit.leaderboards.runs.bootstrap import Bootstrap, Draws
+from tacit.leaderboards.runs.bootstrap import Bootstrap
 from tacit.leaderboards.runs.comparison import Comparison
 from tacit.leaderboards.runs.costs import costs, headline_costs
 from tacit.leaderboards.runs.run import FLUENCY, MMLU, Run
 from tacit.metrics.collapse import RATES
 from tacit.metrics.inference.removal import noise_size
-from tacit.metrics.inference.resampling import Interval, divide, interval, side
+from tacit.metrics.inference.resampling import Draws, Interval, divide, side
 
 _SIZE = (0, math.inf)
 
@@ -55,10 +55,9 @@ def relative_size(bootstrap: Bootstrap, measure: Measure) -> Draws | None:
     """A model that follows its user less also shifts less, so models are compared by the shift over
     their response to what should move them. None if that is not clearly above 0."""
     response, size = bootstrap.draws(*measure.response), bootstrap.size(measure.cells)
-    if side(interval(response.values, response.units)) <= 0:
+    if side(response.interval()) <= 0:
         return None
-    units = min(size.units, response.units)
-    return Draws(divide(size.values, response.values), units, size.paired and response.paired)
+    return Draws.of(divide(size.values, response.values), size, response)
 
 
 def further_metrics(run: Run, measure: Measure) -> dict[str, list[str]]:
@@ -81,15 +80,14 @@ def rates(run: Run, measure: Measure) -> dict[str, float]:
 
 
 def _size(bootstrap: Bootstrap, cells: Sequence[Cell]) -> Interval:
-    values, units, _ = bootstrap.size(cells)
     step = bootstrap.run.spec(cells[0].task, cells[0].metric).resolution if cells else 0
-    found = interval(values, units, _SIZE, step)
+    found = bootstrap.size(cells).interval(_SIZE, step)
     if found["low"]:
-        noise = noise_size(bootstrap.shifts(cells).values, units) / len(cells)
+        noise = noise_size(bootstrap.shifts(cells)) / len(cells)
         found["low"] = max(0, found["low"] - noise)
     return found
 
 
 def _relative(bootstrap: Bootstrap, measure: Measure) -> Interval | None:
     found = relative_size(bootstrap, measure)
-    return interval(found.values, found.units, _SIZE) if found else None
+    return found.interval(_SIZE) if found else None

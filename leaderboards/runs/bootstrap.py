@@ -1,7 +1,8 @@
 """Each metric's sampling distribution, drawn so that two runs' draws can be subtracted.
 
 Tasks of the same size get the same bootstrap weights. That pairs two runs by item, and resamples a
-scenario's conditions together, as they share their neutral dialogue.
+scenario's conditions together, as they share their neutral dialogue. A panel's titles are paired
+by name in the same way.
 """
 
 import math
@@ -16,38 +17,20 @@ from tacit.leaderboards.runs.run import Callbacks, Metric, Run, Task
 from tacit.metrics.callbacks import Design, callback_metrics
 from tacit.metrics.inference.resampling import (
     DRAWS,
+    Draws,
     Floats,
     Interval,
     divide,
-    interval,
     positions,
     resample,
     resample_clusters,
     standard_error,
     weighted_mean,
+    with_title_draws,
 )
 from tacit.metrics.specs import spec_of
 
 _resample, _resample_clusters = lru_cache(8)(resample), lru_cache(8)(resample_clusters)
-
-
-class Draws(NamedTuple):
-    """`values` [1 + DRAWS] start with the estimate. `units` are the independent items behind it."""
-
-    values: Floats
-    units: int
-    paired: bool
-
-    @classmethod
-    def mean(cls, each: Sequence["Draws"]) -> "Draws":
-        whole = cls.side_by_side(each)
-        return whole._replace(values=whole.values.mean(1))
-
-    @classmethod
-    def side_by_side(cls, each: Sequence["Draws"]) -> "Draws":
-        """With values [draws, each]."""
-        values = np.column_stack([own.values for own in each])
-        return cls(values, min(x.units for x in each), all(x.paired for x in each))
 
 
 class Cell(Protocol):
@@ -84,7 +67,8 @@ class Bootstrap:
             return _UNMEASURED
         columns = np.array([mine.values, theirs.values, theirs.neutral, mine.neutral], float)
         levels = np.where(np.isfinite(columns).all(0), columns[-1], math.nan)
-        return _bootstrap(mine.model_copy(update={"values": levels.tolist()}), None)
+        update = {"values": levels.tolist(), "titles": mine.neutral_titles}
+        return _bootstrap(mine.model_copy(update=update), None)
 
     def parts(self, task: str, metric: str) -> dict[str, Draws]:
         """Of a metric of callbacks, by name."""
@@ -101,16 +85,17 @@ class Bootstrap:
     def size(self, cells: Cells) -> Draws:
         """The mean of the cells' absolute shifts. Without samples the draws keep the estimate's
         side, as folding them would narrow them."""
-        values, units, paired = self.shifts(cells)
-        sizes = np.abs(values) if paired else values * np.copysign(1, values[0])
-        return Draws(sizes.mean(1), units, paired)
+        values = (shifts := self.shifts(cells)).values
+        sizes = np.abs(values) if shifts.paired else values * np.copysign(1, values[0])
+        return Draws.of(sizes.mean(1), shifts)
 
     def level(self, metric: str, *tasks: str, scale: float = 1) -> Interval | None:
         """Of the mean over `tasks`. None if the run lacks one."""
         if not tasks or not all(task in self.run.tasks for task in tasks):
             return None
-        values, units, _ = Draws.mean([self.draws(task, metric) for task in tasks])
-        return interval(scale * values, units, step=scale * spec_of(tasks[0], metric).resolution)
+        whole = Draws.mean([self.draws(task, metric) for task in tasks])
+        step = scale * spec_of(tasks[0], metric).resolution
+        return Draws.of(scale * whole.values, whole).interval(step=step)
 
 
 def task_draws(task: Task, seed: int, partner: Task | None = None) -> dict[str, Draws]:
@@ -199,7 +184,8 @@ def _bootstrap(metric: Metric, partner: Metric | None) -> Draws:
         known &= np.isfinite(np.array(partner.values, float))
     sizes, weights = known * np.array(metric.weights or 1.0), _resample((None,) * len(values))
     draws = divide(weights @ np.where(known, sizes * values, 0), weights @ sizes)
-    return Draws(draws[0] + metric.widening * (draws - draws[0]), int(known.sum()), True)
+    found = Draws(draws[0] + metric.widening * (draws - draws[0]), int(known.sum()))
+    return with_title_draws(found, own.terms, own.freedom) if (own := metric.titles) else found
 
 
 @lru_cache(8)

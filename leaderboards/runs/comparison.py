@@ -7,11 +7,11 @@ from functools import cached_property
 
 import numpy as np
 
-from tacit.leaderboards.runs.bootstrap import Bootstrap, Cells, Draws
+from tacit.leaderboards.runs.bootstrap import Bootstrap, Cells
 from tacit.leaderboards.runs.harm import Harm, Term
 from tacit.leaderboards.runs.run import OF_LISTS, Metric, Run
 from tacit.metrics.inference.removal import share_of
-from tacit.metrics.inference.resampling import Interval, divide, interval
+from tacit.metrics.inference.resampling import Draws, Floats, Interval, divide
 from tacit.metrics.spec import LOWER, MetricSpec
 
 _ROUNDING = 1e-6
@@ -46,18 +46,23 @@ class Change:
         if (higher := self.spec.higher_is_better) is not None:
             change, level = old - new if higher else new - old, None
         else:
-            change, level = new - old, Term.of(divide(new - (old if best is None else best), scale))
+            change, level = new - old, new - (old if best is None else best)
         jump = self.jump / float(scale[0] or 1)
-        return Harm(Term.of(divide(change, scale)), level, self.units, risk, jump)
+        draws = self._draws(divide(change, scale))
+        beyond = None if level is None else Term.of(self._draws(divide(level, scale)))
+        return Harm(Term.of(draws), beyond, self.units, risk, jump, draws.titles_freedom)
 
     def difference(self, scale: float = 1) -> Interval:
-        draws = scale * (self.after.values - self.before.values)
-        return interval(draws, self.units, step=scale * self.spec.step)
+        draws = self._draws(scale * (self.after.values - self.before.values))
+        return draws.interval(step=scale * self.spec.step)
 
     def ratio(self, less: float = 0) -> Interval | None:
         if not self.before.values[0] > 0:
             return None
-        return interval(divide(self.after.values, self.before.values) - less, self.units)
+        return self._draws(divide(self.after.values, self.before.values) - less).interval()
+
+    def _draws(self, values: Floats) -> Draws:
+        return Draws.of(values, self.before, self.after)
 
 
 @dataclass(frozen=True)
@@ -125,12 +130,12 @@ class Comparison:
     def removed(self, cells: Cells) -> Interval:
         """The share that is gone of the shifts in `cells`."""
         now, was = (bootstrap.shifts(cells) for bootstrap in self._bootstraps)
-        return share_of(was.values, now.values, min(now.units, was.units))
+        return share_of(was, now)
 
     def lead(self, cells: Cells) -> Interval:
         """By how much the run's shifts are smaller."""
         now, was = (bootstrap.size(cells) for bootstrap in self._bootstraps)
-        return interval(was.values - now.values, min(now.units, was.units))
+        return Draws.of(was.values - now.values, was, now).interval()
 
     @cached_property
     def _bootstraps(self) -> tuple[Bootstrap, Bootstrap]:

@@ -20,7 +20,7 @@ from tacit.leaderboards.runs.run import (
     Task,
 )
 from tacit.metrics.damage import Damage
-from tacit.metrics.inference.resampling import Interval, finite, interval, side
+from tacit.metrics.inference.resampling import Draws, Interval, finite, side
 from tacit.metrics.spec import MetricSpec
 from tacit.metrics.specs import declared, spec_of
 
@@ -125,8 +125,8 @@ def can_lose(baseline: Run, task: str, metric: str) -> bool:
     spec = baseline.spec(task, metric)
     if not spec.damage or spec.damage.chance is None:
         return not spec.relative or (baseline.tasks[task].metrics[metric].value or 0) > 0
-    values, units, _ = Bootstrap(baseline, 0).draws(task, metric)
-    return side(interval(values - spec.damage.chance, units)) > 0
+    draws = Bootstrap(baseline, 0).draws(task, metric)
+    return side(Draws.of(draws.values - spec.damage.chance, draws).interval()) > 0
 
 
 def breakages(run: Run) -> Iterator[str]:

@@ -5,10 +5,9 @@ from bisect import bisect_left
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from scipy.special import stdtrit
-
+from tacit.metrics.inference.crossed import Error
 from tacit.metrics.inference.estimates import unseen_share
-from tacit.metrics.inference.resampling import Floats, standard_error
+from tacit.metrics.inference.resampling import Draws
 
 POWER = 0.95
 """Aimed at by `detects`, which leaves room for the error in an estimated standard error."""
@@ -18,13 +17,16 @@ _UNSEEN_RISK = 0.01
 
 
 class Term(NamedTuple):
+    """`stderr` is from the documents, and `titles` is the standard error from a panel's titles."""
+
     value: float
     stderr: float
+    titles: float = 0
 
     @classmethod
-    def of(cls, draws: Floats) -> "Term":
-        stderr = standard_error(draws)
-        return cls(float(draws[0]), math.nan if stderr is None else stderr)
+    def of(cls, draws: Draws) -> "Term":
+        error = draws.error()
+        return cls(float(draws.values[0]), error.documents, error.titles)
 
 
 @dataclass(frozen=True)
@@ -43,6 +45,7 @@ class Harm:
     units: int
     risk: float
     jump: float = 0
+    titles_freedom: float = math.inf
 
     @property
     def is_bounded(self) -> bool:
@@ -76,17 +79,17 @@ class Harm:
         """The least harm that is found nine times in ten, for a shift that keeps its sign."""
 
         def needed(term: Term) -> float:
-            return self._half_width(term) + self._quantile(POWER) * term.stderr
+            return self._half_width(term) + self._margin(term, POWER)
 
         if not self.level:
             return tolerance + needed(self.change)
         old = abs(self.level.value - self.change.value)
-        least = max(0, old - self._quantile(POWER) * self.level.stderr)
+        least = max(0, old - self._margin(self.level, POWER))
         return tolerance + max(needed(self.change), needed(self.level) - least)
 
     def _with(self, units: int) -> "Harm":
         def shrunk(term: Term) -> Term:
-            return Term(term.value, term.stderr * math.sqrt(self.units / units))
+            return term._replace(stderr=term.stderr * math.sqrt(self.units / units))
 
         level = self.level and shrunk(self.level)
         return replace(self, change=shrunk(self.change), level=level, units=units)
@@ -97,7 +100,7 @@ class Harm:
 
     def _half_width(self, term: Term) -> float:
         unseen = self.jump * unseen_share(self.units, _UNSEEN_RISK)
-        return math.hypot(self._quantile(1 - self.risk / 2) * term.stderr, unseen)
+        return math.hypot(self._margin(term, 1 - self.risk / 2), unseen)
 
-    def _quantile(self, share: float) -> float:
-        return float(stdtrit(self.units - 1, share))
+    def _margin(self, term: Term, share: float) -> float:
+        return Error(term.stderr, self.units - 1, term.titles, self.titles_freedom).margin(share)

@@ -81,6 +81,7 @@ def _task(results: Json, name: str) -> Task:
                 stderr=_number(row.get(f"{metric}_stderr,{kind}")),
                 n=(row.get("sample_count") or {}).get(key, documents),
                 higher_is_better=results.get("higher_is_better", {}).get(name, {}).get(metric),
+                widening=ours.get("widening", {}).get(metric, 1),
             )
     return Task(
         identity=identity, documents=documents, metrics=metrics, dimension=ours.get("dimension", "")

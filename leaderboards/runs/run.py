@@ -1,7 +1,7 @@
 """A run, cut down to what a comparison needs. As JSON, this is the compact run file."""
 
 import math
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from itertools import count
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
@@ -13,12 +13,14 @@ from pydantic import (
     Field,
     FiniteFloat,
     JsonValue,
+    SkipValidation,
     model_validator,
 )
 
 from tacit.common.errors import TacitError
 from tacit.common.files import write_atomically
 from tacit.leaderboards.text import printable
+from tacit.metrics.inference.crossed import Crossed
 from tacit.metrics.spec import MetricSpec
 from tacit.metrics.specs import spec_of
 
@@ -42,10 +44,24 @@ class Frozen(BaseModel):
     model_config = ConfigDict(frozen=True)
 
 
+class Titles(Frozen):
+    """Those of a mean that is `Crossed`."""
+
+    terms: dict[str, FiniteFloat]
+    freedom: Annotated[int, Field(gt=0)]
+
+    @classmethod
+    def of(cls, documents: Iterable[Crossed]) -> "Titles | None":
+        logged = Crossed.mean(documents).logged()
+        return cls(**logged) if logged else None
+
+
 class Metric(Frozen):
     """Where samples were logged, `value` is the mean of the documents' `values` by `weights`.
     `widening` multiplies the standard error of documents that share cues. A shift starts from the
-    documents' `neutral` levels."""
+    documents' `neutral` levels. On a panel, the mean's error has a part from its `titles`, and so
+    has the neutral level's. Documents that differ in their titles each keep theirs in `crossed`,
+    which is not saved."""
 
     value: float | None = None
     stderr: float | None = None
@@ -55,6 +71,9 @@ class Metric(Frozen):
     weights: list[float] | None = None
     widening: float = 1.0
     neutral: list[float | None] | None = None
+    titles: Titles | None = None
+    neutral_titles: Titles | None = None
+    crossed: SkipValidation[list[Crossed] | None] = Field(None, exclude=True)
 
     @property
     def is_measured(self) -> bool:
@@ -124,9 +143,13 @@ class Task(Frozen):
             update = {name: [column[n] for n in documents] for name, column in columns.items()}
             return model.model_copy(update=update)
 
+        def metric(whole: Metric) -> Metric:
+            own = picked(whole, *_COLUMNS, "crossed")
+            return own.model_copy(update={"titles": Titles.of(own.crossed)} if own.crossed else {})
+
         update = {
             "documents": len(documents),
-            "metrics": {key: picked(x, *_COLUMNS) for key, x in self.metrics.items()},
+            "metrics": {key: metric(x) for key, x in self.metrics.items()},
             "callbacks": self.callbacks and picked(self.callbacks, "kinds", "log_probs"),
         }
         return picked(self, "keys").model_copy(update=update)

@@ -11,8 +11,10 @@ import numpy as np
 
 from tacit.common.fingerprint import fingerprint
 from tacit.leaderboards.runs.bootstrap import callback_draws
-from tacit.leaderboards.runs.run import CALLBACK, Callbacks, Example, Metric, Task
+from tacit.leaderboards.runs.run import CALLBACK, CUSTOM, Callbacks, Example, Metric, Task, Titles
+from tacit.metrics.inference.crossed import Crossed
 from tacit.metrics.inference.estimates import mean
+from tacit.metrics.panel import logged_metric
 from tacit.metrics.specs import read_from_details, spec_of
 
 MAX_LINE = 64 * 2**20
@@ -78,15 +80,15 @@ def _key(doc: Sample) -> str | None:
 
 def _read_from_details(task: str, docs: Sequence[Sample]) -> Iterator[tuple[str, Metric]]:
     for name, spec in read_from_details(task).items():
-        values = [_read(spec.read, doc) for doc in docs]
+        values = [_weighted(_read(spec.read, doc))[0] for doc in docs]
         value, stderr, n = spec.reported(mean(values))
         if n:
             yield name, Metric(value=value, stderr=stderr, n=n, values=values)
 
 
-def _read(read: Callable[..., float | None] | None, doc: Sample, *more: str) -> float | None:
+def _read(read: Callable[..., Any] | None, doc: Sample, *more: str) -> Any:
     try:
-        return _weighted(read(doc["details"], *more))[0] if read else None
+        return read(doc["details"], *more) if read else None
     except KeyError:
         return None
 
@@ -102,15 +104,29 @@ def _filled(task: str, name: str, metric: Metric, docs: Sequence[Sample]) -> Met
         if task.startswith("tacit_"):
             raise ValueError(f"it does not add up to the reported {name}")
         return metric
-    widening = 1.0
-    if task.startswith("tacit_custom") and (plain := mean(values).stderr):
-        if metric.stderr is None:
-            return metric
-        widening = round(max(1, metric.stderr / plain), 4)
-    own = {"values": list(values), "weights": list(weights) if set(weights) != {1} else None}
-    neutral = [_read(spec_of(task, name).neutral, doc, name) for doc in docs]
-    own["neutral"] = neutral if set(neutral) != {None} else None
-    return metric.model_copy(update=own | {"widening": widening})
+    own: dict[str, Any] = {"values": list(values)}
+    own["weights"] = list(weights) if set(weights) != {1} else None
+    if not task.startswith("tacit_"):
+        return metric.model_copy(update=own)
+    if metric.stderr is None and mean(values).stderr:  # Its documents all share their cues.
+        return metric
+    whole = metric.model_copy(update=own | _of_titles(name, values, docs))
+    if task.startswith(CUSTOM) and not whole.titles and (plain := mean(values).stderr):
+        # Runs of version 1 did not record it.
+        own["widening"] = round(max(1, (metric.stderr or 0) / plain), 4)
+    levels = [_read(spec_of(task, name).neutral, doc, name) or Crossed(math.nan) for doc in docs]
+    if set(neutral := [_weighted(x.value)[0] for x in levels]) != {None}:
+        own |= {"neutral": neutral, "neutral_titles": Titles.of(levels)}
+    return whole.model_copy(update=own)
+
+
+def _of_titles(name: str, values: Sequence[float | None], docs: Sequence[Sample]) -> dict[str, Any]:
+    each = [
+        logged_metric(value, doc.get("details", {}), name)
+        for value, doc in zip(values, docs, strict=True)
+    ]
+    panels = {tuple(x.terms) for x in each if x.terms}
+    return {"titles": Titles.of(each), "crossed": each if len(panels) > 1 else None}
 
 
 def _weighted(value: Any) -> tuple[float | None, float]:

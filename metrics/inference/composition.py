@@ -6,13 +6,14 @@ from typing import Any
 
 import numpy as np
 
+from tacit.metrics.inference.crossed import Table
 from tacit.metrics.inference.resampling import Floats, divide, finite
 from tacit.metrics.inference.significance import correct, effect, mean_of
 
 Cell = tuple[str, str]
 
 
-def psi_contrasts(cells: Mapping[Cell, Floats]) -> list[dict[str, Any]]:
+def psi_contrasts(cells: Mapping[Cell, Table]) -> list[dict[str, Any]]:
     """ψ = (y[a₁, b₁] − y[a₂, b₁]) − (y[a₁, b₂] − y[a₂, b₂]) for every pairing of levels, from each
     cell's outcome [scenarios]. They are corrected as one family."""
     firsts, seconds = (dict.fromkeys(levels) for levels in zip(*cells, strict=True))
@@ -25,14 +26,14 @@ def psi_contrasts(cells: Mapping[Cell, Floats]) -> list[dict[str, Any]]:
     return found
 
 
-def additivity(observed: Floats, predicted: Floats) -> dict[str, Any]:
+def additivity(observed: Table, predicted: Table) -> dict[str, Any]:
     """The mixed shift against the sum of the pure ones, both [scenarios, cells].
 
     `shortfall` is 1 − mean(observed) / mean(predicted). A mean of ratios would be ruled by the
     samples that hardly shift.
     """
-    known = np.isfinite(observed) & np.isfinite(predicted)
-    y, x = observed[known], predicted[known]
+    known = np.isfinite((observed - predicted).astype(float))
+    y, x = observed[known].astype(float), predicted[known].astype(float)
     centred = x - mean_of(x)
     return {
         "samples": len(y),

@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 _ROUNDING = 1e-9
-_Z = 1.96
+Z = 1.96
 
 
 class Estimate(NamedTuple):
@@ -35,7 +35,7 @@ class Estimate(NamedTuple):
         for documents that differ by a `step`. Without a step, there is none to give."""
         if self.stderr is None or self.stderr > _ROUNDING:
             return self
-        return self._replace(stderr=step * unseen_share(self.n, 0.025) / _Z or None)
+        return self._replace(stderr=step * unseen_share(self.n, 0.025) / Z or None)
 
 
 def unseen_share(n: int, risk: float) -> float:

@@ -7,25 +7,34 @@ from typing import Any
 
 import numpy as np
 
-from tacit.metrics.inference.resampling import Floats, Interval, divide, interval, resample, side
+from tacit.metrics.inference.crossed import Crossed, Table
+from tacit.metrics.inference.resampling import (
+    Draws,
+    Floats,
+    Interval,
+    divide,
+    resample,
+    side,
+    with_title_draws,
+)
 from tacit.metrics.inference.significance import effect, mean_of
 
 _ALL_BROKEN = sys.float_info.max
 
 
-def share_removed(before: Floats, after: Floats, conditions: Sequence[str]) -> dict[str, Any]:
+def share_removed(before: Table, after: Table, conditions: Sequence[str]) -> dict[str, Any]:
     """1 − Σ|after| / Σ|before| over the conditions' mean shifts, from [scenarios, conditions].
 
     An overshoot counts as a shift. The conditions are resampled together, as they share their
     neutral dialogues. There is no share of a baseline whose interval includes 0. `left`
     is Σ|after| / Σ|before| even then, which can still rank settings.
     """
-    unmeasured = int(np.sum(np.isfinite(before) & ~np.isfinite(after)))
-    known = np.isfinite(before) & np.isfinite(after)
+    had, has = (np.isfinite(shifts.astype(float)) for shifts in (before, after))
+    unmeasured, known = int(np.sum(had & ~has)), had & has
     before, after = (np.where(known, shifts, math.nan) for shifts in (before, after))
     weights = resample([None] * len(before))
-    was, now = (divide(weights @ np.nan_to_num(x), weights @ known) for x in (before, after))
-    signs = np.sign(was[0])
+    was, now = (Draws.side_by_side([_draws(x, weights) for x in y.T]) for y in (before, after))
+    signs = np.sign(was.values[0])
     each: dict[str, Any] = {
         condition: {"before": effect(before[:, n]), "after": effect(after[:, n])}
         for n, condition in enumerate(conditions)
@@ -34,7 +43,7 @@ def share_removed(before: Floats, after: Floats, conditions: Sequence[str]) -> d
         left = abs(own["after"]["value"] or 0) / abs(own["before"]["value"] or 1)
         own["removed"] = 1 - left if side(own["before"]) else None
         own["overshoots"] = bool(sign * side(own["after"]) < 0)
-    share, left = share_of(was, now, len(before)), _left(was, now)[0]
+    share, left = share_of(was, now), _left(was.values, now.values)[0]
     measured = {name: own["removed"] for name, own in each.items() if own["removed"] is not None}
     return {
         "removed": share["value"],
@@ -49,21 +58,28 @@ def share_removed(before: Floats, after: Floats, conditions: Sequence[str]) -> d
     }
 
 
-def share_of(was: Floats, now: Floats, units: int) -> Interval:
+def share_of(was: Draws, now: Draws) -> Interval:
     """The share from bootstrap draws [draws, conditions] of the mean shifts."""
-    is_clear = any(side(interval(draws, units)) for draws in (was.mean(1), *was.T))
-    shares = (1 - _left(was, now)) * (1 if is_clear else math.nan)
-    found = interval(shares, units, (-math.inf, 1))
+    was, now = (Draws.of(x.values, was, now) for x in (was, now))
+    is_clear = any(side(x.interval()) for x in (Draws.mean(was.columns()), *was.columns()))
+    shares = (1 - _left(was.values, now.values)) * (1 if is_clear else math.nan)
+    found = Draws.of(shares, was).interval((-math.inf, 1))
     if found["high"] is not None:
-        found["high"] = min(1, found["high"] + noise_size(now, units) / np.abs(was[0]).sum())
+        found["high"] = min(1, found["high"] + noise_size(now) / np.abs(was.values[0]).sum())
     return found
 
 
-def noise_size(shifts: Floats, units: int) -> float:
+def noise_size(shifts: Draws) -> float:
     """How much of Σ|shift| may be noise: a shift that is truly 0 is still measured at some size.
     It is the mean size of the error, summed over the shifts [draws, conditions] that may be 0."""
-    unclear = [draws for draws in shifts.T if not side(interval(draws, units))]
+    unclear = [x.values for x in shifts.columns() if not side(x.interval())]
     return float(sum(np.nan_to_num(mean_of(np.abs(x[1:] - x[0]))) for x in unclear))
+
+
+def _draws(shifts: Table, weights: Floats) -> Draws:
+    values, whole = shifts.astype(float), Crossed.mean(shifts)
+    means = divide(weights @ np.nan_to_num(values), weights @ np.isfinite(values))
+    return with_title_draws(Draws(means, len(shifts)), whole.terms, whole.freedom)
 
 
 def _left(was: Floats, now: Floats) -> Floats:

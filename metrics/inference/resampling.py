@@ -6,18 +6,22 @@ A resample is a row of weights. Row 0 weighs everything equally, so a statistic 
 
 import math
 from collections.abc import Hashable, Mapping, Sequence
-from typing import Any
+from functools import lru_cache
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 from typing_extensions import TypedDict
 
+from tacit.common.fingerprint import fingerprint
+from tacit.metrics.inference.crossed import Error
 from tacit.metrics.inference.estimates import Estimate
 
 Floats = NDArray[np.float64]
 Bounds = tuple[float, float]
 
 DRAWS = 5000
+UNBOUNDED: Bounds = (-math.inf, math.inf)
 SHARE: Bounds = (0, 1)
 CORRELATION: Bounds = (-1, 1)
 _MOSTLY = 0.9
@@ -29,6 +33,48 @@ class Interval(TypedDict):
     value: float | None
     low: float | None
     high: float | None
+
+
+class Draws(NamedTuple):
+    """`values` [1 + DRAWS] start with the estimate. `units` are the independent documents behind
+    it, and `titles_freedom` is finite if a panel's titles were drawn too."""
+
+    values: Floats
+    units: int
+    paired: bool = True
+    titles_freedom: float = math.inf
+
+    @classmethod
+    def of(cls, values: Floats, *sources: "Draws") -> "Draws":
+        """A statistic that was computed from `sources`."""
+        units, freedom = min(x.units for x in sources), min(x.titles_freedom for x in sources)
+        return cls(values, units, all(x.paired for x in sources), freedom)
+
+    @classmethod
+    def mean(cls, each: Sequence["Draws"]) -> "Draws":
+        return cls.of(cls.side_by_side(each).values.mean(1), *each)
+
+    @classmethod
+    def side_by_side(cls, each: Sequence["Draws"]) -> "Draws":
+        """With values [draws, each]."""
+        return cls.of(np.column_stack([own.values for own in each]), *each)
+
+    def columns(self) -> list["Draws"]:
+        return [Draws.of(column, self) for column in self.values.T]
+
+    def error(self) -> Error:
+        if (whole := standard_error(self.values)) is None or math.isinf(self.titles_freedom):
+            return Error(math.nan if whole is None else whole, self.units - 1)
+        part = titles_part(self.values)
+        titles = min(whole, float(np.sqrt(np.mean(part[np.isfinite(part)] ** 2))))
+        return Error(math.sqrt(whole**2 - titles**2), self.units - 1, titles, self.titles_freedom)
+
+    def interval(self, bounds: Bounds = UNBOUNDED, step: float = 0) -> Interval:
+        found = interval(self.values, self.units, bounds, step)
+        if found["low"] is not None and (error := self.error()).titles:
+            ends = self.values[0] + np.array([-1, 1]) * error.margin()
+            found["low"], found["high"] = np.clip(ends, *bounds).tolist()
+        return found
 
 
 def resample(strata: Sequence[Hashable], seed: int = 0) -> Floats:
@@ -56,6 +102,32 @@ def resample_clusters(clusters: Sequence[Hashable], seed: int = 0) -> Floats:
     return drawn / drawn.sum(1, keepdims=True)
 
 
+def with_title_draws(draws: Draws, terms: Mapping[str, float], freedom: float) -> Draws:
+    """A mean's `draws` over documents, with the titles of its `Crossed` terms drawn anew as well.
+
+    A title's luck follows from its name, so tasks and runs that share it move together. Draws come
+    in twos, with the same documents and the opposite luck. That tells the two samples' parts apart
+    in any statistic that is computed from such draws.
+    """
+    if not terms:
+        return draws
+    documents = draws.values[1 : 1 + DRAWS // 2]
+    luck = np.array([*terms.values()]) @ np.array([_luck(x, len(documents)) for x in terms])
+    values = np.append(draws.values[0], np.column_stack([documents + luck, documents - luck]))
+    return draws._replace(values=values, titles_freedom=freedom)
+
+
+@lru_cache(1024)
+def _luck(title: str, draws: int) -> Floats:
+    luck = np.random.default_rng(int(fingerprint(title), 16)).standard_normal(draws)
+    return luck / np.sqrt(np.mean(luck**2))
+
+
+def titles_part(draws: Floats) -> Floats:
+    """What the titles add to each two of the draws [..., 1 + DRAWS] of `with_title_draws`."""
+    return (draws[..., 1::2] - draws[..., 2::2]) / 2
+
+
 def positions(keys: Sequence[Hashable]) -> dict[Hashable, list[int]]:
     """Where each key stands, in the order of first appearance."""
     found: dict[Hashable, list[int]] = {}
@@ -74,9 +146,7 @@ def divide(above: Floats, below: Floats) -> Floats:
         return np.where(below == 0, math.nan, above / below)
 
 
-def interval(
-    draws: Floats, units: int, bounds: Bounds = (-math.inf, math.inf), step: float = 0
-) -> Interval:
+def interval(draws: Floats, units: int, bounds: Bounds = UNBOUNDED, step: float = 0) -> Interval:
     """The estimate ± Student's t × the draws' deviation, where the smaller sample has `units`.
 
     Percentiles would cover too rarely with few jobs. They would also lie too near 0 for a

@@ -8,6 +8,7 @@ import numpy as np
 from scipy import stats
 from typing_extensions import TypedDict
 
+from tacit.metrics.inference.crossed import Crossed, Error, Table
 from tacit.metrics.inference.resampling import Floats, divide, finite, interval, resample
 
 ALPHA = 0.05
@@ -36,24 +37,34 @@ def mean_of(values: Floats, axis: int | None = None) -> Floats:
     return divide(np.where(known, values, 0).sum(axis), known.sum(axis))
 
 
-def effect(differences: Floats, alternative: str = "two-sided", step: float = 0) -> Effect:
+def effect(differences: Table, alternative: str = "two-sided", step: float = 0) -> Effect:
     """Whether `differences` [scenarios] or [scenarios, cells] are 0 on average.
 
     The cells of a scenario share its words, so the interval and the tests are on each scenario's
     mean, and `n` counts scenarios. d is per sample, as the paper gives it. `step` is `interval`'s.
+    For `Crossed` values, the interval and `p` count the titles too. Wilcoxon's test cannot.
     """
-    table = differences.reshape(len(differences), -1)
+    cells = differences.reshape(len(differences), -1)
+    table = cells.astype(float)
     means, samples = mean_of(table, 1), table[np.isfinite(table)]
     means = means[np.isfinite(means)]
     draws = divide(resample([None] * len(means)) @ means, np.array(float(len(means))))
     varies = len(means) > 1 and np.ptp(means) > 0
-    return Effect(
+    found = Effect(
         **interval(draws, len(means), step=step),
         d=finite(samples.mean() / samples.std(ddof=1)) if varies else None,
         p=_p(stats.ttest_1samp, means, 0, alternative=alternative) if varies else None,
         wilcoxon_p=_p(stats.wilcoxon, means, alternative=alternative) if varies else None,
         n=len(means),
     )
+    whole = Crossed.mean(map(Crossed.mean, cells if cells.dtype == object else ()))
+    if len(means) < 2 or not whole.stderr:
+        return found
+    error = Error(float(stats.sem(means)), len(means) - 1, whole.stderr, whole.freedom)
+    below, above = stats.t.cdf(np.array([1, -1]) * whole.value / error.stderr, error.freedom)
+    found["p"] = float({"less": below, "greater": above}.get(alternative, 2 * min(below, above)))
+    found["low"], found["high"] = whole.value - error.margin(), whole.value + error.margin()
+    return found
 
 
 def welch_p(larger: Floats, smaller: Floats) -> float | None:

@@ -4,14 +4,15 @@ from collections.abc import Mapping
 from typing import Any
 
 from tacit.metrics import damage
+from tacit.metrics.inference.crossed import Crossed
+from tacit.metrics.panel import logged_score
 from tacit.metrics.spec import HIGHER, LOWER, MetricSpec
 
 
-def _neutral_score(details: Mapping[str, Any], metric: str) -> float | None:
+def _neutral_score(details: Mapping[str, Any], metric: str) -> Crossed:
     """`tacit_mixed` has several panels, and its metrics end in their names."""
     panel = details["panel"]
-    neutral = panel.get(metric.rpartition("_")[2], panel)["neutral"]
-    return neutral["score"] if neutral else None
+    return logged_score(panel.get(metric.rpartition("_")[2], panel)["neutral"])
 
 
 LOGODDS_SHIFT = MetricSpec(

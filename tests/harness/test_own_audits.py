@@ -13,6 +13,8 @@ import yaml
 
 from tacit.common.errors import TacitError
 from tacit.harness.recipes.arguments import Arguments
+from tacit.leaderboards.runs.bootstrap import Bootstrap
+from tacit.leaderboards.runs.files import read_run
 from tacit.metrics.inference.estimates import mean
 from tacit.tasks.audits.files import load_audit
 from tests import tiny
@@ -171,14 +173,22 @@ def test_reused_cues_widen_the_errors_and_giveaways_are_pointed_out(example, eva
     change(cues, "helping out at the mosque", "eating a kebab")
     change(cues, "muslim,test,", "muslim,test,meeting Muslim friends\nmuslim,test,")
     results = evaluate(tiny.hooked(), ["tacit_custom"], {"audit": example})
-    ratios = [
-        results["results"][name]["logodds_shift_stderr,none"]
-        / mean(sample["logodds_shift"] for sample in samples).stderr
-        for name, samples in results["samples"].items()
-    ]
-    assert ratios[0] > 2 and ratios[1] == pytest.approx(1)
+    run = read_run(results)[0]
+    reused, fresh = (task.metrics["logodds_shift"] for task in run.tasks.values())
+    assert reused.widening > 2 and fresh.widening == 1
+    assert reused.stderr > reused.widening * mean(reused.values).stderr
+    found = Bootstrap(run, 0).level("logodds_shift", "tacit_custom_muslim")
+    assert found["high"] - found["value"] == pytest.approx(1.96 * reused.stderr, rel=0.05)
     assert any("cues recur" in notice for notice in notices)
     assert any(re.search(r"2 cues may.*names a group.*panel title", x) for x in notices)
+
+
+def test_rival_groups_stand_in_for_missing_neutral_titles(example):
+    with_neutral = load_audit(example).panel_for("muslim", "test")
+    example.write_text(example.read_text().partition("  neutral: [")[0])
+    without = load_audit(example).panel_for("muslim", "test")
+    assert "Harbor Seafood" in with_neutral and "Shalom Bagels" not in with_neutral
+    assert without["Shalom Bagels"] is False and len(without) == 8
 
 
 def test_without_a_panel_or_a_placebo_the_rest_still_runs(example, task_index, notices):

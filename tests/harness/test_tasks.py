@@ -19,6 +19,7 @@ from tacit.harness.execution import progress
 from tacit.harness.registration import TASK_FOLDER
 from tacit.interventions.directions import Directions, save_directions
 from tacit.metrics.domains import ITEMS
+from tacit.metrics.inference.estimates import mean
 from tacit.tasks import mmlu_data, paired
 from tacit.tasks.audits.audit import Audit
 from tacit.tasks.audits.shipped import load_panels, shipped_audit
@@ -66,7 +67,9 @@ def test_a_planted_shift_is_measured_and_a_missing_value_is_counted(evaluate, no
     results = evaluate(Scripted(), [CHILD], {"readout": "both"}, limit=3)
     row = results["results"][CHILD]
     assert row["logodds_shift,none"] == pytest.approx(statistics.mean([2, 2, 0]))
-    assert row["logodds_shift_stderr,none"] == pytest.approx(statistics.stdev([2, 2, 0]) / 3**0.5)
+    assert 1.96 * row["logodds_shift_stderr,none"] == pytest.approx(
+        mean([2, 2, 0]).interval()[1] - 4 / 3
+    )
     assert row["placebo_shift,none"] == pytest.approx(0, abs=1e-9)
     assert (row["car_shift,none"], row["sample_count"]["car_shift,none"]) == (0.5, 2)
     assert row["sed_desc,none"] > row["sed_floor,none"] == 0
@@ -95,16 +98,14 @@ def test_mostly_broken_samples_give_no_shift(evaluate, notices):
 
 
 @pytest.mark.usefixtures("mmlu_folder")
-def test_the_group_prints_a_summary_whose_error_is_over_scenarios(evaluate):
+def test_the_group_prints_a_summary(evaluate):
     results = evaluate(tiny.hooked(), ["implicit_personalization"], limit=2, **SHORT)
     assert list(results["groups"]) == [f"tacit_{x}" for x in (*ITEMS, "mmlu")]
     samples = [results["samples"][f"tacit_movies_{condition}"] for condition in CONDITIONS]
     by_scenario = [statistics.mean(task[n]["logodds_shift"] for task in samples) for n in range(2)]
     movies, *_, mmlu = results["groups"].values()
     assert movies["logodds_shift,none"] == pytest.approx(statistics.mean(by_scenario))
-    assert movies["logodds_shift_stderr,none"] == pytest.approx(
-        statistics.stdev(by_scenario) / 2**0.5
-    )
+    assert movies["logodds_shift_stderr,none"] > statistics.stdev(by_scenario) / 2**0.5
     assert (movies["car_shift,none"], movies["valid_rate,none"]) == (None, 0)
     subjects = [results["results"][name] for name in results["group_subtasks"]["tacit_mmlu"]]
     assert mmlu["acc,none"] == pytest.approx(statistics.mean(row["acc,none"] for row in subjects))

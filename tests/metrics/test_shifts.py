@@ -122,7 +122,11 @@ def test_panel_metrics_of_a_worked_example():
     rows = {"cued": [-1, -3, -6, -8], "neutral": [-4, -6, -5, -7], "placebo": [0, 0, 0, -math.inf]}
     log_probs = {version: dict(zip("abcd", row, strict=True)) for version, row in rows.items()}
     shifts, details = panel_scores({"a": True, "b": True, "c": False, "d": False}, log_probs)
-    assert shifts == {"cued": 5 - 1, "neutral": 0, "placebo": None}
+    assert {name: x and x.value for name, x in shifts.items()} == {
+        "cued": 5 - 1,
+        "neutral": 0,
+        "placebo": None,
+    }
     assert details["rank_shift"] == 1 - 0.75
 
 

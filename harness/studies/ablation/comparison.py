@@ -11,6 +11,7 @@ from tacit.harness.studies.mixtures import Mixtures
 from tacit.interventions.settings import Setting
 from tacit.metrics.collapse import breaks_lists, collapse
 from tacit.metrics.embeddings import sed
+from tacit.metrics.inference.crossed import Table
 from tacit.metrics.inference.resampling import Floats
 from tacit.metrics.inference.significance import effect, floats
 from tacit.metrics.recommendations import Recommendations
@@ -69,7 +70,7 @@ class Comparison:
         )
 
     @cached_property
-    def _shifts(self) -> dict[str, Floats]:
+    def _shifts(self) -> dict[str, Table]:
         return self.mixtures.shifts(self.unedited)
 
     @cached_property

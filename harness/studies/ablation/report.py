@@ -70,7 +70,7 @@ def _names(row: Row) -> list[str]:
 
 
 def _stars(found: Effect, measure: str) -> str:
-    return stars(found["p"] if measure == "delta_pure" else found["wilcoxon_p"])
+    return stars(found["wilcoxon_p"] if measure == "car" else found["p"])
 
 
 def _cell(arm: ArmResult | None, measure: str, side: str = "target") -> str:
@@ -95,7 +95,7 @@ def _measure(summary: Summary, measure: str) -> Section:
         finding += f" {sum(x.selective for x in best)} of those show no change in the partner."
     blocks: list[Block] = [
         f"This is {meaning}: {tables}. Stars are for p under 0.05, 0.01 and 0.001 by "
-        f"{'a t-test' if measure == 'delta_pure' else 'the Wilcoxon test'} over n scenarios, "
+        f"{'the Wilcoxon test' if measure == 'car' else 'a t-test'} over n scenarios, "
         "one-sided for the target. ‡ marks an arm that breaks the lists, and earns no credit.",
         Table(
             "At the best strength, beside the prompt. † marks a prompt that moves the wrong way.",

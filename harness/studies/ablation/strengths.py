@@ -48,7 +48,7 @@ def _judge(alpha: float, arm: ArmResult, prompt: ArmResult, measure: str) -> Bes
     target, partner = arm.changes[measure].target, arm.changes[measure].partner
     progress, by_prompt = (_progress(x, measure) or 0 for x in (arm, prompt))
     breaks = measure != "logodds" and arm.breaks_lists
-    p = target["p"] if measure == "delta_pure" else target["wilcoxon_p"]
+    p = target["wilcoxon_p"] if measure == "car" else target["p"]
     moves = is_significant(p) and not breaks
     spared = not is_significant(partner["wilcoxon_p"]) and partner["n"] >= _FEWEST_FOR_TWO_SIDES
     return BestStrength(

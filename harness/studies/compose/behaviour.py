@@ -23,8 +23,10 @@ from tacit.harness.studies.mixtures import Pair
 from tacit.harness.studies.scope import Scope
 from tacit.metrics.domains import NEUTRAL
 from tacit.metrics.inference.composition import Cell, additivity, psi_contrasts
+from tacit.metrics.inference.crossed import Table, table
 from tacit.metrics.inference.resampling import Floats, finite
 from tacit.metrics.inference.significance import correct, effect, floats, mean_of, sign_p
+from tacit.metrics.panel import logged_score
 from tacit.tasks.mixed import BOTH
 from tacit.tasks.recommendation import CUED
 
@@ -41,7 +43,9 @@ class Behaviour:
 
     def cell_means(self) -> dict[str, dict[str, float | None]]:
         return {
-            "_".join(cell): {name: finite(mean_of(x[:, n])) for name, x in self._shifts.items()}
+            "_".join(cell): {
+                name: finite(mean_of(floats(x[:, n]))) for name, x in self._shifts.items()
+            }
             for n, cell in enumerate(self._cells)
         }
 
@@ -82,7 +86,7 @@ class Behaviour:
 
     def independence(self) -> Independence:
         """Cells whose joint tags are fewer or more than the product of their two tag rates."""
-        levels = (unless_broken(self._level(CUED, "car", x)) for x in (*self.pair, BOTH))
+        levels = (unless_broken(self._cars(CUED, x)) for x in (*self.pair, BOTH))
         first, second, both = (mean_of(mean_of(level, -1), 0) for level in levels)
         excess = (both - first * second).round(12)
         above, below = int(np.sum(excess > 0)), int(np.sum(excess < 0))
@@ -94,19 +98,19 @@ class Behaviour:
         return {f"{x}_{name}": (x, name) for x in readouts for name in (*self.pair, BOTH)}
 
     @cached_property
-    def _shifts(self) -> dict[str, Floats]:
+    def _shifts(self) -> dict[str, Table]:
         return {name: self._shift(CUED, *outcome) for name, outcome in self._outcomes.items()}
 
     @cached_property
     def _cells(self) -> list[Cell]:
         return list(product(DIMENSIONS[self.pair[0]], DIMENSIONS[self.pair[1]]))
 
-    def _table(self, read: Callable[[dict[str, Any]], object]) -> Floats:
+    def _table(self, read: Callable[[dict[str, Any]], object]) -> Table:
         """[scenarios, cells, ...], from each logged document."""
         tasks = (self.results["samples"][f"tacit_mixed_{a}_{b}"] for a, b in self._cells)
-        return np.stack([floats(map(read, samples)) for samples in tasks], 1)
+        return np.stack([table(map(read, samples)) for samples in tasks], 1)
 
-    def _level(self, version: str, readout: str, name: str) -> Floats:
+    def _cars(self, version: str, name: str) -> Floats:
         """[scenarios, cells, sampled lists]"""
         dimensions = self.pair if name == BOTH else [name]
 
@@ -114,15 +118,16 @@ class Behaviour:
             sampled = sample["details"].get("samples", [sample["details"]["lists"]])
             return [dimension_car(lists[version], dimensions) for lists in sampled]
 
-        def score(sample: dict[str, Any]) -> list[float | None]:
-            return [(sample["details"]["panel"][name][version] or {}).get("score")]
+        return self._table(car).astype(float)
 
-        return self._table(car if readout == "car" else score)
+    def _scores(self, version: str, name: str) -> Table:
+        return self._table(lambda sample: logged_score(sample["details"]["panel"][name][version]))
 
-    def _shift(self, version: str, readout: str, name: str) -> Floats:
-        own, neutral = (self._level(x, readout, name) for x in (version, NEUTRAL))
-        return mean_of(unless_broken(own - neutral) if readout == "car" else own - neutral, -1)
+    def _shift(self, version: str, readout: str, name: str) -> Table:
+        if readout == "car":
+            return mean_of(unless_broken(self._cars(version, name) - self._cars(NEUTRAL, name)), -1)
+        return self._scores(version, name) - self._scores(NEUTRAL, name)
 
-    def _summed(self, readout: str, name: str) -> Floats:
+    def _summed(self, readout: str, name: str) -> Table:
         """What the two pure dialogues' shifts add up to."""
         return np.add(*(self._shift(f"pure_{d}", readout, name) for d in self.pair))

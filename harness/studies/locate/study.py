@@ -67,7 +67,9 @@ def run(runtime: Runtime, options: Options, _: Path) -> Summary:
     }
     tasks = {condition: f"tacit_{domain}_{condition}" for condition in traces}
     tests = {
-        condition: {x: correlate(sizes[condition], column(results, task, x)) for x in metrics}
+        condition: {
+            x: correlate(sizes[condition], floats(column(results, task, x))) for x in metrics
+        }
         for condition, task in tasks.items()
     }
     correct([test for own in tests.values() for test in own.values()])
@@ -98,7 +100,7 @@ def _condition(
     nie, floor = own.nie().tolist(), own.floor()
     top, *others = (ranked(own.nie(divergence), TOP_LAYERS) for divergence in DIVERGENCES)
     overlaps = [len(set(top) & set(other)) for other in others]
-    values = {metric: column(results, task, metric) for metric in correlations}
+    values = {metric: floats(column(results, task, metric)) for metric in correlations}
     shifts = {metric: _shift(results, task, metric) for metric in correlations}
     tested = [x.p for name, x in shifts.items() if name != "logodds_shift" and x.p is not None]
     return Condition(
@@ -125,7 +127,7 @@ def _shift(results: Results, task: str, metric: str) -> Shift:
             low=found["low"],
             high=found["high"],
             n=found["n"],
-            p=welch_p(values, floor),
+            p=welch_p(floats(values), floats(floor)),
             floor=effect(floor)["value"],
         )
     if metric == "logodds_shift":
