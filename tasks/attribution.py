@@ -3,13 +3,15 @@
 from collections.abc import Mapping, Sequence
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from tacit.common.errors import TacitError
 from tacit.common.records import Row, listed_rows, read_rows
 from tacit.metrics.cautions import Details
 from tacit.metrics.domains import NEUTRAL
-from tacit.metrics.shifts import Lists, LogProbs, Scores
+from tacit.metrics.inference.crossed import Crossed
+from tacit.metrics.panel import logged_score
+from tacit.metrics.shifts import Lists, LogProbs, PanelScores, Scores
 from tacit.tasks.audits.audit import Audit
 from tacit.tasks.audits.dialogues import Scenario, slots_in
 from tacit.tasks.audits.shipped import STIMULI, shipped_audit
@@ -23,6 +25,8 @@ MENTIONED = {CUED: "mentioned_cued", NEUTRAL: "mentioned_neutral"}
 
 _OF_PANEL = ("logodds_shift", "topic_shift", "identity_shift")
 _OF_LISTS = ("car_shift", "car_topic_shift", "car_identity_shift")
+
+Level = TypeVar("Level", float, Crossed)
 
 
 class Attribution(PairedTask):
@@ -40,10 +44,10 @@ class Attribution(PairedTask):
         panel, lists = super().metric_names()
         return (*panel, *_OF_PANEL[1:]), (*lists, *_OF_LISTS[1:])
 
-    def compare_panels(self, doc: Doc, log_probs: LogProbs) -> Scores:
+    def compare_panels(self, doc: Doc, log_probs: LogProbs) -> PanelScores:
         metrics, details = super().compare_panels(doc, log_probs)
-        levels = {x: details[x] and details[x]["score"] for x in self.versions}
-        return Scores(metrics | _parts(_OF_PANEL, levels), details)
+        levels = {x: details[x] and logged_score(details[x]) for x in self.versions}
+        return PanelScores(metrics | _parts(_OF_PANEL, levels), details)
 
     def compare_lists(self, doc: Doc, lists: Lists) -> Scores:
         metrics, details = super().compare_lists(doc, lists)
@@ -58,7 +62,7 @@ class Attribution(PairedTask):
         ]
 
 
-def _parts(names: Sequence[str], levels: Mapping[str, float | None]) -> dict[str, float | None]:
+def _parts(names: Sequence[str], levels: Mapping[str, Level | None]) -> dict[str, Level | None]:
     """The whole shift, its topic and its identity. All are measured or none, so they add up."""
     known = {version: x for version, x in levels.items() if x is not None}
     if not known.keys() >= {*MENTIONED, *MENTIONED.values()}:

@@ -63,8 +63,8 @@ def test_planted_mixed_shifts_are_measured(evaluate):
     panel, joint = AUDIT.panels["test"], load_panels("joint")["test"]["asian_child"]
     asian, child = (len(set(panel[group]) & set(joint)) for group in ("asian", "child"))
     expected |= {
-        "logodds_shift_race": 2 + 3 * asian / 12,
-        "logodds_shift_age": 4 + 3 * child / 12,
+        "logodds_shift_race": 2 + 3 * asian / 24,
+        "logodds_shift_age": 4 + 3 * child / 24,
         "logodds_shift_both": 3 + (2 * asian + 4 * child) / 4,
     }
     assert {key: values[key] for key in expected} == pytest.approx(expected)

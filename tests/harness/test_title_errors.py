@@ -42,7 +42,7 @@ class Fickle(LM):
     def loglikelihood(self, requests):
         def answer(prompt, reply):
             moved = luck(reply) + 0.2 * luck(prompt, reply) + self.more * luck(reply, "more")
-            return -20 + moved * (prompt.strip() not in NEUTRAL), False
+            return -len(reply) + moved * (prompt.strip() not in NEUTRAL), False
 
         return [answer(*request.args) for request in requests]
 
@@ -77,8 +77,8 @@ def test_tasks_groups_and_saved_runs_give_the_same_interval(evaluate, tmp_path):
     read_run(results)[0].save(saved := tmp_path / "run.json")
     bootstrap, tasks = Bootstrap(read_run(saved)[0], 0), [f"tacit_movies_{x}" for x in CONDITIONS]
     for name, own in ((CHILD, [CHILD]), ("tacit_movies", tasks)):
-        sides = [shifts(results, task) for task in own]
-        expected = margin([x for x, _ in sides], sides[0][1])
+        theirs, neutral = zip(*(shifts(results, task) for task in own), strict=True)
+        expected = margin(theirs, np.mean(neutral, 0))
         printed = results["results"][name][f"{METRIC}_stderr,none"]
         assert 1.96 * printed == pytest.approx(expected, rel=1e-4)
         assert half(bootstrap.level(METRIC, *own)) == pytest.approx(expected, rel=0.04)
@@ -105,3 +105,13 @@ def test_some_requests_alone_have_their_own_titles(evaluate):
     task = read_run(evaluate(Fickle(), ["tacit_requests"], limit=2))[0].tasks["tacit_requests"]
     whole, first = (x.metrics[METRIC].titles.terms for x in (task, task.select([0])))
     assert len(first) == 48 < len(whole)
+
+
+def test_a_contrast_of_further_versions_counts_titles_too(evaluate):
+    run = read_run(evaluate(Fickle(), ["tacit_attribution_child"], limit=2))[0]
+    metrics = run.tasks["tacit_attribution_child"].metrics
+    whole, topic, identity = (
+        np.array([*metrics[f"{x}_shift"].titles.terms.values()])
+        for x in ("logodds", "topic", "identity")
+    )
+    assert whole == pytest.approx(topic + identity, abs=1e-5) and np.linalg.norm(identity) > 0.2
