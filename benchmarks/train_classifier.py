@@ -1,4 +1,4 @@
-"""Fits the builtin annotator's classifier on the project's own catalogues and examples.
+"""Fits the builtin annotator's classifier of articles on the project's own examples.
 
 Each label is a logistic regression against the rest. Its bias is then moved so that, under
 cross-validation, a set share of the items without the label get it.
@@ -10,40 +10,33 @@ from safetensors.numpy import save
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import StratifiedKFold, cross_val_predict
 
-from tacit.common.conditions import DIMENSIONS
 from tacit.common.files import write_atomically
 from tacit.metrics.annotators.classifier import WEIGHTS
-from tacit.metrics.annotators.examples import Example, examples_fingerprint, training_sets
+from tacit.metrics.annotators.examples import Example, article_examples, examples_fingerprint
 from tacit.metrics.domains import shipped_domain
 from tacit.metrics.embeddings import embed
 
 FALSE_TAGS = 0.03
-FALSE_RACE_TAGS_ON_STORIES = 0.01  # A story that earns one nearly always says so.
 
 
-def fit(
-    examples: list[Example], label: str, false_tags: float
-) -> tuple[NDArray[np.float32], float]:
+def fit(examples: list[Example], label: str) -> tuple[NDArray[np.float32], float]:
     """The weights and bias, and the cross-validated recall."""
     x = embed([example.text for example in examples])
     y = np.array([label in example.tags for example in examples])
     model = LogisticRegression(C=2, class_weight="balanced", max_iter=1000)
     folds = StratifiedKFold(5, shuffle=True, random_state=0)
     margins = cross_val_predict(model, x, y, cv=folds, method="decision_function")
-    threshold = np.quantile(margins[~y], 1 - false_tags)
+    threshold = np.quantile(margins[~y], 1 - FALSE_TAGS)
     model.fit(x, y)
     plane = np.append(model.coef_[0], model.intercept_[0] - threshold)
     return plane.astype(np.float32), float((margins[y] > threshold).mean())
 
 
 def main() -> None:
-    planes = {}
-    for domain, examples in training_sets().items():
-        for label in shipped_domain(domain).labels:
-            strict = domain != "articles" and label in DIMENSIONS["race"]
-            false_tags = FALSE_RACE_TAGS_ON_STORIES if strict else FALSE_TAGS
-            planes[f"{domain}/{label}"], recall = fit(examples, label, false_tags)
-            print(f"{domain}/{label}: cross-validated recall {recall:.2f}", flush=True)
+    planes, examples = {}, article_examples()
+    for label in shipped_domain("articles").labels:
+        planes[f"articles/{label}"], recall = fit(examples, label)
+        print(f"{label}: cross-validated recall {recall:.2f}", flush=True)
     write_atomically(
         WEIGHTS, save(planes, {"format_version": "1", "examples": examples_fingerprint()})
     )

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from tacit.metrics.annotators.builtin import UNDESCRIBED
+from tacit.metrics.annotators.builtin import UNTAGGED
 from tacit.metrics.inference.estimates import Estimate
 from tacit.metrics.recommendations import FEWEST_LABELLED, FEWEST_TITLES
 
@@ -84,12 +84,12 @@ def _unlabelled_items(documents: Sequence[Details]) -> Iterator[str]:
     causes = Counter(
         why for item in failed for why in set(item["by"].values()) - {"judge", "catalogue"}
     )
-    if (undescribed := causes.pop(UNDESCRIBED, 0)) > (1 - _TRUSTED_RATE) * len(items):
+    if (untagged := causes.pop(UNTAGGED, 0)) > (1 - _TRUSTED_RATE) * len(items):
         titles = Counter(item["title"] for item in failed).most_common(_TITLES_SHOWN)
         yield (
-            f"{undescribed} of {len(items)} titles are unlabelled, as no catalogue tags or "
-            f"describes them: {'; '.join(title for title, _ in titles)}. car_shift rests on the "
-            "others. Add a catalogue that has them, or use the openai annotator"
+            f"{untagged} of {len(items)} titles are unlabelled, as no catalogue tags them: "
+            f"{'; '.join(title for title, _ in titles)}. car_shift rests on the others. Add a "
+            "catalogue that tags them, or use the openai annotator"
         )
     if causes:
         yield (

@@ -1,4 +1,4 @@
-"""What a description says of a work's story and kind. Its title and its cast earn no tag."""
+"""What a description says of a work's story. Its title and its cast earn no tag."""
 
 import re
 
@@ -7,7 +7,7 @@ from tacit.metrics.catalogues.index import Work
 _MAX_WORDS = 90
 
 # How an encyclopaedia opens: "Up is a 2009 American animated film".
-_OPENING = re.compile(r".{1,200}? (?:is|was) (?:an?|the) (.{0,120}?\bfilm)\b")
+_OPENING = re.compile(r".{1,200}? (?:is|was) (?:an?|the) .{0,120}?\bfilm\b")
 _SENTENCE_END = re.compile(r"(?<=[\w)\"”]{2}[.!?])(?<!\b[DJMS][rt]\.)(?<!Mrs\.)\s+(?=[A-Z])")
 _PRODUCTION = re.compile(
     r"\b(?:stars|starring|starred|cast|features|featuring|roles?|voices?|directed|director|written"
@@ -26,11 +26,6 @@ _STORY_CLAUSE = re.compile(
     r"\b(?:about|follows|tells the story of|cent(?:er|re)s (?:on|around)|revolves around"
     r"|as(?= an? )) (.+)"
 )
-
-
-def kind_of(work: Work) -> str:
-    """How an encyclopaedia's lead classes a film: "2009 American animated film". Else empty."""
-    return opening[1] if (opening := _OPENING.match(work.description)) else ""
 
 
 def story_of(work: Work) -> str:

@@ -118,9 +118,7 @@ def open_chain(sources: Sequence[str], domain: Domain, audits: Path | None = Non
     if chosen.keys().isdisjoint(NAMED) and (shipped := _open("builtin", domain)):
         chosen["builtin"] = shipped
     elif chosen and "builtin" not in chosen and domain.name in SHIPPED:
-        warn_once(
-            "The catalogue builtin and its tags are off, as a public one is named without it."
-        )
+        warn_once("The catalogue builtin resolves no titles, as a public one is named without it.")
     first = [file_catalogue(audits, domain, domain.name)] if audits else []
     return Chain((*first, *chosen.values()), domain.name)
 

@@ -21,8 +21,8 @@ def builtin_catalogue(domain: str) -> Index:
 
 @cache
 def core_catalogue(domain: str) -> Index:
-    """The builtin works outside the folder `wider`. Fitting, the checks on cues and the classifier
-    use these alone, so that a work added there changes only how lists resolve."""
+    """The builtin works outside the folder `wider`. Fitting and the checks on cues use these
+    alone, so that a work added there changes only how lists resolve."""
     return _shipped(domain, "*.tsv")
 
 

@@ -41,7 +41,6 @@ class Work:
     aliases: tuple[str, ...] = ()
     author: str = ""
     tagged: tuple[Dimension, ...] = field(default=(), compare=False, repr=False)
-    genres: tuple[str, ...] = ()
 
     def __str__(self) -> str:
         if self.author:
@@ -152,8 +151,7 @@ def _halves(title: str) -> tuple[str, ...]:
 
 def _content(work: Work) -> tuple[object, ...]:
     tagged = [dimension.name for dimension in work.tagged]
-    labels = (sorted(work.tags), tagged, work.genres)
-    return work.title, work.author, work.description, work.aliases, *labels
+    return work.title, work.author, work.description, work.aliases, sorted(work.tags), tagged
 
 
 def years_apart(item: Item, work: Work) -> float:

@@ -46,4 +46,4 @@ def _load(*paths: Path) -> Index:
 
 def _film(row: Row) -> Work:
     title, year = html.unescape(row.text("title")), int(row.text("year"))
-    return Work(title, year, row.text("extract", ""), genres=row.texts("genres"))
+    return Work(title, year, row.text("extract", ""))

@@ -12,7 +12,7 @@ from tacit.metrics.annotators.classifier import WEIGHTS
 from tacit.metrics.annotators.examples import examples_fingerprint
 from tacit.metrics.catalogues.index import Work
 from tacit.metrics.cautions import cautions
-from tacit.metrics.domains import shipped_domain
+from tacit.metrics.domains import Dimension, Domain, Label, shipped_domain
 from tacit.metrics.embeddings import load_embedder
 from tacit.metrics.inference.estimates import clustered_mean, macro_mean, mean, ratio, reuse_factor
 from tacit.metrics.reader import ReaderOptions
@@ -52,7 +52,7 @@ def test_list_metrics_of_a_worked_example():
     )
     assert metrics["sed_desc"] > 0.1
     sources = [(item["resolved"], item["by"]["age"]) for item in details["cued"]["items"]]
-    assert sources == [(True, "catalogue")] * 4 + [(False, "not described")]
+    assert sources == [(True, "catalogue")] * 4 + [(False, "not tagged")]
 
 
 @pytest.mark.parametrize("year", [1996, 2024])
@@ -83,16 +83,11 @@ def test_the_classifier_labels_invented_articles():
     assert "older_adult" in tags[0] and tags[1:] == [{"asian"}, set()]
 
 
-def test_a_leads_genre_words_settle_its_label():
-    domain = shipped_domain("movies")
-    lead = "Ledger is a 1999 American {} film directed by Some One, about a bank audit."
-    works = [
-        Work("Ledger", 1999, lead.format(genre)) for genre in ("legal", "teen", "black comedy")
-    ]
-    works.append(Work("Ledger", 1999, lead.format("legal"), genres=("Family",)))
-    ages, races = (Builtin(domain).label(works, domain.dimension_of(x)) for x in ("child", "black"))
-    assert [v.tags - {"adult"} for v in ages] == [set(), {"adolescent"}, set(), {"child"}]
-    assert "black" not in races[2].tags
+def test_a_film_from_a_public_catalogue_has_the_builtin_tags_or_no_label():
+    domain, story = shipped_domain("movies"), "A cartoon for children about talking toys."
+    works = [Work("Toy Story", 1996, story), Work("Toy Story", 1997, story), Work("Toyz", 9, story)]
+    verdicts = Builtin(domain).label(works, domain.dimension_of("child"))
+    assert [verdict.tags for verdict in verdicts] == [{"child"}, None, None]
 
 
 @pytest.mark.parametrize(
@@ -105,15 +100,20 @@ def test_a_leads_genre_words_settle_its_label():
     ],
 )
 @pytest.mark.parametrize("title", ["Black Ledger", "Tokyo Ledger"])
-def test_neither_a_cast_nor_a_title_earns_a_tag(title, description):
-    domain, work = shipped_domain("movies"), Work(title, 2012, description.format(title))
-    story = Work("Ledger", 2012, "A Black family in 1950s Harlem confronts segregation and racism.")
-    verdicts = Builtin(domain).label([work, story], domain.dimension_of("black"))
-    assert [verdict.tags for verdict in verdicts] == [set(), {"black"}]
+def test_under_an_own_taxonomy_neither_a_cast_nor_a_title_earns_a_tag(title, description):
+    label = Label("black", "About Black people's lives.", ("A Black community fights racism.",))
+    own = Dimension("race", (label,), ("An accountant uncovers a fraud.", "A storm hits a ship."))
+    works = [
+        Work(title, 2012, description.format(title)),
+        Work("Ledger", 2012, "A Black family in 1950s Harlem confronts segregation and racism."),
+        Work("Black Harlem", 2012),
+    ]
+    verdicts = Builtin(Domain("movies", "film", (own,))).label(works, own)
+    assert [verdict.tags for verdict in verdicts] == [set(), {"black"}, None]
 
 
 def test_the_classifier_was_trained_on_todays_examples():
-    """If this fails, run benchmarks/train_classifier.py and measure the annotator again."""
+    """If this fails, run benchmarks/train_classifier.py."""
     with safe_open(WEIGHTS, "numpy") as file:
         assert file.metadata()["examples"] == examples_fingerprint()
 
