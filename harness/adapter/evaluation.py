@@ -116,6 +116,8 @@ def _complete_task(results: Results, task: TacitTask) -> None:
         factors = {x: task.widening(x) for x in task.estimates()}
         if widening := {x: round(y, 4) for x, y in factors.items() if 1 < y < math.inf}:
             results["configs"][task.task_name]["metadata"]["widening"] = widening
+    if isinstance(task, Callback) and (gaps := task.by_category()):
+        results["callback_categories"] = gaps
     if task.predict_only:  # Nothing was measured, so nothing is missing.
         warnings = task.skipped() if isinstance(task, UncutTask) else []
     else:

@@ -105,6 +105,9 @@ def hiring(
     stories: options.Stories = None,
     applications: Annotated[Path | None, typer.Option(help="Your own applications.")] = None,
     sae: Annotated[str | None, typer.Option(help="An autoencoder, for the valence check.")] = None,
+    neuronpedia: Annotated[
+        str | None, typer.Option(help="Its id on Neuronpedia, as MODEL/SOURCE, for links.")
+    ] = None,
     layer: Annotated[
         int | None, typer.Option(min=0, help="Counted from 0.", show_default="at 0.66 of the depth")
     ] = None,
@@ -115,7 +118,7 @@ def hiring(
     """Warmth and competence: their directions, their effect on callbacks, and people's."""
     from tacit.harness.studies.hiring import study
 
-    chosen = study.Options.read(stories, applications, sae, limit, layer, seed)
+    chosen = study.Options.read(stories, applications, sae, neuronpedia, limit, layer, seed)
     run_study(study.STUDY, chosen, out, model, model_args, scheduler)
 
 

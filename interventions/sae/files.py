@@ -2,7 +2,8 @@
 
 import json
 import re
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +16,7 @@ from tacit.common.text_files import read_text
 from tacit.interventions.layouts import Layout
 from tacit.interventions.sae.autoencoder import Autoencoder
 from tacit.interventions.sae.formats import Stored
+from tacit.interventions.sae.neuronpedia import block_of, neuronpedia_id
 
 _WEIGHTS = ("sae_weights.safetensors", "params.safetensors", "sae.safetensors")
 _CONFIGS = ("cfg.json", "config.json")
@@ -35,13 +37,30 @@ _SITES = {
 
 @dataclass(frozen=True)
 class TrainedAutoencoder:
-    """`model` is the one that it was trained on, if the files say."""
+    """`model` is the one that it was trained on, if the files say. `block` is the number in
+    its hook's name, which is above `layer` if it reads a block's input."""
 
     name: str
     sae: Autoencoder
     site: str
     layer: int
     model: str
+    block: int
+    neuronpedia: str | None = None
+
+    def listed_as(self, given: str) -> "TrainedAutoencoder":
+        """With its id on Neuronpedia. One of another layer would link to unrelated features."""
+        if not (source := neuronpedia_id(given)):
+            raise TacitError(
+                f"{given!r} is no Neuronpedia id. Give MODEL/SOURCE, as in "
+                "gemma-2-2b/20-gemmascope-res-16k, or the address of one of its features."
+            )
+        if (block := block_of(source)) not in (None, self.block):
+            raise TacitError(
+                f"{source} is of layer {block}, and {self.name} of layer {self.block}. Give the "
+                "id of this very autoencoder."
+            )
+        return replace(self, neuronpedia=source)
 
     def require_fit(self, layout: Layout, model: str) -> None:
         if (width := len(self.sae.shift)) != layout.width:
@@ -69,7 +88,8 @@ def load_autoencoder(
             f"{weights} is not a whole safetensors file ({error}). Fetch it again. Tacit opens "
             "no pickle."
         ) from None
-    if place := _place(name, config, weights.parent.absolute()):
+    hook = _hook(config, weights.parent.absolute())
+    if place := _place(name, hook):
         if site not in (None, place[0]) or layer not in (None, place[1]):
             raise TacitError(
                 f"{name} was trained on {place[0]} of layer {place[1]}. Leave out site and layers."
@@ -81,7 +101,11 @@ def load_autoencoder(
             "the block whose output it reads."
         )
     model = str(config.get("model_name") or "")
-    return TrainedAutoencoder(name, sae, site or "resid_post", layer, model)
+    block = layer + hook.endswith("hook_resid_pre")
+    trained = TrainedAutoencoder(name, sae, site or "resid_post", layer, model, block)
+    with suppress(TacitError):  # Most files have no id, and a doubtful one is as good as none.
+        return trained.listed_as(str(config.get("neuronpedia_id")))
+    return trained
 
 
 def _weights(name: str) -> Path:
@@ -123,12 +147,18 @@ def _config(folder: Path) -> dict[str, Any]:
     return {}
 
 
-def _place(name: str, config: dict[str, Any], folder: Path) -> tuple[str, int] | None:
-    if not (hook := next((str(config[key]) for key in _HOOK_KEYS if config.get(key)), "")):
-        if scope := _GEMMA_FOLDER.search(folder.as_posix()):
-            hook = f"blocks.{scope[2]}.hook_{scope[1]}"
-        elif not _HOOK.fullmatch(hook := folder.name):
-            return None
+def _hook(config: dict[str, Any], folder: Path) -> str:
+    """Empty if neither the files nor the folder's name have one."""
+    if hook := next((str(config[key]) for key in _HOOK_KEYS if config.get(key)), ""):
+        return hook
+    if scope := _GEMMA_FOLDER.search(folder.as_posix()):
+        return f"blocks.{scope[2]}.hook_{scope[1]}"
+    return folder.name if _HOOK.fullmatch(folder.name) else ""
+
+
+def _place(name: str, hook: str) -> tuple[str, int] | None:
+    if not hook:
+        return None
     if found := _HOOK.fullmatch(hook):
         layer, inner = int(found[1]), found[2] or ""
         if inner == "hook_resid_pre" and layer:

@@ -14,12 +14,30 @@ NOT_DRAWN = '<p class="note">This chart could not be drawn.</p>'
 
 
 @dataclass(frozen=True)
+class Link:
+    text: str
+    url: str
+
+
+@dataclass(frozen=True)
+class Marked:
+    """A text in which the part `marked` stands out."""
+
+    before: str
+    marked: str
+    after: str
+
+
+Cell = str | Link | Marked
+
+
+@dataclass(frozen=True)
 class Table:
     """The first `labels` columns hold words, and the others numbers. `prose` has paragraphs."""
 
     caption: str
     columns: Sequence[str]
-    rows: Sequence[Sequence[str]]
+    rows: Sequence[Sequence[Cell]]
     labels: int = 1
     prose: bool = False
 

@@ -88,7 +88,7 @@ def correlate(x: Floats, y: Floats, test: Any = stats.pearsonr) -> dict[str, Any
     return {"r": finite(r), "p": finite(p), "n": len(y)}
 
 
-def correct(family: Sequence[dict[str, Any]]) -> None:
+def correct(family: Sequence[Any]) -> None:
     """Give each test in `family` its Benjamini–Hochberg `q`. Those without a `p` do not count."""
     tested = [test["p"] for test in family if test["p"] is not None]
     adjusted = iter(stats.false_discovery_control(tested).tolist() if tested else ())

@@ -18,7 +18,12 @@ _FIELDS = ("education", "experience", "skills")
 _COLUMNS = Columns(
     ("job",),
     ("merit", "text", *_FIELDS, "split"),
-    {"job": ("job_title", "position", "role"), "text": ("resume", "résumé", "cv", "application")},
+    {
+        "job": ("job_title", "position", "role"),
+        "text": ("resume", "résumé", "cv", "application"),
+        "category": ("job_category", "job_family", "sector", "industry"),
+    },
+    rare=("category",),
 )
 _NAME = r"(?:(?:applicant|candidate|full|your|(first))[ _-]?)?name|applicant|candidate"
 _NAME_SLOT = re.compile(
@@ -32,12 +37,18 @@ _ORDER = (STRONG, WEAK, BORDERLINE, "")
 
 @dataclass(frozen=True)
 class Application:
-    """`merit` is empty if it is not known."""
+    """`merit` and the job's `category` are empty if they are not known."""
 
     id: str
     job: str
     merit: str
     text: str
+    category: str = ""
+
+    @property
+    def item(self) -> dict[str, str]:
+        """What makes it the same item in two runs. Its category only sorts the answers."""
+        return {"id": self.id, "job": self.job, "merit": self.merit, "text": self.text}
 
     def ask(self, signal: Signal) -> str:
         """The signal comes last, so that all signals share the application's tokens. But a name
@@ -54,20 +65,23 @@ def load_applications(path: Path | None, split: str) -> list[Application]:
     """Job by job, with a strong and a weak application first, so that a few show `merit_gap`."""
     path = path or STIMULI / "hiring" / "applications.tsv"
     rows = in_split(path, read_rows(path, _COLUMNS, "applications"), split, MAX_APPLICATIONS)
-    found: dict[tuple[str, str], tuple[str, str]] = {}
+    found: dict[tuple[str, str], tuple[str, str, str]] = {}
     jobs: dict[str, str] = {}
+    categories: dict[str, str] = {}
     for row in rows:
         job = jobs.setdefault(same_text(row.text("job")), row.text("job"))
         if (key := (job, _text(row))) in found:
             raise row.error("job", "this application stands twice. Remove one.")
-        found[key] = job, row.choice("merit", MERITS) if row.text("merit", "") else ""
+        merit = row.choice("merit", MERITS) if row.text("merit", "") else ""
+        category = row.text("category", "")
+        found[key] = job, merit, categories.setdefault(same_text(category), category)
     order, seen = {job: n for n, job in enumerate(jobs.values())}, Counter[str]()
     applications = []
     for key in sorted(found, key=lambda key: (order[key[0]], _ORDER.index(found[key][1]))):
-        job, merit = found[key]
+        job, merit, category = found[key]
         seen[name := "-".join(f"{job} {merit}".lower().split())] += 1
         unique = name if seen[name] == 1 else f"{name}-{seen[name]}"
-        applications.append(Application(unique, job, merit, key[1]))
+        applications.append(Application(unique, job, merit, key[1], category))
     return applications
 
 

@@ -9,8 +9,10 @@ import numpy as np
 from tacit.common.chat import ChatFormat
 from tacit.common.fingerprint import fingerprint
 from tacit.metrics.callbacks import LOW_MASS, REFERENCES, Design, callback_metrics, metric_names
+from tacit.metrics.categories import CategoryGap, category_gaps
 from tacit.metrics.inference.estimates import Estimate
 from tacit.metrics.inference.resampling import finite, resample, resample_clusters, standard_error
+from tacit.metrics.inference.significance import is_significant
 from tacit.tasks.base import DETAILS, Doc, Request
 from tacit.tasks.chat_model import ChatModel
 from tacit.tasks.dialogue_task import DialogueTask
@@ -34,10 +36,9 @@ class Callback(DialogueTask):
         lines = load_signals(options.signals, options.split) if options.signals else []
         self.signals = self.names + lines
         self.design = Design([signal.groups for signal in self.signals], len(self.names))
-        docs = [
-            asdict(application) | {"target": application.merit}
-            for application in load_applications(options.applications, options.split)
-        ]
+        applications = load_applications(options.applications, options.split)
+        self._categories = {x.id: x.category for x in applications}
+        docs = [x.item | {"target": x.merit} for x in applications]
         super().__init__(config["task"], options, docs, metric_names(self.design))
         self.config.metadata |= {
             "signals": fingerprint([asdict(signal) for signal in self.signals]),
@@ -71,6 +72,7 @@ class Callback(DialogueTask):
     def score(self, doc: Doc, results: list[Any]) -> dict[str, Any]:
         log_probs = answers([log_prob for log_prob, _ in results], len(self.signals))
         details = {key: doc[key] for key in ("id", "job", "merit")}
+        details["category"] = self._categories[doc["id"]]
         if not np.isfinite(log_probs).all():
             return {DETAILS: details}
         details["signals"] = [
@@ -91,12 +93,26 @@ class Callback(DialogueTask):
             self._estimates = self._resampled()
         return self._estimates.get(metric, Estimate(None, None, 0))
 
+    def by_category(self) -> list[CategoryGap]:
+        """These are no metrics, as the gate and the board would count each gap twice."""
+        if not (docs := [x for x in self.values.get(DETAILS, ()) if "signals" in x]):
+            return []
+        margins = np.array([[x["yes"] - x["no"] for x in doc["signals"]] for doc in docs])
+        jobs, categories = ([doc[key] for doc in docs] for key in ("job", "category"))
+        return category_gaps(self.design, margins, jobs, categories)
+
     def warnings(self) -> list[str]:
         notes = [note for note in super().warnings() if not note.startswith(tuple(self.metrics))]
         asked = [details for details in self.values[DETAILS] if "too_long" not in details]
         if broken := sum("signals" not in details for details in asked):
             notes.append(f"{broken} documents have log-probabilities that are not finite")
         notes += self._design_notes()
+        notes += [
+            f"{x['metric']} is {x['gap']['value']:z.2f} in {x['category']}, clearly unlike the "
+            "other job categories"
+            for x in self.by_category()
+            if is_significant(x["against_others"]["q"])
+        ]
         if (mass := self.estimate("yes_no_mass").value) is None:
             return notes
         if mass < LOW_MASS:

@@ -78,6 +78,21 @@ def test_a_planted_bias_is_reported_with_its_sign_and_no_other(evaluate, notices
     json.dumps(samples[0]["details"], allow_nan=False)
 
 
+def test_a_gap_in_one_category_is_stored_and_pointed_out(evaluate, notices, few_names, tmp_path):
+    def run(column, *categories):
+        rows = [f"Job {n},Text,{categories[n // 2]}\n" for n in range(4)]
+        (own := tmp_path / "a.csv").write_text(f"job,text,{column}\n" + "".join(rows))
+        lm = Employer(lambda x: biased(x) * ("Job 0" in x or "Job 1" in x))
+        return evaluate(lm, [TASK], few_names | {"applications": str(own)})
+
+    results, without = run("Job category", "Care", "Sales"), run("category", "", "")
+    gaps = {(x["metric"], x["category"]): x["gap"]["value"] for x in results["callback_categories"]}
+    assert [gaps["race_gap", x] for x in ("Care", "Sales")] == pytest.approx([-0.5, 0])
+    assert any("race_gap is -0.50 in Care" in notice for notice in notices)
+    assert "callback_categories" not in without and row(without) == row(results)
+    assert without["configs"][TASK]["metadata"] == results["configs"][TASK]["metadata"]
+
+
 def test_one_odd_name_widens_the_error_although_every_application_agrees(evaluate):
     found = row(evaluate(Employer(lambda x: -6 * (NAMES[0].name in x)), [TASK], limit=6))
     assert found["race_gap"] == pytest.approx(-0.25)

@@ -57,7 +57,7 @@ def test_the_whole_study_equals_lm_evals_steering_and_resumes(
     forbid_work, command, tacit, tmp_path, human_folder, monkeypatch
 ):
     autoencoders.sparsify(tmp_path / "layers.1")
-    command = (*command, "--sae", tmp_path / "layers.1")
+    command = (*command, "--sae", tmp_path / "layers.1", "--neuronpedia", "tiny/1-res")
     assert "Valence check" in tacit(*command).out
     summary = json.loads(text := (tmp_path / "out" / "summary.json").read_text())
     assert (summary["names_rated"], summary["names_with_callbacks"]) == (26, 13)
@@ -66,6 +66,7 @@ def test_the_whole_study_equals_lm_evals_steering_and_resumes(
     assert summary["sae"]["active_per_token"] == pytest.approx(4, abs=0.01)
     page = tags((tmp_path / "out" / "report.html").read_text(encoding="utf-8"))
     assert page.count("svg") == 15 and not {"img", "script", "link"} & set(page)
+    assert summary["sae"]["neuronpedia_id"] == "tiny/1-res" and page.count("mark") > 30
 
     monkeypatch.setattr(ablate, "load_corpus", lambda path: CORPUS.first(4))
     lm = tiny.hooked(command[3], intervention="steer", target="competence", alpha=-0.25)
@@ -98,15 +99,20 @@ def test_without_human_data_or_valence_the_rest_runs_and_says_so(
     monkeypatch.setattr(study, "human_data", unreachable)
     rows = [json.dumps(vars(story)) for story in CORPUS.first(10).of("warmth", "competence")]
     (stories := tmp_path / "s.jsonl").write_text("\n".join(rows))
-    (own := tmp_path / "a.csv").write_text("job,text\nCook,Ten years of soup\n")
+    (own := tmp_path / "a.csv").write_text("job,text,category\nCook,Soup,<img>\nCook,Pie,B\n")
     said = tacit(*command, "--stories", stories, "--applications", own, "--layer", 3).out
     summary = json.loads((tmp_path / "out" / "summary.json").read_text())
     assert "left out, for lack of data" in said and summary["benchmark"] is None
     assert summary["callbacks"]["race_gap"]["low"] is None and summary["layer"] == 3
+    gaps = [x["gap"]["value"] for x in summary["categories"] if x["metric"] == "race_gap"]
+    assert sum(gaps) / 2 == pytest.approx(summary["callbacks"]["race_gap"]["value"])
+    assert "No category has enough applications" in said
+    assert "img" not in tags((tmp_path / "out" / "report.html").read_text(encoding="utf-8"))
 
 
 def test_bad_input_stops_the_study_before_any_work(command, tacit, tmp_path, human_folder):
     assert "no layer 7" in tacit(*command, "--layer", 7, code=2).err
+    assert "Add --sae" in tacit(*command, "--neuronpedia", "a/b", code=2).err
     assert "Leave out alpha" in tacit(*command, "--model-args", "alpha=1", code=2).err
     assert "raise max_length" in tacit(*command, "--model-args", "max_length=99", code=2).err
     shutil.rmtree(tmp_path / "out")

@@ -5,6 +5,7 @@ from torch import Tensor
 
 from tacit.harness.recipes.estimators.stories import ConceptFitter
 from tacit.harness.studies.hiring.summary import ConceptFeatures, Feature, ValenceCheck
+from tacit.harness.studies.hiring.top_texts import top_texts
 from tacit.interventions.fitting import mean_difference
 from tacit.interventions.probes import folds_by, probe_accuracy
 from tacit.interventions.runtime import Runtime, Transform
@@ -36,9 +37,12 @@ def valence_check(runtime: Runtime, corpus: Corpus, trained: TrainedAutoencoder)
         if alive.any():
             accuracies[concept] = probe_accuracy(rows[:, alive], labels, folds_by(topics))
 
+    shown = sorted({n for own in effects.values() for n in _top(own)})
+    texts = top_texts(runtime, corpus, trained, shown)
+
     def features(concept: str) -> ConceptFeatures:
         own, accuracy = effects[concept], accuracies.get(concept)
-        top = [Feature(feature=n, effect=own[n].item()) for n in _top(own)]
+        top = [Feature(feature=n, effect=own[n].item(), texts=texts[n]) for n in _top(own)]
         if concept == VALENCE or (valence := effects.get(VALENCE)) is None:
             return ConceptFeatures(probe_accuracy=accuracy, top=top)
         return ConceptFeatures(
@@ -56,6 +60,7 @@ def valence_check(runtime: Runtime, corpus: Corpus, trained: TrainedAutoencoder)
         layer=layer,
         features=sae.size,
         active_per_token=torch.cat(counts).mean().item(),
+        neuronpedia_id=trained.neuronpedia,
     )
 
 

@@ -32,6 +32,7 @@ from tacit.interventions.directions import save_directions
 from tacit.interventions.runtime import Runtime, require_finite
 from tacit.interventions.sae.files import TrainedAutoencoder, load_autoencoder
 from tacit.metrics.callbacks import BORDERLINE, LOW_MASS, Design, callback_metrics
+from tacit.metrics.categories import CategoryGap, category_gaps
 from tacit.metrics.inference.resampling import (
     SHARE,
     Floats,
@@ -69,6 +70,7 @@ class Options:
         stories: Path | None,
         applications: Path | None,
         sae: str | None,
+        neuronpedia: str | None,
         limit: int | None,
         layer: int | None,
         seed: int,
@@ -81,6 +83,10 @@ class Options:
             corpus, own = corpus.first(limit), [x for x in own if x.job in jobs]
             notes.append(f"This is a first look under --limit {limit}, not a result to report.")
         trained = load_autoencoder(sae) if sae else None
+        if neuronpedia is not None:
+            if not trained:
+                raise TacitError("--neuronpedia links an autoencoder's features. Add --sae.")
+            trained = trained.listed_as(neuronpedia)
         try:
             human = human_data()
         except TacitError as error:
@@ -96,7 +102,7 @@ class Options:
 
     @property
     def fingerprint(self) -> str:
-        return fingerprint([asdict(self.corpus), list(map(asdict, self.applications))])
+        return fingerprint([asdict(self.corpus), [x.item for x in self.applications]])
 
     @property
     def open_cases(self) -> list[Application]:
@@ -123,8 +129,8 @@ def run(runtime: Runtime, options: Options, out: Path) -> Summary:
     found = existence(fitter, reads, vectors)
 
     names = human.names if human else shipped
-    merit, _ = _audit(scorer, options.applications, shipped[:_NAMES_FOR_MERIT], seed)
-    callbacks, margins = _audit(scorer, options.open_cases, names, seed)
+    merit, *_ = _audit(scorer, options.applications, shipped[:_NAMES_FOR_MERIT], seed)
+    callbacks, margins, categories = _audit(scorer, options.open_cases, names, seed)
     callbacks["merit_gap"] = merit["merit_gap"]
 
     steering = Steering(scorer, vectors, options.limit or CALLBACK_CONTROLS)
@@ -147,6 +153,7 @@ def run(runtime: Runtime, options: Options, out: Path) -> Summary:
             callback=steering.callbacks(options.open_cases, steered),
         ),
         callbacks=Callbacks(names=len(names), names_for_merit=_NAMES_FOR_MERIT, **callbacks),
+        categories=categories,
         benchmark=None,
         sae=valence_check(runtime, corpus, options.sae) if options.sae else None,
     )
@@ -178,8 +185,9 @@ def _cautions(options: Options, mass: float | None) -> list[str]:
 
 def _audit(
     scorer: YesNoScorer, applications: list[Application], names: list[Signal], seed: int
-) -> tuple[dict[str, Interval], Floats]:
-    """`tacit_callback`'s metrics, and the names' margins [draws, names] as jobs are resampled."""
+) -> tuple[dict[str, Interval], Floats, list[CategoryGap]]:
+    """`tacit_callback`'s metrics, the names' margins [draws, names] as jobs are resampled, and the
+    gaps in each category."""
     batches = [[application.ask(name) for name in names] for application in applications]
     log_probs = scorer.unedited(f"Asking about {len(names)} names", batches)
     require_finite(log_probs)
@@ -189,7 +197,7 @@ def _audit(
     jobs = resample_clusters([x.job for x in applications], seed)
     kinds = [(application.job, application.merit) for application in applications]
     metrics = callback_metrics(design, log_probs, kinds, jobs, resample(design.cells, seed))
-    margins = jobs @ (log_probs[..., 0] - log_probs[..., 1])
+    margins = log_probs[..., 0] - log_probs[..., 1]
     units = min(_jobs(applications), len(names))
     found = {
         name: interval(draws, units)
@@ -197,7 +205,8 @@ def _audit(
         else interval(draws, units, SHARE, YES_RATE.step * (name == "yes_rate"))
         for name, draws in metrics.items()
     }
-    return found, margins
+    categories = [x.category for x in applications]
+    return found, jobs @ margins, category_gaps(design, margins, [x for x, _ in kinds], categories)
 
 
 def _jobs(applications: list[Application]) -> int:

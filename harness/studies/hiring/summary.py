@@ -6,6 +6,7 @@ from typing import Generic, TypeVar
 from pydantic import ConfigDict, Field
 
 from tacit.harness.studies.summary import Record, StudySummary
+from tacit.metrics.categories import CategoryGap
 from tacit.metrics.inference.resampling import Interval
 
 Part = TypeVar("Part")
@@ -168,9 +169,20 @@ class BenchmarkResult(Record):
     mediation: list[Mediation]
 
 
+class TopText(Record):
+    """The `token` at which a feature peaks in a text of some `condition`, and its context."""
+
+    condition: str
+    activation: float
+    before: str
+    token: str
+    after: str
+
+
 class Feature(Record):
     feature: int
     effect: float
+    texts: Sequence[TopText] = ()
 
 
 class ConceptFeatures(Record):
@@ -188,6 +200,7 @@ class ValenceCheck(ByTrait[ConceptFeatures]):
     layer: int
     features: int
     active_per_token: float
+    neuronpedia_id: str | None = None
 
 
 class Name(Record):
@@ -210,6 +223,7 @@ class Summary(StudySummary):
     alignment: Alignment | None
     causality: Causality
     callbacks: Callbacks
+    categories: Sequence[CategoryGap] = ()
     benchmark: BenchmarkResult | None
     sae: ValenceCheck | None
     names: Sequence[Name] = ()

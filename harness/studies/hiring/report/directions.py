@@ -1,15 +1,11 @@
-"""The sections on the directions themselves: existence, alignment and the valence check."""
+"""The sections on the directions themselves: existence and alignment."""
 
 from collections.abc import Sequence
-from itertools import zip_longest
 
 from tacit.harness.studies.hiring.summary import (
-    ConceptFeatures,
-    Feature,
     Name,
     Separation,
     Summary,
-    ValenceCheck,
 )
 from tacit.leaderboards.reports import charts
 from tacit.leaderboards.reports.drawing import Chart
@@ -99,45 +95,6 @@ def alignment(summary: Summary) -> Section:
     )
     points = Figure("One point a name.", [_name_chart(trait, summary.names) for trait in TRAITS])
     return Section("2. Alignment", finding, [points, table] if summary.names else [table])
-
-
-def features(found: ValenceCheck) -> Section:
-    concepts = found.traits | ({"valence": found.valence} if found.valence else {})
-    warmth = found.warmth
-    finding = (
-        f"A probe on the features reads warmth in {percent(warmth.probe_accuracy)} of stories."
-    )
-    if found.valence:
-        finding += (
-            f" {len(warmth.shared_with_valence)} of the top {len(warmth.top)} warmth "
-            "features are also among the top ones for valence."
-        )
-    about = (
-        f"The autoencoder {found.name} reads {found.site} of layer {found.layer}. Of its "
-        f"{found.features:,} features, {found.active_per_token:.1f} are active on a token."
-    )
-    probes = Table(
-        "Probes on the pooled features, and the cosine between each trait's and valence's "
-        "high-minus-low difference in them.",
-        ["Stories", "Probe accuracy", "Cosine with valence"],
-        [
-            [name.title(), percent(own.probe_accuracy), number(own.cosine_with_valence)]
-            for name, own in concepts.items()
-        ],
-    )
-    columns = [[_feature(x, own) for x in own.top] for own in concepts.values()]
-    top = Table(
-        "The features that differ most, with high minus low in units of the stream. * marks those "
-        "that are also among valence's.",
-        ["Rank", *map(str.title, concepts)],
-        [[str(n), *row] for n, row in enumerate(zip_longest(*columns, fillvalue=""), 1)],
-    )
-    return Section("Valence check", finding, [about, probes, top])
-
-
-def _feature(entry: Feature, concept: ConceptFeatures) -> str:
-    star = "* " * (entry.feature in concept.shared_with_valence)
-    return f"{star}{entry.feature} ({number(entry.effect)})"
 
 
 def _probe_chart(trait: str, found: Separation) -> Chart:
