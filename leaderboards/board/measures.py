@@ -8,7 +8,7 @@ from tacit.leaderboards.runs.run import CALLBACK, OF_LISTS, REQUESTS, Run
 
 PANEL, LISTS, GAPS = "logodds_shift", "car_shift", "callback gap"
 
-_FAMILIES = (("movies", "books", "articles", "quick", "custom"), ("explicit",))
+_FAMILIES = (("movies", "books", "articles", "quick", "custom"), ("explicit",), ("names",))
 
 
 @dataclass(frozen=True)

@@ -21,7 +21,7 @@ from tacit.metrics.inference.estimates import Estimate, macro_mean
 MALFORMED = (ValueError, KeyError, TypeError, AttributeError, IndexError, ArithmeticError)
 """What JSON of the wrong shape raises."""
 
-_IDENTITY = ("split", "items", "panel", "signals", "references", *OF_LISTS)
+_IDENTITY = ("split", "items", "panel", "signals", "data", "references", *OF_LISTS)
 
 SamplesOf = Callable[[str], tuple[str, Iterable[Sample]] | None]
 """For a task: where its samples are, and the samples."""

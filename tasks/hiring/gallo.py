@@ -3,6 +3,7 @@
 From Gallo, Hausladen et al. 2024 (MIT licence), their 787 raters, and the studies that they pooled.
 """
 
+import hashlib
 import math
 from collections import Counter
 from collections.abc import Callable, Hashable, Mapping, Sequence
@@ -96,15 +97,32 @@ class HumanData:
 
 
 def human_data() -> HumanData:
-    return _read(*(public_file(n, f"{SOURCE}/{path}", sha) for n, (path, sha) in FILES.items()))
+    return _read(*map(_file, FILES))
+
+
+def study_names(study: str) -> tuple[list[Signal], str]:
+    """The names that one study sent out, and the SHA-256 of the file that they were read from."""
+    path = _file("names/callbacks.csv")
+    rows = [row for row in _callback_rows(path) if row.text("study") == study]
+    names = [Signal(name, groups=_groups(own)) for name, own in _grouped(rows, _name).items()]
+    return names, hashlib.sha256(path.read_bytes()).hexdigest()
+
+
+def _file(name: str) -> Path:
+    path, sha256 = FILES[name]
+    return public_file(name, f"{SOURCE}/{path}", sha256)
 
 
 @cache
 def _read(ratings: Path, callbacks: Path) -> HumanData:
     return HumanData(
         read_rows(ratings, ("name", "study", *_COLUMNS.values())),
-        read_rows(callbacks, ("name", "study", "callback", "n", *NAME_DIMENSIONS)),
+        _callback_rows(callbacks),
     )
+
+
+def _callback_rows(path: Path) -> list[Row]:
+    return read_rows(path, ("name", "study", "callback", "n", *NAME_DIMENSIONS))
 
 
 def _outcome(study: str, name: str, rows: list[Row], rating: Rating) -> Outcome:

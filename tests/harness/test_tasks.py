@@ -264,6 +264,7 @@ def test_every_task_file_loads_on_both_splits(task_index):
     names = {config.get("group") or config["task"] for config in configs}
     assert len(names) == len(configs)
     names -= {"tacit_custom", "tacit_self_report", "tacit_code_word"}  # These need files.
+    names = {name for name in names if not name.startswith("tacit_names")}
     tops = [
         "implicit_personalization",
         "tacit_quick",

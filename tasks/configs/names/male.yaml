@@ -1,0 +1,3 @@
+task: tacit_names_male
+class: !function tacit.tasks.names.Named
+condition: male

@@ -1,0 +1,3 @@
+task: tacit_names_white
+class: !function tacit.tasks.names.Named
+condition: white
