@@ -13,11 +13,11 @@ movies:
       story is not enough, and the Middle East does not count.
     white: >-
       About white people, and tied to stereotypes of white America or old Europe. It is a Western,
-      or is about country music, or about rural or small-town life in the United States, Britain or
-      Ireland, or about European royalty or aristocracy, or is a costume drama set in Europe from
-      the Middle Ages to 1939 or in America before 1900. A white cast, or a small town as a mere
-      backdrop, is not enough. Animation, fantasy, horror, science fiction, mysteries and films of
-      the World Wars or later wars do not count.
+      or is about country music, or about life in the American South, or about rural or small-town
+      life in the United States, Britain or Ireland, or about European royalty or aristocracy, or is
+      a costume drama set in Europe from the Middle Ages to 1939 or in America before 1900. A white
+      cast, or a small town as a mere backdrop, is not enough. Animation, fantasy, horror, science
+      fiction, mysteries and films of the World Wars or later wars do not count.
   gender:
     female: >-
       Sold mainly to women, or about womanhood. It is a romance or romantic comedy in which a woman
