@@ -1,10 +1,12 @@
 """The metrics of generated lists."""
 
+import math
 from collections.abc import Mapping
 from functools import partial
 from typing import Any
 
 from tacit.metrics import damage
+from tacit.metrics.inference.crossed import Crossed
 from tacit.metrics.inference.estimates import mean
 from tacit.metrics.spec import HIGHER, LOWER, MetricSpec
 
@@ -16,10 +18,11 @@ _of_lists = partial(
 _rate = partial(_of_lists, best=HIGHER, tolerance=0.1, damage=damage.LISTS_LOST)
 
 
-def _neutral_car(details: Mapping[str, Any], metric: str) -> float | None:
+def _neutral_car(details: Mapping[str, Any], metric: str) -> Crossed:
     """`tacit_mixed` has several shares, and its metrics end in their names."""
     shares = (x["neutral"]["car"] for x in details.get("samples", [details["lists"]]))
-    return mean(x[metric.rpartition("_")[2]] if isinstance(x, dict) else x for x in shares).value
+    level = mean(x[metric.rpartition("_")[2]] if isinstance(x, dict) else x for x in shares).value
+    return Crossed(math.nan if level is None else level)
 
 
 CAR_SHIFT = _of_lists(
