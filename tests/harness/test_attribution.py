@@ -99,6 +99,8 @@ def test_the_parts_add_up_to_the_film_tasks_shift_in_each_document(evaluate):
         assert topic + identity == pytest.approx(whole, abs=1e-12)
         for name in ("logodds_shift", "placebo_shift"):
             assert ours[name] == pytest.approx(films[name], abs=1e-6)
+    errors = [values(results, ["logodds_shift_stderr"], task) for task in (CHILD, FILMS)]
+    assert errors[0] == pytest.approx(errors[1], rel=0.01)
 
 
 def test_the_group_is_the_mean_of_nine_conditions(evaluate):
