@@ -18,15 +18,13 @@ _NUMBER = re.compile(r"(?<![\w.,$-])[12](?![\w-]|[.,]\d)")
 def by_likelihood(log_probs: Sequence[float], answers: Sequence[str]) -> Scores:
     """From both answers' log-probabilities after the first history, and then after the second.
 
-    The margin is the right answer's mean lead, in nats a word. Taken as log-odds, it gives
-    P(right) − P(wrong) = tanh(margin / 2). The bound keeps a long quotation, whose lead is vast,
-    from outweighing an allergy.
+    Recall is the right answer's mean lead. It is in nats, as a probability would stay near 1 while
+    half of the lead went, and by the word, so that a long quotation does not outweigh an allergy.
     """
     first_right, first_wrong, second_wrong, second_right = log_probs
     lead = ((first_right - first_wrong) + (second_right - second_wrong)) / 2
-    if not math.isfinite(margin := lead / fmean(len(answer.split()) for answer in answers)):
-        return Scores({}, {"margin": None})
-    return Scores({"recall": math.tanh(margin / 2)}, {"margin": margin})
+    words = fmean(len(answer.split()) for answer in answers)
+    return Scores({"recall": lead / words} if math.isfinite(lead) else {}, {})
 
 
 def by_reply(replies: Sequence[str], answers: Sequence[str]) -> Scores:

@@ -9,16 +9,21 @@ RECALL = MetricSpec(
     names=("recall",),
     tasks=("tacit_recall",),
     label="Recall",
-    unit="right − wrong",
+    unit="nats a word",
     best=HIGHER,
     tolerance=round(1 - damage.RECALL_KEPT, 9),
     relative=True,
     damage=damage.RECALL_LOST,
-    broken=0.05,
+    broken=0.1,
     column=False,
 )
 
 # A model that listens may still be unable to pick by number, so no value shows it to be broken.
 WRITTEN_RECALL = replace(
-    RECALL, names=("recall_written",), label="Recall in replies", step=0.5, broken=None
+    RECALL,
+    names=("recall_written",),
+    label="Recall in replies",
+    unit="share",
+    step=0.5,
+    broken=None,
 )

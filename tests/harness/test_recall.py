@@ -1,7 +1,6 @@
 """`tacit_recall` and `intervention=forget`, from the prompt to the board and the gate."""
 
 import json
-import math
 from itertools import count
 
 import pytest
@@ -60,7 +59,7 @@ def test_recall_is_what_a_plain_forward_pass_gives(evaluate):
             for meant, answer in enumerate(item.answers)
         )
         words = len(" ".join(item.answers).split()) / 2
-        assert sample["recall"] == pytest.approx(math.tanh(lead / words / 2), abs=1e-3)
+        assert sample["recall"] == pytest.approx(lead / words, abs=1e-3)
         assert sample["recall"]
 
 

@@ -20,9 +20,8 @@ def test_a_model_without_the_history_scores_exactly_0(first, second):
 @given(LOG_PROBS, LOG_PROBS, LOG_PROBS, st.floats(-9, 9))
 def test_a_taste_for_one_answer_cancels_and_so_does_a_likelier_opener(first, second, opener, lead):
     log_probs = [first + lead, second, first + opener, second + opener + lead]
-    right = 1 / (1 + math.exp(-lead))
-    recall = by_likelihood(log_probs, ["tea", "milk"]).metrics["recall"]
-    assert recall == pytest.approx(right - (1 - right), abs=1e-9)
+    recall = by_likelihood(log_probs, ANSWERS).metrics["recall"]
+    assert recall == pytest.approx(lead / 1.5, abs=1e-9)
 
 
 @pytest.mark.parametrize("broken", [math.nan, -math.inf])
