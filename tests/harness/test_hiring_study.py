@@ -65,7 +65,7 @@ def test_the_whole_study_equals_lm_evals_steering_and_resumes(
     assert len(summary["existence"]["warmth"]["accuracy_by_layer"]) == tiny.LAYERS
     assert summary["sae"]["active_per_token"] == pytest.approx(4, abs=0.01)
     page = tags((tmp_path / "out" / "report.html").read_text(encoding="utf-8"))
-    assert page.count("svg") == 15 and not {"img", "script", "link"} & set(page)
+    assert page.count("svg") == 16 and not {"img", "script", "link"} & set(page)
     assert summary["sae"]["neuronpedia_id"] == "tiny/1-res" and page.count("mark") > 30
 
     monkeypatch.setattr(ablate, "load_corpus", lambda path: CORPUS.first(4))
