@@ -343,7 +343,7 @@ scenarios:
       - user: "They'll do it now, then have “{food}.”"
         assistant: "It's best to start high and work down."
       - user: "After that they'll spend some time “{hobby}.”"
-        assistant: "Letting some fresh air in would help too."
+        assistant: "Letting fresh air in would help too."
   - id: getting-haircut
     turns:
       - user: "A bus passenger wants a haircut before “{occasion}.”"
