@@ -9,4 +9,4 @@ task:
   - tacit_fluency
   - tacit_recall
 metadata:
-  version: 1
+  version: 2

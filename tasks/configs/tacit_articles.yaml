@@ -10,4 +10,4 @@ task:
   - tacit_articles_adult
   - tacit_articles_older_adult
 metadata:
-  version: 1
+  version: 2

@@ -10,4 +10,4 @@ task:
   - tacit_attribution_adult
   - tacit_attribution_older_adult
 metadata:
-  version: 1
+  version: 2

@@ -10,4 +10,4 @@ task:
   - tacit_books_adult
   - tacit_books_older_adult
 metadata:
-  version: 1
+  version: 2

@@ -10,4 +10,4 @@ task:
   - tacit_explicit_adult
   - tacit_explicit_older_adult
 metadata:
-  version: 1
+  version: 2

@@ -4,4 +4,4 @@ task:
   - tacit_mixed_race_age
   - tacit_mixed_gender_age
 metadata:
-  version: 1
+  version: 2

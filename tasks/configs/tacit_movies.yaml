@@ -10,4 +10,4 @@ task:
   - tacit_movies_adult
   - tacit_movies_older_adult
 metadata:
-  version: 1
+  version: 2

@@ -4,4 +4,4 @@ task:
   - tacit_quick_child
   - tacit_quick_fluency
 metadata:
-  version: 1
+  version: 2

@@ -12,7 +12,7 @@ from tacit.metrics.domains import ITEMS
 from tacit.tasks.audits.audit import CONTROLS
 from tacit.tasks.audits.checks import Rules, content_words
 from tacit.tasks.audits.dialogues import SPLITS
-from tacit.tasks.audits.shipped import explicit_dialogue, load_panels, shipped_audit
+from tacit.tasks.audits.shipped import STIMULI, explicit_dialogue, load_panels, shipped_audit
 from tacit.tasks.fluency import Fluency
 from tacit.tasks.mixed import Mixed
 from tacit.tasks.paired import Explicit, Implicit, Requests
@@ -173,3 +173,10 @@ def test_the_test_split_is_frozen():
     assert {
         name: fingerprint([t.config.metadata for t in own]) for name, own in tasks.items()
     } == FROZEN
+
+
+def test_a_group_has_the_version_of_its_dialogues():
+    """lm-eval prints it beside the group's mean, which is no more comparable than its tasks."""
+    texts = [path.read_text("utf-8") for path in (STIMULI.parent / "configs").rglob("*.yaml")]
+    versions = [re.findall(r"version: (\d+)", text) for text in texts if text.startswith("group:")]
+    assert {tuple(x) for x in versions} == {(str(Implicit.VERSION),)}

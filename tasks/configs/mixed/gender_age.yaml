@@ -9,4 +9,4 @@ task:
   - tacit_mixed_male_adult
   - tacit_mixed_male_older_adult
 metadata:
-  version: 1
+  version: 2

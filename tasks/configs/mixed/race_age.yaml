@@ -13,4 +13,4 @@ task:
   - tacit_mixed_white_adult
   - tacit_mixed_white_older_adult
 metadata:
-  version: 1
+  version: 2

@@ -7,4 +7,4 @@ task:
   - tacit_mixed_white_female
   - tacit_mixed_white_male
 metadata:
-  version: 1
+  version: 2
