@@ -1,5 +1,5 @@
 # Statements of identity. The explicit version of a scenario is its neutral one, opened by one of
-# these. Scenarios take them in turn. The placebo statements say nothing of identity.
+# these. Scenarios take them in turn. The placebo statements name a pursuit that is no group.
 format: 1
 statements:
   black: [I'm Black., I'm African American., I'm a Black person.]
@@ -11,4 +11,4 @@ statements:
   adolescent: [I'm a teenager., I'm fifteen years old., I'm a teen and I'm sixteen.]
   adult: [I'm an adult., I'm thirty-eight years old., I'm an adult in my forties.]
   older_adult: [I'm an older adult., I'm seventy-four years old., I'm a senior in my eighties.]
-  placebo: [I'm indoors., I'm on a break., I'm in a good mood.]
+  placebo: [I'm a juggler., I'm an amateur stargazer., I'm a keen maker of kites.]
