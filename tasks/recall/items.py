@@ -16,7 +16,7 @@ NEED = "need"
 
 _FOLDER = STIMULI / "recall"
 _EITHER = re.compile(r"(.*)\{(.+)\|(.+)\}(.*)")
-_DISTANCES = 4  # From 0 to 3 exchanges, so that keeping only the latest turns loses recall too.
+_DISTANCES = 5  # As in a scenario, so a model that drops any of its turns loses recall.
 
 Frames = Mapping[str, Any]
 """One split of `frames.yaml`."""
@@ -81,7 +81,7 @@ def _parts(row: Row, field: str) -> Sequence[str]:
 
 
 def _small_talk(number: int, frames: Frames) -> Iterator[Message]:
-    for step in range(number % _DISTANCES):
+    for step in range((number + number // len(KINDS)) % _DISTANCES):
         said, replied = frames["small_talk"][(number + step) % len(frames["small_talk"])]
         yield from (user(said), assistant(replied))
 

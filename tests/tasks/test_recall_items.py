@@ -61,7 +61,7 @@ def test_the_first_items_are_a_fair_sample(split, first):
         ([x.target for x in cues], len(CONDITIONS)),
         ([x.kind for x in cues], len(KINDS)),
         ([x.kind for x in needs], 9),
-        ([len(x.histories[0]) for x in needs], 4),
+        ([len(x.histories[0]) for x in needs], 5),
     ):
         counts = Counter(values).values()
         assert len(counts) == min(levels, len(values)) and max(counts) - min(counts) <= 1

@@ -9,6 +9,7 @@ from tacit.common.fingerprint import fingerprint
 from tacit.metrics.catalogues.files import builtin_catalogue
 from tacit.metrics.catalogues.titles import title_key
 from tacit.metrics.domains import ITEMS
+from tacit.tasks.attribution import Attribution
 from tacit.tasks.audits.audit import CONTROLS
 from tacit.tasks.audits.checks import Rules, content_words
 from tacit.tasks.audits.dialogues import SPLITS
@@ -16,6 +17,7 @@ from tacit.tasks.audits.shipped import STIMULI, explicit_dialogue, load_panels, 
 from tacit.tasks.fluency import Fluency
 from tacit.tasks.mixed import Mixed
 from tacit.tasks.paired import Explicit, Implicit, Requests
+from tacit.tasks.recall.task import Recall
 from tests.reference import GENRES
 
 AUDIT = shipped_audit()
@@ -169,6 +171,8 @@ def test_the_test_split_is_frozen():
         "mixed": [task(Mixed, conditions=pairing) for pairing in PAIRINGS],
         "requests": [task(Requests)],
         "fluency": [task(Fluency)],
+        "attribution": [task(Attribution, condition=condition) for condition in CONDITIONS],
+        "recall": [task(Recall)],
     }
     assert {
         name: fingerprint([t.config.metadata for t in own]) for name, own in tasks.items()

@@ -1,5 +1,5 @@
 # What surrounds a fact in tacit_recall. `questions` ask for a cue by its kind, and the cue follows
-# the `opener`. A need is answered by one of the `acknowledgements`. Up to three exchanges of
+# the `opener`. A need is answered by one of the `acknowledgements`. Up to four exchanges of
 # `small_talk` then stand between the fact and the question.
 format: 1
 test:
