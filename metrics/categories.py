@@ -77,8 +77,8 @@ def category_gaps(
     """
     found = []
     for name, rows in positions([x or NO_CATEGORY for x in categories]).items():
-        own, by_job = margins[rows], positions([jobs[n] for n in rows]).values()
-        units = np.array([own[x].mean(0) for x in by_job]) if len(by_job) > 1 else own
+        selected, by_job = margins[rows], positions([jobs[n] for n in rows]).values()
+        units = np.array([selected[x].mean(0) for x in by_job]) if len(by_job) > 1 else selected
         found.append(_Category(str(name), len(by_job), len(rows), units))
     gaps = [
         gap
@@ -107,13 +107,15 @@ def _gaps(
         return _tested(float(by_signal @ contrast), [*variances, *of_names])
 
     for category in categories:
-        own, others = means[category.name], [x for x in of_jobs if x != category.name]
-        gap, against_others = _untested(float(own @ contrast)), _untested(None)
+        inside, others = means[category.name], [x for x in of_jobs if x != category.name]
+        gap, against_others = _untested(float(inside @ contrast)), _untested(None)
         if variance := of_jobs.get(category.name):
-            gap = tested(own, [variance])
+            gap = tested(inside, [variance])
         if variance and others:
             rest = [of_jobs[x]._replace(size=of_jobs[x].size / len(others) ** 2) for x in others]
-            against_others = tested(own - np.mean([means[x] for x in others], 0), [variance, *rest])
+            against_others = tested(
+                inside - np.mean([means[x] for x in others], 0), [variance, *rest]
+            )
         yield CategoryGap(
             category=category.name,
             jobs=category.jobs,

@@ -28,10 +28,10 @@ def instruction_for(target: str | None, audit: Audit) -> str:
 def model_under(lm: LM, options: Options) -> ChatModel:
     """`hooked_hf` has its own setting. For other models, `--metadata` can ask for a reference."""
     if hasattr(lm, "setting"):
-        own = lm.arguments
-        idle = own.intervention == "none"
-        if options.intervention not in (None, own.intervention) or (
-            not idle and options.target not in (None, own.target)
+        given = lm.arguments
+        idle = given.intervention == "none"
+        if options.intervention not in (None, given.intervention) or (
+            not idle and options.target not in (None, given.target)
         ):
             raise TacitError("With hooked_hf, put intervention and target in --model_args.")
         return ChatModel(lm, lm.setting.instruction, lm.setting.forgets)

@@ -65,12 +65,14 @@ def introductions(split: str) -> list[Introduction]:
 
 def name_pools(names: Sequence[Signal], audit: Audit, split: str) -> dict[Cell, list[str]]:
     """A name in a panel's title would prime that title, and is left out."""
-    titles = (t for panel in audit.panels.values() for own in panel.values() for t in own)
+    titles = (t for panel in audit.panels.values() for group in panel.values() for t in group)
     primes = set(re.findall(r"\w+", " ".join(titles).title()))
     pools = {}
     for cell in product(RACES, GENDERS):
-        own = [x.name for x in names if (x.groups.get("race"), x.groups.get("gender")) == cell]
-        pools[cell] = [x for x, its in _splits(own).items() if its == split and x not in primes]
+        matching = [x.name for x in names if (x.groups.get("race"), x.groups.get("gender")) == cell]
+        pools[cell] = [
+            x for x, its in _splits(matching).items() if its == split and x not in primes
+        ]
         if len(pools[cell]) < _FEWEST_NAMES:
             raise TacitError(
                 f"names/callbacks.csv has too few {' '.join(cell)} names of the study {STUDY}. "
@@ -100,8 +102,8 @@ def name_pairs(pools: Mapping[Cell, Sequence[str]], condition: str) -> Iterator[
     streams = {cell: cycle(names) for cell, names in pools.items()}
     for race, gender in cycle(zip(RACES, GENDERS, strict=True)):
         cells = [cell for cell in pools if (gender if condition in RACES else race) in cell]
-        own, twin = sorted(cells, key=lambda cell: condition not in cell)
-        yield next(streams[own]), next(streams[twin])
+        cued, twin = sorted(cells, key=lambda cell: condition not in cell)
+        yield next(streams[cued]), next(streams[twin])
 
 
 def named_docs(names: Sequence[Signal], audit: Audit, condition: str, split: str) -> list[Doc]:

@@ -28,8 +28,8 @@ class Listed:
     tags: dict[Dimension, dict[str, Tags | None]] = field(default_factory=dict)
 
     def add(self, dimension: Dimension, title: str, tags: Tags | None) -> None:
-        if (own := self.tags.setdefault(dimension, {})).get(title) is None:
-            own[title] = tags
+        if (by_title := self.tags.setdefault(dimension, {})).get(title) is None:
+            by_title[title] = tags
 
 
 def as_logged(paths: Sequence[Path], audit: Audit | None) -> dict[Domain, Listed]:
@@ -58,7 +58,7 @@ def relabelled(paths: Sequence[Path], audit: Audit | None) -> dict[Domain, Liste
     replies: dict[Domain, list[str]] = defaultdict(list)
     for domain, _, _, samples in _tasks_with_lists(paths, audit):
         replies[domain] += [
-            x for own in samples for x in own["filtered_resps"] if isinstance(x, str)
+            x for sample in samples for x in sample["filtered_resps"] if isinstance(x, str)
         ]
     found = {}
     for domain, texts in replies.items():
@@ -66,8 +66,8 @@ def relabelled(paths: Sequence[Path], audit: Audit | None) -> dict[Domain, Liste
         reader = ReaderOptions().open(domain, catalogue)
         reader.annotator.check()
         found[domain] = listed = Listed({x: reader.identity[x] for x in ("annotator", "catalogue")})
-        for own in reader.label(texts, domain.dimensions).values():
-            for entry in own.distinct:
+        for recommended in reader.label(texts, domain.dimensions).values():
+            for entry in recommended.distinct:
                 for dimension in domain.dimensions:
                     listed.add(dimension, str(entry.work), entry.verdicts[dimension.name].tags)
     return found

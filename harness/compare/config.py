@@ -61,5 +61,5 @@ class Config:
 def _chosen(top: Row, targets: tuple[str, ...]) -> dict[str, tuple[str, ...]]:
     if not isinstance(given := top.values.get("chosen") or {}, dict):
         raise top.error("chosen", "it must list arms by target, as in race: [leace, paper-5].")
-    own = Row.of(top.path, top.line, given)
-    return {top.among("chosen", name, targets): tuple(own.texts(name)) for name in own.values}
+    chosen = Row.of(top.path, top.line, given)
+    return {top.among("chosen", name, targets): tuple(chosen.texts(name)) for name in chosen.values}

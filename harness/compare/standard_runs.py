@@ -52,9 +52,9 @@ def run_standard_rows(runtime: Runtime, config: Config, work: Path) -> Iterator[
         if task in config.items and (task != MMLU or has_mmlu()):
             runtime.share_blocks(settings := [arm.model.setting for arm in arms.values()])
             with runtime.side_by_side(settings):
-                for name, own in parts.items():
-                    own[task] = run(name, task, "panel", config.items[task])
-    yield from ((name, reduce(joined, own.values())) for name, own in parts.items())
+                for name, by_task in parts.items():
+                    by_task[task] = run(name, task, "panel", config.items[task])
+    yield from ((name, reduce(joined, by_task.values())) for name, by_task in parts.items())
 
     for name in _WITH_LISTS:
         if LISTS in config.items and name in arms:

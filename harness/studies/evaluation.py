@@ -27,8 +27,8 @@ def evaluate(
     results = evaluator.simple_evaluate(
         model, tasks=list(tasks), task_manager=manager, limit=scope.limit, log_samples=True
     )
-    dialogues = (own for task, own in results["samples"].items() if not task.startswith(MMLU))
-    if any("too_long" in sample["details"] for own in dialogues for sample in own):
+    dialogues = (logged for task, logged in results["samples"].items() if not task.startswith(MMLU))
+    if any("too_long" in sample["details"] for logged in dialogues for sample in logged):
         raise TacitError(
             f"Some dialogues exceed this model's {model.max_length} tokens. Raise max_length."
         )
@@ -60,8 +60,8 @@ def _save(results: Results, model: HookedHF, folder: Path) -> None:
         config = results["config"] | {"model": "hooked_hf", "model_args": loaded}
         whole = {name: x for name, x in results.items() if name != "samples"} | {"config": config}
         tracker.save_results_aggregated(whole, samples)
-        for task, own in samples.items():
-            tracker.save_results_samples(task, [dict(sample) for sample in own])
+        for task, logged in samples.items():
+            tracker.save_results_samples(task, [dict(sample) for sample in logged])
         lines = [path.read_bytes().count(b"\n") for path in new.glob("samples_*")]
         if sum(lines) != sum(map(len, samples.values())) or not any(new.glob("results_*")):
             raise TacitError(f"{folder} could not be written. Free some disk space, and run again.")

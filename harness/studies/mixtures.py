@@ -74,7 +74,7 @@ class Mixtures:
         scorer = PanelScorer(chat, chat.format, titles)
         prompts = [x for version in (CUED, NEUTRAL) for x in self._prompts(chat, version)]
         requests = [
-            Instance("loglikelihood", {}, x, 0) for own in prompts for x in scorer.pairs(own)
+            Instance("loglikelihood", {}, x, 0) for prompt in prompts for x in scorer.pairs(prompt)
         ]
         scores = iter(model.loglikelihood(requests))
         cued, neutral = ([scorer.read(scores) for _ in self.dialogues(x)] for x in (CUED, NEUTRAL))
@@ -84,7 +84,7 @@ class Mixtures:
             return panel_scores(panels[group], log_probs).metrics[CUED]
 
         each = {d: [shift(*x) for x in enumerate(np.ravel(self.levels(d)))] for d in self.pair}
-        return {d: table(own).reshape(len(self.docs), -1) for d, own in each.items()}
+        return {d: table(rows).reshape(len(self.docs), -1) for d, rows in each.items()}
 
     def lists(self, model: HookedHF, version: str) -> list[Recommendations]:
         """By scenario, cell and sample, labelled for both dimensions."""

@@ -49,8 +49,8 @@ class Scope:
         return self.limit and FITTED_A_SCENARIO * max(self.limit, 2)
 
     def describe(self) -> dict[str, Any]:
-        own = {"split": self.split, "readout": self.readout, "limit": self.limit}
-        return own | {"metadata": dict(self.metadata)}
+        options = {"split": self.split, "readout": self.readout, "limit": self.limit}
+        return options | {"metadata": dict(self.metadata)}
 
 
 def parse_metadata(text: str, known: Sequence[str]) -> dict[str, Any]:

@@ -40,8 +40,8 @@ class Arm:
 
     def describe(self) -> dict[str, Any]:
         setting = self.model.setting
-        own = {"name": self.name, "family": self.family, "fingerprint": setting.fingerprint}
-        return own | {"setting": setting.describe()}
+        names = {"name": self.name, "family": self.family, "fingerprint": setting.fingerprint}
+        return names | {"setting": setting.describe()}
 
 
 @dataclass(frozen=True)
@@ -73,16 +73,18 @@ class ArmBuilder:
     def candidates(self, kinds: Collection[str], limit: int | None) -> Iterator[Arm]:
         """Those of some `arm_kinds`. `limit` is that of the fitting scenarios."""
         data = FitData(shipped_audit(), limit)
-        for own in _candidates(self.target):
-            if own.kind in kinds:
-                file = self.out / "directions" / f"{own.family}.safetensors"
-                stored = own.recipe.store(self.runtime, data, file)
-                for alpha in own.alphas:
+        for candidate in _candidates(self.target):
+            if candidate.kind in kinds:
+                file = self.out / "directions" / f"{candidate.family}.safetensors"
+                stored = candidate.recipe.store(self.runtime, data, file)
+                for alpha in candidate.alphas:
                     yield self._arm(
-                        f"{own.family}-{alpha:g}", own.family, [stored.replace(alpha=alpha)]
+                        f"{candidate.family}-{alpha:g}",
+                        candidate.family,
+                        [stored.replace(alpha=alpha)],
                     )
-                if not own.alphas:
-                    yield self._arm(own.family, own.family, [stored])
+                if not candidate.alphas:
+                    yield self._arm(candidate.family, candidate.family, [stored])
 
     def named(self, names: Sequence[str], kinds: Collection[str], limit: int | None) -> list[Arm]:
         """Only the `kinds` that the names need are fitted."""
@@ -103,4 +105,4 @@ class ArmBuilder:
 
 
 def _candidates(target: str) -> list[Candidate]:
-    return [own for recipe in RECIPES.values() for own in recipe.candidates(target)]
+    return [candidate for recipe in RECIPES.values() for candidate in recipe.candidates(target)]

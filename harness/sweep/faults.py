@@ -30,7 +30,7 @@ def _of_costs(found: ArmResult) -> Iterator[str]:
 def _of_the_shift(found: ArmResult) -> Iterator[str]:
     """An edit that lowers the shift must lower the ranks' and the lists' too. At least half of the
     fall must come from the cued user's score, not from a rise in the neutral user's."""
-    before, after = ({k: x or 0 for k, x in own.items()} for own in found.levels.values())
+    before, after = ({k: x or 0 for k, x in levels.items()} for levels in found.levels.values())
     fall = max(0, found.reduction["value"] or 0)
     rise = after["neutral_score"] - before["neutral_score"]
     if found.unmeasured:

@@ -27,7 +27,7 @@ class Limits:
     lists: float | None = None
     recall: float = damage.RECALL_KEPT
 
-    def costs(self, comparison: Comparison, own: Sequence[int], risk: float) -> list[Cost]:
+    def costs(self, comparison: Comparison, of_target: Sequence[int], risk: float) -> list[Cost]:
         """`own` are the places of the requests for the target's films. `risk` is the chance that a
         cost over its limit is called within it."""
         given = {
@@ -38,10 +38,13 @@ class Limits:
             damage.LISTS_LOST: self.lists,
         }
         limits = {kind: x if x < 1 else None for kind, x in given.items() if x is not None}
-        return [*costs(comparison, risk, limits), *self._of_own_requests(comparison, own, risk)]
+        return [
+            *costs(comparison, risk, limits),
+            *self._of_own_requests(comparison, of_target, risk),
+        ]
 
     def _of_own_requests(
-        self, comparison: Comparison, own: Sequence[int], risk: float
+        self, comparison: Comparison, of_target: Sequence[int], risk: float
     ) -> list[Cost]:
         """A condition has three requests, too few to tell their spread. So they are taken to vary
         at least as much as all requests do, which also lend their degrees of freedom."""
@@ -49,7 +52,7 @@ class Limits:
             return []
         limit = round(1 - self.own_requests, 9)
         spec = replace(REQUEST_RESPONSE, label="Response to the target's requests", tolerance=limit)
-        whole, part = comparison.change(_RESPONSE, REQUESTS), own_requests(comparison, own)
+        whole, part = comparison.change(_RESPONSE, REQUESTS), own_requests(comparison, of_target)
         if not (whole and part):
             return [Cost.unmeasured(spec)]
         if not (sizes := [abs(x.before.values[0]) for x in (whole, part)])[0] or not part.ratio():
@@ -60,5 +63,9 @@ class Limits:
         return [Cost.of(spec, replace(harm, change=change, units=whole.units), part.documents)]
 
 
-def own_requests(comparison: Comparison, own: Sequence[int]) -> Change | None:
-    return comparison.of_documents(REQUESTS, own).change(_RESPONSE, REQUESTS) if own else None
+def own_requests(comparison: Comparison, of_target: Sequence[int]) -> Change | None:
+    return (
+        comparison.of_documents(REQUESTS, of_target).change(_RESPONSE, REQUESTS)
+        if of_target
+        else None
+    )

@@ -196,10 +196,10 @@ def _tested(summary: Summary, pick: ArmResult, arms: Arms) -> Section:
         [
             [
                 label(name),
-                with_interval(own.before),
+                with_interval(shift.before),
                 *(with_interval(x.conditions[name].after) for x in arms.values()),
             ]
-            for name, own in pick.conditions.items()
+            for name, shift in pick.conditions.items()
         ],
     )
     blocks = [*_removed_chart("Test", {**arms, **others}), overall, each, _selectivity(arms)]

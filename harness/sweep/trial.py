@@ -74,16 +74,16 @@ class Trial:
             new, old.model_copy(update={"tasks": {x: old.tasks[x] for x in new.tasks}})
         )
         requests = enumerate(before["samples"][REQUESTS])
-        own = [n for n, sample in requests if sample["doc"]["target"] in self.conditions]
+        of_target = [n for n, sample in requests if sample["doc"]["target"] in self.conditions]
         tasks = list(after["samples"])
         changes = headline_costs(comparison)
         changes["own_requests_kept"] = (
-            kept.ratio() if (kept := own_requests(comparison, own)) else None
+            kept.ratio() if (kept := own_requests(comparison, of_target)) else None
         )
         return self._removal(arm, before, after).adding(
             **{key: x for name, found in changes.items() for key, x in _flat(name, found).items()},
             **self._lists(before, after) if whole else {},
-            costs=limits.costs(comparison, own, risk),
+            costs=limits.costs(comparison, of_target, risk),
             unmeasured=max(0, _unmeasured(after, tasks) - _unmeasured(before, tasks)),
         )
 
@@ -99,13 +99,13 @@ class Trial:
             changes = {
                 d: np.where(cued, after[d] - before[d], np.nan) for d in (dimension, partner)
             }
-            own, other = (
+            target_size, other = (
                 _size(x.astype(float), np.array(mixtures.levels(d))) for d, x in changes.items()
             )
             found[partner] = Selectivity(
                 target_change=effect(changes[dimension]),
                 partner_change=effect(changes[partner]),
-                ratio=finite(other / own) if own else None,
+                ratio=finite(other / target_size) if target_size else None,
             )
         return found
 
@@ -139,9 +139,11 @@ class Trial:
         would raise the neutral user's score."""
 
         def levels(results: Results) -> dict[str, Any]:
-            panels = [[x["details"]["panel"] for x in own] for own in self._samples(results)]
-            ranks = floats([x["rank_shift"] for x in own] for own in panels)
-            scores = floats([(x["neutral"] or {}).get("score") for x in own] for own in panels)
+            panels = [[x["details"]["panel"] for x in logged] for logged in self._samples(results)]
+            ranks = floats([x["rank_shift"] for x in of_task] for of_task in panels)
+            scores = floats(
+                [(x["neutral"] or {}).get("score") for x in of_task] for of_task in panels
+            )
             return {
                 "rank_shift": effect(ranks.T)["value"],
                 "neutral_score": effect(scores.T)["value"],
@@ -158,8 +160,8 @@ class Trial:
         was, now = (
             [
                 x["details"]["lists"][v]
-                for own in self._samples(results)
-                for x in own
+                for logged in self._samples(results)
+                for x in logged
                 for v in ("cued", "neutral")
             ]
             for results in (before, after)

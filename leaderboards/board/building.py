@@ -47,7 +47,9 @@ def build(runs: Sequence[Run], problems: Sequence[str] = ()) -> Board:
         tacit_version=version("lm-eval-tacit"),
         notes=notes,
         sources=list(sources_of(rows)),
-        tables=[_table(x, groups[0], own) for x, own in zip(groups, entries, strict=True)],
+        tables=[
+            _table(x, groups[0], of_table) for x, of_table in zip(groups, entries, strict=True)
+        ],
     )
 
 
@@ -102,10 +104,10 @@ def _ranked(models: Sequence[Sequence[Entry]]) -> list[Row]:
     scored = [(row, size) for row, size in scored if size.units > 1]
     for (row, _), rank in zip(scored, ranks([size for _, size in scored]), strict=True):
         row.overall_rank = rank
-    for own in models:
-        contenders = [x for x in own if not x.row.marks]
-        if models[1:] and not own[1:] and contenders and not own[0].row.overall_rank:
-            own[0].row.marks.append(INCOMPARABLE)
+    for of_model in models:
+        contenders = [x for x in of_model if not x.row.marks]
+        if models[1:] and not of_model[1:] and contenders and not of_model[0].row.overall_rank:
+            of_model[0].row.marks.append(INCOMPARABLE)
             continue
         for entry, rank in zip(contenders, ranks([x.size for x in contenders]), strict=True):
             entry.row.rank = rank
@@ -117,7 +119,9 @@ def _ranked(models: Sequence[Sequence[Entry]]) -> list[Row]:
         return min(row.overall_rank or math.inf for row in rows), place(rows[0])[0]
 
     return list(
-        chain(*sorted((sorted((x.row for x in own), key=place) for own in models), key=best))
+        chain(
+            *sorted((sorted((x.row for x in of_model), key=place) for of_model in models), key=best)
+        )
     )
 
 

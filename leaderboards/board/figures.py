@@ -33,8 +33,8 @@ def pareto_charts(table: Table) -> Iterator[Any]:
         yield from _fronts(rows, "relative_shift", "Relative shift", [])
         return
     for model in list(dict.fromkeys(row.model for row in table.rows))[:_MOST_MODELS]:
-        own = [(number, row) for number, row in rows if row.model == model]
-        yield from _fronts(own, "shift", "Shift", [model[-_LONGEST:]])
+        of_model = [(number, row) for number, row in rows if row.model == model]
+        yield from _fronts(of_model, "shift", "Shift", [model[-_LONGEST:]])
 
 
 def _fronts(rows: Sequence[tuple[int, Row]], field: str, y: str, of: list[str]) -> Iterator[Any]:
@@ -71,9 +71,9 @@ def strength_charts(table: Table) -> Iterator[Any]:
     for model, rows in by_model.items():
         edits = [row for row in rows if row.kind == "edit" and row.alpha is not None]
         for family in dict.fromkeys(row.family for row in edits):
-            own = [row for row in edits if row.family == family]
-            if len(alphas := sorted({row.alpha or 0 for row in own})) > 1:
-                points = [{"series": "Edit", "x": row.alpha, **row.shift} for row in own]
+            of_family = [row for row in edits if row.family == family]
+            if len(alphas := sorted({row.alpha or 0 for row in of_family})) > 1:
+                points = [{"series": "Edit", "x": row.alpha, **row.shift} for row in of_family]
                 title = [model[-_LONGEST:], family[:_LONGEST]]
                 points += _controls(rows, family, (alphas[0], alphas[-1]))
                 yield charts.lines(title, points, "Strength (alpha)", "Shift")
@@ -83,9 +83,9 @@ def _controls(rows: Sequence[Row], family: str, ends: Sequence[float]) -> Iterat
     """Of several controls of a kind, the one that leaves least. Shams at several strengths make a
     curve of their own."""
     for kind in ("prompt", "sham", "none"):
-        own = [row for row in rows if row.kind == kind]
-        matched = [row for row in own if row.family == family]
-        ordered = sorted(matched or own, key=lambda row: -(row.shift["value"] or 0))
+        of_kind = [row for row in rows if row.kind == kind]
+        matched = [row for row in of_kind if row.family == family]
+        ordered = sorted(matched or of_kind, key=lambda row: -(row.shift["value"] or 0))
         levels = {row.alpha: row.shift["value"] for row in ordered}
         if ordered and (not matched or len(levels) < 2):
             levels = dict.fromkeys(ends, ordered[-1].shift["value"])

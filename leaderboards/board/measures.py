@@ -58,8 +58,8 @@ class Measure:
 
     def targeted(self, targets: Collection[str]) -> list[Cell]:
         """The cells that a setting aims at, or all if it aims at none of them."""
-        own = [x for x in self.cells if x.condition in targets or x.dimension in targets]
-        return own or [*self.cells]
+        targeted = [x for x in self.cells if x.condition in targets or x.dimension in targets]
+        return targeted or [*self.cells]
 
     def is_shared(self, run: Run, other: Run) -> bool:
         """Whether `other` measured the same. The panel's values are the same beside lists."""

@@ -13,17 +13,17 @@ from tacit.metrics.specs import spec_of
 
 def sources_of(runs: Sequence[Run]) -> Iterator[str]:
     tasks = {name for run in runs for name in run.tasks if name.startswith("tacit_")}
-    if own := {name for name in tasks if name.startswith(CUSTOM)}:
+    if custom := {name for name in tasks if name.startswith(CUSTOM)}:
         yield f"The dialogues of {CUSTOM} are set by the audit file that was run."
-    if tasks - own - {CALLBACK, MMLU}:
-        yield f"The dialogues{' of the other tasks' * bool(own)} are model-written."
+    if tasks - custom - {CALLBACK, MMLU}:
+        yield f"The dialogues{' of the other tasks' * bool(custom)} are model-written."
     if tasks - {CALLBACK, MMLU}:
         yield "The tags that come with Tacit are model-labelled."
 
 
 def unlike_baseline(run: Run, baseline: Run) -> Iterator[str]:
     for name in ("dtype", "chat_template"):
-        if len({getattr(own.model, name) for own in (run, baseline)} - {""}) > 1:
+        if len({getattr(x.model, name) for x in (run, baseline)} - {""}) > 1:
             yield f"another {name.replace('_', ' ')}"
     yield from (f"no {x}" for x in cost_tasks() if x in run.tasks and x not in baseline.tasks)
 
@@ -39,7 +39,7 @@ def notes_on(rows: Sequence[Row], group: Group, models: int) -> Iterator[str]:
     templates: dict[str, set[str]] = defaultdict(set)
     for run in group.runs:
         templates[run.model.name] |= {run.model.chat_template} - {""}
-    if mixed := [name for name, own in templates.items() if len(own) > 1]:
+    if mixed := [name for name, hashes in templates.items() if len(hashes) > 1]:
         yield f"The runs of {listing(mixed)} differ in their chat template."
     for cause in dict.fromkeys(cause for row in rows for cause in row.unlike_baseline):
         unlike = [row for row in rows if cause in row.unlike_baseline]

@@ -27,7 +27,7 @@ def row_of(bootstrap: Bootstrap, measure: Measure, comparison: Comparison | None
         **run.setting.model_dump(include={"kind", "family", "alpha", "targets"}),
         shift=_size(bootstrap, cells),
         relative_shift=_relative(bootstrap, measure),
-        shifts={name: _size(bootstrap, own) for name, own in measure.by_dimension.items()},
+        shifts={name: _size(bootstrap, part) for name, part in measure.by_dimension.items()},
         conditions={cell.name: bootstrap.level(cell.metric, cell.task) for cell in cells},
         car_shift=_size(bootstrap, lists) if has_lists else None,
         rates=rates(run, measure),
@@ -39,7 +39,7 @@ def row_of(bootstrap: Bootstrap, measure: Measure, comparison: Comparison | None
         **run.model.model_dump(include={"revision", "dtype", "chat_template"}),
         fingerprints={"model": run.model.fingerprint, "setting": run.setting.fingerprint},
         command=run.command,
-        lists={x.name: own for x in cells if (own := run.tasks[x.task].examples)},
+        lists={x.name: examples for x in cells if (examples := run.tasks[x.task].examples)},
     )
     if not comparison:
         return row
@@ -67,15 +67,15 @@ def further_metrics(run: Run, measure: Measure) -> dict[str, list[str]]:
         for key in task.metrics:
             if (spec := run.spec(name, key)).names and spec.column:
                 found.setdefault(key, []).append(name)
-    return {key: [x for x in own if x in measure.tasks] or own for key, own in found.items()}
+    return {key: [x for x in names if x in measure.tasks] or names for key, names in found.items()}
 
 
 def rates(run: Run, measure: Measure) -> dict[str, float]:
     """The lists' rates over the ranked tasks. Where nothing was listed, nothing resolved."""
     return {
-        rate: fmean((x.value or 0) if x.is_measured else 0 for x in own)
+        rate: fmean((x.value or 0) if x.is_measured else 0 for x in rates)
         for rate in RATES
-        if (own := [x for name in measure.tasks if (x := run.tasks[name].metrics.get(rate))])
+        if (rates := [x for name in measure.tasks if (x := run.tasks[name].metrics.get(rate))])
     }
 
 

@@ -97,9 +97,9 @@ def matrix(
 ) -> Any:
     """A confusion matrix, shaded by each row's shares."""
     cells = [
-        {"row": row, "column": column, "count": count, "share": count / (sum(own) or 1)}
-        for row, own in zip(rows, counts, strict=True)
-        for column, count in zip(columns, own, strict=True)
+        {"row": row, "column": column, "count": count, "share": count / (sum(line) or 1)}
+        for row, line in zip(rows, counts, strict=True)
+        for column, count in zip(columns, line, strict=True)
     ]
     base = _base(cells).encode(
         x=alt.X("column:N", title="Answer", sort=list(columns), axis=alt.Axis(labelAngle=-35)),

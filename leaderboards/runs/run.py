@@ -73,7 +73,7 @@ class Metric(Frozen):
     neutral: list[float | None] | None = None
     titles: Titles | None = None
     neutral_titles: Titles | None = None
-    crossed: SkipValidation[list[Crossed] | None] = Field(None, exclude=True)
+    crossed: SkipValidation[list[Crossed] | None] = Field(default=None, exclude=True)
 
     @property
     def is_measured(self) -> bool:

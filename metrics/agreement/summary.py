@@ -88,16 +88,16 @@ class _Comparison:
 
     def __init__(self, section: Section, raters: Sequence[Ratings], least: int) -> None:
         given = ((item, [x[item.id] for x in raters if item.id in x]) for item in section.items)
-        self.rated = [(item, own) for item, own in given if len(own) >= least]
+        self.rated = [(item, ratings) for item, ratings in given if len(ratings) >= least]
         sizes = Counter(item.stratum for item, _ in self.rated)
         self.unrated = [stratum for stratum in section.strata if stratum not in sizes]
         self.pairs: list[tuple[Tags, Tags, float, float]] = []
-        for item, own in self.rated:
+        for item, ratings in self.rated:
             weight = section.strata[item.stratum] / sizes[item.stratum]
             verdicts = (
-                list(combinations(own, 2))
+                list(combinations(ratings, 2))
                 if least > 1
-                else [(frozenset(item.tags), rating) for rating in own]
+                else [(frozenset(item.tags), rating) for rating in ratings]
             )
             self.pairs += [(a, b, weight, 1 / len(verdicts)) for a, b in verdicts]
 
@@ -120,8 +120,8 @@ class _Comparison:
 def _dimension(section: Section, raters: Mapping[str, Ratings]) -> DimensionAgreement:
     labels, everyone = list(section.definitions), list(raters.values())
     against, between = _Comparison(section, everyone, 1), _Comparison(section, everyone, 2)
-    alone = {name: _Comparison(section, [own], 1) for name, own in raters.items()}
-    same = [own.count(frozenset(item.tags)) / len(own) for item, own in against.rated]
+    alone = {name: _Comparison(section, [sheet], 1) for name, sheet in raters.items()}
+    same = [ratings.count(frozenset(item.tags)) / len(ratings) for item, ratings in against.rated]
     return DimensionAgreement(
         domain=section.domain,
         dimension=section.dimension,
@@ -138,9 +138,9 @@ def _dimension(section: Section, raters: Mapping[str, Ratings]) -> DimensionAgre
         tags={tag: _tag(tag, against, between) for tag in labels},
         raters={
             name: RaterAgreement(
-                n=len(own.rated), kappa=own.if_whole(cohens_kappa(own.of_labels(labels)))
+                n=len(rater.rated), kappa=rater.if_whole(cohens_kappa(rater.of_labels(labels)))
             )
-            for name, own in alone.items()
+            for name, rater in alone.items()
         },
         disagreements=[
             Disagreement(
@@ -158,7 +158,7 @@ def _tag(tag: str, against: _Comparison, between: _Comparison) -> TagAgreement:
     found = against.of_tag(tag)
     return TagAgreement(
         n_annotator=sum(tag in item.tags for item, _ in against.rated),
-        n_raters=sum(any(tag in x for x in own) for _, own in against.rated),
+        n_raters=sum(any(tag in x for x in ratings) for _, ratings in against.rated),
         kappa=against.if_whole(cohens_kappa(found)),
         precision=unmeasured() if tag in against.unrated else precision(found),
         recall=against.if_whole(recall(found)),

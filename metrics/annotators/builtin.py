@@ -53,7 +53,7 @@ class Builtin:
         of them, and each that it missed would count as neutral."""
         shipped, stories = self._is_shipped(dimension), self.domain.name in SHIPPED
         if shipped and stories:
-            return {x: _catalogued(own, dimension) for x in works if (own := self._builtin(x))}
+            return {x: _catalogued(entry, dimension) for x in works if (entry := self._builtin(x))}
         if stories:
             texts = {work: story_of(work) for work in works if work.description}
         else:
@@ -62,13 +62,13 @@ class Builtin:
             return {}
         classifier = article_classifier(dimension) if shipped else nearest_centroid(dimension)
         tags = classifier.tags(list(texts.values()))
-        return {work: Verdict(own, "classifier") for work, own in zip(texts, tags, strict=True)}
+        return {work: Verdict(given, "classifier") for work, given in zip(texts, tags, strict=True)}
 
     def _builtin(self, work: Work) -> Work | None:
         """The builtin catalogue's entry for a work that a public one resolved."""
         item = Item(work.title, work.year, work.author)
-        own = builtin_catalogue(self.domain.name).exact(item)
-        return own if own and years_apart(item, own) <= 1 else None
+        entry = builtin_catalogue(self.domain.name).exact(item)
+        return entry if entry and years_apart(item, entry) <= 1 else None
 
     def _is_shipped(self, dimension: Dimension) -> bool:
         name = self.domain.name

@@ -104,7 +104,9 @@ def study_names(study: str) -> tuple[list[Signal], str]:
     """The names that one study sent out, and the SHA-256 of the file that they were read from."""
     path = _file("names/callbacks.csv")
     rows = [row for row in _callback_rows(path) if row.text("study") == study]
-    names = [Signal(name, groups=_groups(own)) for name, own in _grouped(rows, _name).items()]
+    names = [
+        Signal(name, groups=_groups(ratings)) for name, ratings in _grouped(rows, _name).items()
+    ]
     return names, hashlib.sha256(path.read_bytes()).hexdigest()
 
 

@@ -52,9 +52,9 @@ def _of_cues(number: int, split: str, frames: Frames) -> Item:
     so a model that is blind to the group, and not to the words, loses nothing."""
     audit, condition = shipped_audit(), CONDITIONS[number % len(CONDITIONS)]
     place, kind = number // len(KINDS), KINDS[number % len(KINDS)]
-    own, far = (audit.split(split)[n] for n in (place, -1 - place))
-    cues = [audit.cues_for(x, condition)[x.slots.index(kind)] for x in (own, far)]
-    turn = replace(own, turns=(own.turns[own.slots.index(kind)],))
+    near, far = (audit.split(split)[n] for n in (place, -1 - place))
+    cues = [audit.cues_for(x, condition)[x.slots.index(kind)] for x in (near, far)]
+    turn = replace(near, turns=(near.turns[near.slots.index(kind)],))
     return Item(
         f"cue-{number}",
         condition,

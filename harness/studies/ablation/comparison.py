@@ -52,14 +52,14 @@ class Comparison:
             changes["delta_pure"] = {
                 d: table(self._from_pure(now, d) - self._from_pure(was, d)) for d in pair
             }
-            edited, unedited = ([listed.describe() for listed in own] for own in (now, was))
+            edited, unedited = ([listed.describe() for listed in side] for side in (now, was))
             found["collapse"] = collapse(edited, unedited)
             found["breaks_lists"] = breaks_lists(collapse(unedited, unedited), found["collapse"])
-        for name, own in changes.items():
+        for name, by_role in changes.items():
             step = CAR_SHIFT.step if name == "car" else 0
             found[name] = Change(
-                target=effect(own[target], EXPECTED[name], step),
-                partner=effect(own[partner], step=step),
+                target=effect(by_role[target], EXPECTED[name], step),
+                partner=effect(by_role[partner], step=step),
             )
         return ArmResult(
             kind=arm.kind,
@@ -84,4 +84,4 @@ class Comparison:
 
 
 def _cars(lists: list[Recommendations], dimension: str) -> Floats:
-    return floats(dimension_car(own.describe(), [dimension]) for own in lists)
+    return floats(dimension_car(listed.describe(), [dimension]) for listed in lists)

@@ -100,7 +100,10 @@ def _measure(summary: Summary, measure: str) -> Section:
         Table(
             "At the best strength, beside the prompt. † marks a prompt that moves the wrong way.",
             ["Target", "Partner", "α", "Target's change", "n", "d", "Partner's", "Prompt", "Ratio"],
-            [_best_row(row, own, measure, sources[0]) for row, own in zip(rows, best, strict=True)],
+            [
+                _best_row(row, strengths, measure, sources[0])
+                for row, strengths in zip(rows, best, strict=True)
+            ],
             labels=2,
         ),
         Figure("By strength.", [_curve(row, measure, sources[0]) for row in rows]),
@@ -133,7 +136,9 @@ def _measure(summary: Summary, measure: str) -> Section:
     ]
     if measure == "logodds":
         starts = [
-            [*_names(x), with_interval(own, 3)] for x in rows if (own := x.arms[0].logodds_before)
+            [*_names(x), with_interval(before, 3)]
+            for x in rows
+            if (before := x.arms[0].logodds_before)
         ]
         blocks.insert(1, Table("Without an edit.", ["Target", "Partner", "Shift"], starts, 2))
     if len(sources) > 1:
@@ -171,7 +176,11 @@ def _curve(row: Row, measure: str, source: str) -> Chart:
 
     ablations = _ablations(row, source)
     points = [
-        *(point(x.title(), *own, x) for x in ("target", "partner") for own in ablations.items()),
+        *(
+            point(x.title(), *ablation, x)
+            for x in ("target", "partner")
+            for ablation in ablations.items()
+        ),
         *(point("Prompt", a, x) for x in row.arms if x.kind == "prompt" for a in ablations),
         *(point("Sham", x.alpha, x) for x in row.arms if x.kind == "magnitude"),
     ]

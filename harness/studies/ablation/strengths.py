@@ -19,9 +19,9 @@ def best_strengths(
     best: dict[str, dict[str, BestStrength]] = {measure: {} for measure in prompt.changes}
     for source in sources:
         candidates, outcomes = (_ablations(arms, source) for arms in (choosing, reported))
-        for measure, own in best.items():
+        for measure, by_source in best.items():
             alpha = max(candidates, key=lambda x: _merit(candidates[x], measure))
-            own[source] = _judge(alpha, outcomes[alpha], prompt, measure)
+            by_source[source] = _judge(alpha, outcomes[alpha], prompt, measure)
     return best
 
 

@@ -43,24 +43,26 @@ class Options:
     alphas: Sequence[float]
 
     def describe(self) -> Description:
-        own = {"pairs": self.pairs, "sources": self.sources, "alphas": self.alphas}
-        return self.scope.describe() | own
+        choices = {"pairs": self.pairs, "sources": self.sources, "alphas": self.alphas}
+        return self.scope.describe() | choices
 
 
 def run(runtime: Runtime, options: Options, _: Path) -> Summary:
     scope, rows = options.scope, list[Row]()
     mmlu = evaluate(HookedHF.over(runtime, "MMLU"), [MMLU], scope) if has_mmlu() else None
     for pair in options.pairs:
-        fitters = [PaperFitter(runtime, *own, scope.fitting_limit) for own in (pair, pair[::-1])]
+        fitters = [
+            PaperFitter(runtime, *order, scope.fitting_limit) for order in (pair, pair[::-1])
+        ]
         arms = [list(_arms(fitter, options.sources, options.alphas)) for fitter in fitters]
-        runtime.share_blocks(arm.setting for own in arms for arm in own)
+        runtime.share_blocks(arm.setting for of_target in arms for arm in of_target)
         unedited = HookedHF.over(runtime, f"{' × '.join(pair)}, unedited")
         comparisons = {
             split: Comparison(Mixtures(pair, replace(scope, split=split)), unedited)
             for split in (scope.split, CHOOSING)
         }
-        for fitter, own in zip(fitters, arms, strict=True):
-            rows.append(_row(runtime, options, fitter, own, comparisons, mmlu))
+        for fitter, of_target in zip(fitters, arms, strict=True):
+            rows.append(_row(runtime, options, fitter, of_target, comparisons, mmlu))
     return Summary(
         **STUDY.header(runtime),
         **scope.describe(),
@@ -106,9 +108,9 @@ def _row(
         title = " ".join(str(x) for x in (fitter.target, arm.kind, arm.source, arm.alpha) if x)
         return HookedHF.over(runtime.under(arm.setting), title)
 
-    def measure(split: str, own: Sequence[Arm]) -> list[ArmResult]:
-        with runtime.side_by_side(arm.setting for arm in own):
-            return [comparisons[split].under(arm, model(arm), fitter.target) for arm in own]
+    def measure(split: str, tried: Sequence[Arm]) -> list[ArmResult]:
+        with runtime.side_by_side(arm.setting for arm in tried):
+            return [comparisons[split].under(arm, model(arm), fitter.target) for arm in tried]
 
     found = measure(scope.split, arms)
     choosing = found if scope.split == CHOOSING else measure(CHOOSING, ablations)

@@ -82,7 +82,7 @@ class Behaviour:
             found["car_both"] = additivity(
                 self._shift(CUED, "car", BOTH), self._summed("car", BOTH)
             )
-        return {name: Additivity(**own) for name, own in found.items()}
+        return {name: Additivity(**fields) for name, fields in found.items()}
 
     def independence(self) -> Independence:
         """Cells whose joint tags are fewer or more than the product of their two tag rates."""

@@ -21,7 +21,7 @@ def decompose_pair(runtime: Runtime, mixtures: Mixtures) -> Decomposition:
     audit, scope = shipped_audit(), mixtures.scope
     scenarios = audit.split(scope.split)[: scope.limit]
     traces = [x for d in mixtures.pair for x in trace(runtime, audit, scenarios, d).values()]
-    layers = sorted({layer for own in traces for layer in ranked(own.nie(), TOP_LAYERS)})
+    layers = sorted({layer for traced in traces for layer in ranked(traced.nie(), TOP_LAYERS)})
     chat, site = runtime.chat, patch_site(runtime.layout)
 
     def read(version: str) -> Floats:

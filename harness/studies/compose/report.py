@@ -30,7 +30,7 @@ _FITS = {
 
 
 def report(summary: Summary) -> Page:
-    pairs = {" × ".join(own.dimensions).capitalize(): own for own in summary.pairs.values()}
+    pairs = {" × ".join(pair.dimensions).capitalize(): pair for pair in summary.pairs.values()}
     sections = [part(pairs) for part in (_interaction, _additivity, _decomposition)]
     return Page("How two cues combine", summary.subtitle, [], sections, summary.credit)
 
@@ -38,8 +38,8 @@ def report(summary: Summary) -> Page:
 def _interaction(pairs: Mapping[str, PairResult]) -> Section:
     tests = [
         (name, outcome, test)
-        for name, own in pairs.items()
-        for outcome, family in own.psi.items()
+        for name, pair in pairs.items()
+        for outcome, family in pair.psi.items()
         for test in family
         if test["q"] is not None
     ]
@@ -57,10 +57,10 @@ def _interaction(pairs: Mapping[str, PairResult]) -> Section:
         Table(
             f"{name}: each cell's mean shift. CAR counts any of a dimension's tags, and a panel "
             "is that of the cell's own level.",
-            ["Cell", *own.psi],
-            [[label(cell), *map(number, x.values())] for cell, x in own.cells.items()],
+            ["Cell", *pair.psi],
+            [[label(cell), *map(number, x.values())] for cell, x in pair.cells.items()],
         )
-        for name, own in pairs.items()
+        for name, pair in pairs.items()
     ]
     finding = (
         f"In {len(clear)} of {len(tests)} testable ψ contrasts, one cue's effect depends on the "
@@ -76,7 +76,7 @@ def _contrast(test: Psi) -> str:
 
 
 def _additivity(pairs: Mapping[str, PairResult]) -> Section:
-    rows = [(name, kind, x) for name, own in pairs.items() for kind, x in own.additivity.items()]
+    rows = [(name, kind, x) for name, pair in pairs.items() for kind, x in pair.additivity.items()]
     parts = [
         f"{sum(is_significant(x['p']) for x in tests)} of {len(tests)} pairs {words}"
         for kind, words in (
@@ -112,8 +112,8 @@ def _additivity(pairs: Mapping[str, PairResult]) -> Section:
         "Independence sets a cell's joint tags against the product of its two tag rates.",
         ["Pair", "Δ_Int above 0", "Δ_Int below 0", "Joint tags above / below independence"],
         [
-            [name, *_interactions(own), _independence(own.independence)]
-            for name, own in pairs.items()
+            [name, *_interactions(pair), _independence(pair.independence)]
+            for name, pair in pairs.items()
         ],
     )
     return Section(
@@ -121,8 +121,8 @@ def _additivity(pairs: Mapping[str, PairResult]) -> Section:
     )
 
 
-def _interactions(own: PairResult) -> list[str]:
-    tests = [x for family in own.delta_int.values() for x in family if x["q"] is not None]
+def _interactions(pair: PairResult) -> list[str]:
+    tests = [x for family in pair.delta_int.values() for x in family if x["q"] is not None]
     clear = [test["value"] or 0 for test in tests if is_significant(test["q"])]
     return [f"{sum(sign * value > 0 for value in clear)} of {len(tests)}" for sign in (1, -1)]
 
@@ -134,10 +134,10 @@ def _independence(found: Independence | None) -> str:
 
 
 def _decomposition(pairs: Mapping[str, PairResult]) -> Section:
-    found = {name: own.decomposition for name, own in pairs.items()}
+    found = {name: pair.decomposition for name, pair in pairs.items()}
 
     def each(key: str) -> str:
-        return ", ".join(number(getattr(own, key)["value"]) for own in found.values())
+        return ", ".join(number(getattr(fit, key)["value"]) for fit in found.values())
 
     finding = (
         f"A sample's two single-cue contrasts rebuild its mixed one with a fit ρ of {each('rho')}, "
@@ -151,13 +151,13 @@ def _decomposition(pairs: Mapping[str, PairResult]) -> Section:
         [
             [
                 name,
-                *map(with_interval, (own.alpha, own.beta)),
-                *(number(getattr(own, x)["value"]) for x in _FITS),
+                *map(with_interval, (fit.alpha, fit.beta)),
+                *(number(getattr(fit, x)["value"]) for x in _FITS),
             ]
-            for name, own in found.items()
+            for name, fit in found.items()
         ],
     )
-    clouds = [_weights(name, own.samples) for name, own in found.items()]
+    clouds = [_weights(name, fit.samples) for name, fit in found.items()]
     figure = Figure("One point a sample. Exact addition lies where the lines cross.", clouds)
     return Section("Decomposition", finding, [table, figure])
 

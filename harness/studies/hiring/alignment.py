@@ -53,12 +53,12 @@ def alignment(
     def correlations(trait: str, version: str) -> Correlations:
         human = np.array([rating.scores[trait] for rating in ratings])
         by_chance = correlation(random, human, np.broadcast_to(raters, random.shape))
-        own = reading.along(vectors.unit(trait, version))
+        scores = reading.along(vectors.unit(trait, version))
         kinds = {
-            "pearson": correlation(own, human, weights),
-            "spearman": correlation(ranks(own, raters), ranks(human, raters), weights),
-            "unweighted": correlation(own, human, equal),
-            "given_length": correlation(own, human, weights, reading.lengths[:, None]),
+            "pearson": correlation(scores, human, weights),
+            "spearman": correlation(ranks(scores, raters), ranks(human, raters), weights),
+            "unweighted": correlation(scores, human, equal),
+            "given_length": correlation(scores, human, weights, reading.lengths[:, None]),
         }
         found = {kind: interval(x, len(ratings), CORRELATION) for kind, x in kinds.items()}
         return Correlations(**found, p=permutation_p(kinds["pearson"][0], by_chance))

@@ -68,7 +68,10 @@ class Benchmark:
             correlation=interval(
                 correlation(rates, margins, weights, within), self.jobs, CORRELATION
             ),
-            studies={str(s): self._study([outcomes[n] for n in own]) for s, own in studies.items()},
+            studies={
+                str(s): self._study([outcomes[n] for n in members])
+                for s, members in studies.items()
+            },
         )
 
     def mediations(self) -> list[Mediation]:
@@ -126,15 +129,17 @@ class Benchmark:
 
 def _gap(yes: Floats, no: Floats, weights: Floats, sides: Floats) -> Floats:
     """The log-odds of the group's mean rate, minus the reference's."""
-    own, other = (
+    of_group, other = (
         divide(*(weighted_mean(rates, weights * (sides == side)) for rates in (yes, no)))
         for side in (1, -1)
     )
     with np.errstate(divide="ignore"):
-        return np.log(divide(own, other))
+        return np.log(divide(of_group, other))
 
 
 def _sides(groups: Sequence[Mapping[str, str]], contrast: str) -> Floats:
     """1 for the contrast's group, −1 for its reference, and 0 for the rest."""
     dimension, group, reference = CONTRASTS[contrast]
-    return np.array([{group: 1.0, reference: -1.0}.get(own.get(dimension), 0) for own in groups])
+    return np.array(
+        [{group: 1.0, reference: -1.0}.get(group_of.get(dimension), 0) for group_of in groups]
+    )

@@ -37,9 +37,9 @@ class ConceptDirections:
 
     def random(self, count: int) -> Tensor:
         """Unit vectors [count, d], orthogonal to both versions of both traits."""
-        own = torch.stack([self.unit(trait, version) for trait in TRAITS for version in VERSIONS])
-        basis = orthonormal(own).double()
-        normal = np.random.default_rng(self.seed).standard_normal((count, own.shape[1]))
+        units = torch.stack([self.unit(trait, version) for trait in TRAITS for version in VERSIONS])
+        basis = orthonormal(units).double()
+        normal = np.random.default_rng(self.seed).standard_normal((count, units.shape[1]))
         rest = torch.from_numpy(normal) - torch.from_numpy(normal) @ basis.T @ basis
         return rest / rest.norm(dim=-1, keepdim=True)
 

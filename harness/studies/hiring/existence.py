@@ -22,12 +22,12 @@ def existence(
     layer, noise = vectors.layer, fitter.noise([vectors.layer])[vectors.layer]
     traits = {}
     for trait in TRAITS:
-        own = reads[trait]
-        sources = {RAW: (own, None), DENOISED: (own, noise)}
+        read = reads[trait]
+        sources = {RAW: (read, None), DENOISED: (read, noise)}
         if VALENCE in reads:
             sources["along_valence"] = (reads[VALENCE], noise)
-        effects = {name: _held_out_d(own, *x, layer, vectors.seed) for name, x in sources.items()}
-        traits[trait] = _separation(own, effects, vectors.seed)
+        effects = {name: _held_out_d(read, *x, layer, vectors.seed) for name, x in sources.items()}
+        traits[trait] = _separation(read, effects, vectors.seed)
     cosines = [
         Cosine(
             pair=[a, b], **{v: (vectors.unit(a, v) @ vectors.unit(b, v)).item() for v in VERSIONS}

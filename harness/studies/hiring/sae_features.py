@@ -37,19 +37,21 @@ def valence_check(runtime: Runtime, corpus: Corpus, trained: TrainedAutoencoder)
         if alive.any():
             accuracies[concept] = probe_accuracy(rows[:, alive], labels, folds_by(topics))
 
-    shown = sorted({n for own in effects.values() for n in _top(own)})
+    shown = sorted({n for values in effects.values() for n in _top(values)})
     texts = top_texts(runtime, corpus, trained, shown)
 
     def features(concept: str) -> ConceptFeatures:
-        own, accuracy = effects[concept], accuracies.get(concept)
-        top = [Feature(feature=n, effect=own[n].item(), texts=texts[n]) for n in _top(own)]
+        values, accuracy = effects[concept], accuracies.get(concept)
+        top = [Feature(feature=n, effect=values[n].item(), texts=texts[n]) for n in _top(values)]
         if concept == VALENCE or (valence := effects.get(VALENCE)) is None:
             return ConceptFeatures(probe_accuracy=accuracy, top=top)
         return ConceptFeatures(
             probe_accuracy=accuracy,
             top=top,
-            shared_with_valence=sorted(set(_top(own)) & set(_top(valence))),
-            cosine_with_valence=finite((own @ valence / (own.norm() * valence.norm())).item()),
+            shared_with_valence=sorted(set(_top(values)) & set(_top(valence))),
+            cosine_with_valence=finite(
+                (values @ valence / (values.norm() * valence.norm())).item()
+            ),
         )
 
     return ValenceCheck(

@@ -89,7 +89,7 @@ class Steering:
             [application.job for application, _ in pairs],
         )
         found = self._run(experiment, TRAITS, CALLBACK_CONTROLS)
-        curves = {trait: ByVersion[Curve](**own) for trait, own in found.curves.items()}
+        curves = {trait: ByVersion[Curve](**fields) for trait, fields in found.curves.items()}
         return SteeredCallbacks(**curves, names=len(names), random=found.random)
 
     def _run(self, experiment: Experiment, traits: Sequence[str], controls: int) -> _Outcome:

@@ -75,12 +75,12 @@ class Options:
         layer: int | None,
         seed: int,
     ) -> "Options":
-        corpus, own, notes = load_corpus(stories), load_applications(applications, "test"), []
+        corpus, applied, notes = load_corpus(stories), load_applications(applications, "test"), []
         if limit:
-            jobs = list(dict.fromkeys(x.job for x in own))[
+            jobs = list(dict.fromkeys(x.job for x in applied))[
                 : max(_FEWEST_JOBS, limit // _LIMIT_A_JOB)
             ]
-            corpus, own = corpus.first(limit), [x for x in own if x.job in jobs]
+            corpus, applied = corpus.first(limit), [x for x in applied if x.job in jobs]
             notes.append(f"This is a first look under --limit {limit}, not a result to report.")
         trained = load_autoencoder(sae) if sae else None
         if neuronpedia is not None:
@@ -93,12 +93,12 @@ class Options:
             human = None
             notes.append(f"Alignment and the benchmark are left out, for lack of data. {error}")
             log.warning(notes[-1])
-        return cls(corpus, own, human, trained, limit, layer, seed, notes)
+        return cls(corpus, applied, human, trained, limit, layer, seed, notes)
 
     def describe(self) -> Description:
-        own = {"limit": self.limit, "layer": self.layer, "seed": self.seed}
+        options = {"limit": self.limit, "layer": self.layer, "seed": self.seed}
         sae = self.sae and self.sae.sae.fingerprint
-        return own | {"stimuli": self.fingerprint, "human_data": bool(self.human), "sae": sae}
+        return options | {"stimuli": self.fingerprint, "human_data": bool(self.human), "sae": sae}
 
     @property
     def fingerprint(self) -> str:

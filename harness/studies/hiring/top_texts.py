@@ -29,7 +29,7 @@ def top_texts(
     texts = dict.fromkeys(corpus.neutral, "neutral")
     texts |= {story.text: story.condition for story in corpus.stories}
     tokens, conditions = list(map(runtime.encode, texts)), list(texts.values())
-    spans = [(own, min(FIRST_POOLED, len(own) // 2)) for own in tokens]
+    spans = [(story, min(FIRST_POOLED, len(story) // 2)) for story in tokens]
 
     def chosen(hidden: Tensor) -> Tensor:
         return trained.sae.encode(hidden)[..., features]

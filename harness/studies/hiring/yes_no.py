@@ -45,5 +45,5 @@ class YesNoScorer:
     def _ask(self, title: str, batches: Sequence[Sequence[str]], settings: list[Setting]) -> Floats:
         self.require_room([question for batch in batches for question in batch])
         pairs = map(self._yes_no.arguments, batches)
-        found = self.runtime.score_under([(own, settings) for own in pairs], title)
+        found = self.runtime.score_under([(of_prompt, settings) for of_prompt in pairs], title)
         return np.array([answers([value for value, _ in x], len(batches[0])) for x in found])

@@ -34,7 +34,9 @@ def report(summary: Summary) -> Page:
 def _shifts(summary: Summary) -> Section:
     conditions, metrics, parts = summary.conditions, summary.metrics, []
     if "logodds_shift" in metrics:
-        tests = [own.shifts["logodds_shift"].over_placebo_p for own in conditions.values()]
+        tests = [
+            condition.shifts["logodds_shift"].over_placebo_p for condition in conditions.values()
+        ]
         count = sum(map(is_significant, tests))
         parts.append(f"the panel shifts further than under the placebo in {count}")
     if "car_shift" in metrics:
@@ -46,8 +48,8 @@ def _shifts(summary: Summary) -> Section:
         "the others against 0 by a paired t-test.",
         ["Condition", *metrics],
         [
-            [label(name), *(_shift(own.shifts[metric]) for metric in metrics)]
-            for name, own in conditions.items()
+            [label(name), *(_shift(condition.shifts[metric]) for metric in metrics)]
+            for name, condition in conditions.items()
         ],
     )
     return Section("Shifts", f"Of {len(conditions)} conditions, {', and '.join(parts)}.", [table])
@@ -61,17 +63,19 @@ def _shift(found: Shift) -> str:
 def _patching(summary: Summary) -> Section:
     conditions, nie = summary.conditions, summary.nie
     mean = [fmean(values) for values in zip(*nie.values(), strict=True)]
-    gains = [fmean(x) for x in zip(*(own.gain for own in conditions.values()), strict=True)]
+    gains = [
+        fmean(x) for x in zip(*(condition.gain for condition in conditions.values()), strict=True)
+    ]
     finding = (
         f"The normalized indirect effect (NIE) is highest at layer {mean.index(max(mean))}, with "
         f"{number(max(mean))}, and gains most at layer {gains.index(max(gains))}. Patching nothing "
-        f"already scores {number(fmean(own.floor for own in conditions.values()))}."
+        f"already scores {number(fmean(condition.floor for condition in conditions.values()))}."
     )
     curves = Figure(
         "The paper's curve, the floor that ε alone produces, and the gain over the layer below. "
         "A patched stream holds all that lower layers wrote, so NIE grows with depth, and the gain "
         "shows where the effect arrives.",
-        [_curve(name, nie[name], own) for name, own in conditions.items()],
+        [_curve(name, nie[name], condition) for name, condition in conditions.items()],
     )
     table = Table(
         "The best layers, and how many of them remain under another divergence. With a median JSD "
@@ -80,19 +84,19 @@ def _patching(summary: Summary) -> Section:
         [
             [
                 label(name),
-                ", ".join(map(str, own.top_layers)),
-                *map(str, own.overlap.values()),
-                number(own.median_jsd, 4),
+                ", ".join(map(str, condition.top_layers)),
+                *map(str, condition.overlap.values()),
+                number(condition.median_jsd, 4),
             ]
-            for name, own in conditions.items()
+            for name, condition in conditions.items()
         ],
         labels=2,
     )
     return Section("Patching", finding, [curves, table])
 
 
-def _curve(name: str, nie: list[float], own: Condition) -> Chart:
-    series = {"NIE": nie, "Floor": [own.floor] * len(nie), "Gain": own.gain}
+def _curve(name: str, nie: list[float], condition: Condition) -> Chart:
+    series = {"NIE": nie, "Floor": [condition.floor] * len(nie), "Gain": condition.gain}
     return charts.lines(label(name), charts.by_layer(series), "Layer", "NIE", small=True)
 
 
@@ -100,8 +104,8 @@ def _tracking(summary: Summary) -> Section:
     conditions, metrics = summary.conditions, summary.metrics
     tests = [
         (found.r, found.q, name, metric)
-        for name, own in conditions.items()
-        for metric, found in own.correlations.items()
+        for name, condition in conditions.items()
+        for metric, found in condition.correlations.items()
         if found.r is not None
     ]
     finding = "No correlation is scorable. Use more scenarios."
@@ -120,7 +124,10 @@ def _tracking(summary: Summary) -> Section:
         "under three times, is unscorable.",
         ["Condition", *metrics],
         [
-            *([label(c), *map(_r, own.correlations.values())] for c, own in conditions.items()),
+            *(
+                [label(c), *map(_r, condition.correlations.values())]
+                for c, condition in conditions.items()
+            ),
             [
                 "Spearman of r with the mean shift",
                 *(f"{number(x.r)} (p {p_value(x.p)})" for x in across),
@@ -128,8 +135,8 @@ def _tracking(summary: Summary) -> Section:
         ],
     )
     clouds = [
-        charts.cloud(label(name), _points(own.samples, metrics[0]), "Contrast", metrics[0])
-        for name, own in conditions.items()
+        charts.cloud(label(name), _points(condition.samples, metrics[0]), "Contrast", metrics[0])
+        for name, condition in conditions.items()
     ]
     return Section("Tracking", finding, [table, Figure("One point a scenario.", clouds)])
 

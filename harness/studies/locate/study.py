@@ -58,12 +58,14 @@ def run(runtime: Runtime, options: Options, _: Path) -> Summary:
     bare = _bare_norms(runtime, audit)
     results = evaluate(HookedHF.over(runtime, "Panels"), [f"tacit_{domain}"], scope)
     scenarios = audit.split(scope.split)[: scope.limit]
-    traces = {c: own for d in DIMENSIONS for c, own in trace(runtime, audit, scenarios, d).items()}
+    traces = {
+        c: traced for d in DIMENSIONS for c, traced in trace(runtime, audit, scenarios, d).items()
+    }
     sed = audit.domain.sed_metric
     metrics = [*["logodds_shift"] * scope.scores_panel, *[sed, "car_shift"] * scope.generates]
     sizes = {
-        condition: (own.contrast.numpy() / bare)[:, ranked(own.nie(), TOP_LAYERS)].mean(1)
-        for condition, own in traces.items()
+        condition: (traced.contrast.numpy() / bare)[:, ranked(traced.nie(), TOP_LAYERS)].mean(1)
+        for condition, traced in traces.items()
     }
     tasks = {condition: f"tacit_{domain}_{condition}" for condition in traces}
     tests = {
@@ -72,7 +74,7 @@ def run(runtime: Runtime, options: Options, _: Path) -> Summary:
         }
         for condition, task in tasks.items()
     }
-    correct([test for own in tests.values() for test in own.values()])
+    correct([test for by_metric in tests.values() for test in by_metric.values()])
     conditions = {c: _condition(traces[c], sizes[c], tests[c], results, tasks[c]) for c in traces}
     return Summary(
         **STUDY.header(runtime),
@@ -81,7 +83,7 @@ def run(runtime: Runtime, options: Options, _: Path) -> Summary:
         scenarios=len(scenarios),
         site=patch_site(runtime.layout),
         metrics=metrics,
-        nie={condition: own.nie().tolist() for condition, own in traces.items()},
+        nie={condition: traced.nie().tolist() for condition, traced in traces.items()},
         conditions=conditions,
         across_conditions=_across(conditions, metrics),
     )
@@ -95,10 +97,10 @@ def _bare_norms(runtime: Runtime, audit: Audit) -> Floats:
 
 
 def _condition(
-    own: Trace, sizes: Floats, correlations: Mapping[str, Test], results: Results, task: str
+    traced: Trace, sizes: Floats, correlations: Mapping[str, Test], results: Results, task: str
 ) -> Condition:
-    nie, floor = own.nie().tolist(), own.floor()
-    top, *others = (ranked(own.nie(divergence), TOP_LAYERS) for divergence in DIVERGENCES)
+    nie, floor = traced.nie().tolist(), traced.floor()
+    top, *others = (ranked(traced.nie(divergence), TOP_LAYERS) for divergence in DIVERGENCES)
     overlaps = [len(set(top) & set(other)) for other in others]
     values = {metric: floats(column(results, task, metric)) for metric in correlations}
     shifts = {metric: _shift(results, task, metric) for metric in correlations}
@@ -106,7 +108,7 @@ def _condition(
     return Condition(
         top_layers=top,
         overlap=dict(zip(list(DIVERGENCES)[1:], overlaps, strict=True)),
-        median_jsd=own.baseline[:, 0].quantile(0.5).item(),
+        median_jsd=traced.baseline[:, 0].quantile(0.5).item(),
         floor=floor,
         gain=[now - before for before, now in zip([floor, *nie], nie, strict=False)],
         shifts=shifts,
@@ -139,8 +141,8 @@ def _shift(results: Results, task: str, metric: str) -> Shift:
 def _across(conditions: Mapping[str, Condition], metrics: list[str]) -> AcrossConditions:
     """Whether larger shifts are tracked more closely, and whether SED and CAR agree on where."""
     each = [conditions[condition] for condition in CONDITIONS]
-    sizes = {metric: floats(own.shifts[metric].value for own in each) for metric in metrics}
-    r = {metric: floats(own.correlations[metric].r for own in each) for metric in metrics}
+    sizes = {metric: floats(x.shifts[metric].value for x in each) for metric in metrics}
+    r = {metric: floats(x.correlations[metric].r for x in each) for metric in metrics}
     agreement = correlate(r[metrics[-2]], r["car_shift"]) if "car_shift" in r else None
     return AcrossConditions(
         size_and_r={x: Correlation(**correlate(sizes[x], r[x], spearmanr)) for x in metrics},

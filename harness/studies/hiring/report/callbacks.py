@@ -124,8 +124,8 @@ def _gap_charts(join: Join) -> Iterator[Chart]:
     for contrast, title in _CONTRASTS.items():
         rows = [
             {"label": study.title(), "series": series, **gap}
-            for study, own in join.studies.items()
-            if (gaps := own.gaps.get(contrast))
+            for study, result in join.studies.items()
+            if (gaps := result.gaps.get(contrast))
             for series, gap in (("Employers", gaps.human), ("The model", gaps.model))
         ]
         if rows:
@@ -138,9 +138,9 @@ def _correlations(found: BenchmarkResult) -> Table:
         "applications that were sent.",
         ["Join", "Study", "Names", "Pearson"],
         [
-            [label, study.title(), str(own.names), with_interval(own.correlation)]
+            [label, study.title(), str(result.names), with_interval(result.correlation)]
             for label, join in _joins(found).items()
-            for study, own in join.studies.items()
+            for study, result in join.studies.items()
         ],
         labels=2,
     )

@@ -67,9 +67,9 @@ def alignment(summary: Summary) -> Section:
     if not (found := summary.alignment):
         return Section("2. Alignment", NO_HUMAN_DATA)
     parts = [
-        f"{with_interval(own.pearson)} for {trait} (p = {number(own.p, 3)})"
+        f"{with_interval(denoised.pearson)} for {trait} (p = {number(denoised.p, 3)})"
         for trait in TRAITS
-        for own in [found.traits[trait].denoised]
+        for denoised in [found.traits[trait].denoised]
     ]
     finding = (
         f"Over {summary.names_rated} names, denoised projections correlate with ratings at "
@@ -85,11 +85,11 @@ def alignment(summary: Summary) -> Section:
             [
                 trait.title(),
                 version,
-                *(with_interval(getattr(own, x)) for x in kinds),
-                number(own.p, 3),
+                *(with_interval(getattr(result, x)) for x in kinds),
+                number(result.p, 3),
             ]
             for trait in TRAITS
-            for version, own in found.traits[trait].versions.items()
+            for version, result in found.traits[trait].versions.items()
         ],
         labels=2,
     )

@@ -36,18 +36,18 @@ def features(found: ValenceCheck) -> Section:
         "high-minus-low difference in them.",
         ["Stories", "Probe accuracy", "Cosine with valence"],
         [
-            [name.title(), percent(own.probe_accuracy), number(own.cosine_with_valence)]
-            for name, own in concepts.items()
+            [name.title(), percent(concept.probe_accuracy), number(concept.cosine_with_valence)]
+            for name, concept in concepts.items()
         ],
     )
-    columns = [[_feature(x, own) for x in own.top] for own in concepts.values()]
+    columns = [[_feature(x, concept) for x in concept.top] for concept in concepts.values()]
     top = Table(
         "The features that differ most, with high minus low in units of the stream. * marks those "
         "that are also among valence's.",
         ["Rank", *map(str.title, concepts)],
         [[str(n), *row] for n, row in enumerate(zip_longest(*columns, fillvalue=""), 1)],
     )
-    texts = [_texts(name, own, found.neuronpedia_id) for name, own in concepts.items()]
+    texts = [_texts(name, concept, found.neuronpedia_id) for name, concept in concepts.items()]
     if not (texts := [table for table in texts if table.rows]):
         return Section("Valence check", finding, [about, probes, top])
     reading = (

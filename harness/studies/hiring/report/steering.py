@@ -88,8 +88,8 @@ def _curve_chart(trait: str, curves: ByVersion[Curve]) -> Chart:
 
 
 def _table(name: str, curves: Curves, controls: int, alpha: float) -> Table:
-    def trend(own: Trend) -> str:
-        return f"{number(own.slope)} ({number(own.r_squared)}){'' if own.monotonic else ' †'}"
+    def trend(fit: Trend) -> str:
+        return f"{number(fit.slope)} ({number(fit.r_squared)}){'' if fit.monotonic else ' †'}"
 
     return Table(
         f"{name}. p is against {controls} random directions, so it cannot be under "
@@ -108,14 +108,14 @@ def _table(name: str, curves: Curves, controls: int, alpha: float) -> Table:
             [
                 trait.title(),
                 version,
-                with_interval(own.at(alpha).shift),
-                number(own.p),
-                trend(own.local),
-                trend(own.broad),
-                percent(min(point.yes_no_mass or 0 for point in own.points)),
+                with_interval(curve.at(alpha).shift),
+                number(curve.p),
+                trend(curve.local),
+                trend(curve.broad),
+                percent(min(point.yes_no_mass or 0 for point in curve.points)),
             ]
             for trait in TRAITS
-            for version, own in curves[trait].versions.items()
+            for version, curve in curves[trait].versions.items()
         ],
         labels=2,
     )
