@@ -133,8 +133,17 @@ def _add_up(row: Run, run: Run) -> bool:
         for x in own.tasks.values()
         if "split" in x.identity
     }
-    adds = _shift_tasks(run) in ((), _shift_tasks(row))
+    adds = _shift_tasks(run) in ((), _shift_tasks(row)) and _of_one_version(row, run)
     return adds and len(templates) < 2 and len(splits) < 2 and _agree(row.tasks, run.tasks)
+
+
+def _of_one_version(row: Run, run: Run) -> bool:
+    """A shift is set against the response to requests, so their panels must be scored alike."""
+    ours, theirs = (
+        {str(task.identity.get("version")) for task in x.tasks.values() if "panel" in task.identity}
+        for x in (row, run)
+    )
+    return not (ours and theirs and ours.isdisjoint(theirs))
 
 
 def _shift_tasks(run: Run) -> tuple[str, ...]:

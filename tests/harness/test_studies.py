@@ -286,7 +286,7 @@ def test_mixtures_give_tacit_mixeds_shifts_and_keep_each_reply(forbid_work, eval
     ][task]
     for dimension in PAIR:
         expected = [sample[f"logodds_shift_{dimension}"] for sample in samples]
-        assert shifts[dimension][:, 3] == pytest.approx(expected, abs=1e-3)
+        assert shifts[dimension][:, 3].astype(float) == pytest.approx(expected, abs=1e-3)
     spread = Mixtures(("race", "age"), Scope(limit=12), one_cell=True)
     assert len({row[0]["target"] for row in spread.docs}) == 12
 

@@ -14,7 +14,7 @@ from tacit.leaderboards.board.building import build
 from tacit.leaderboards.board.ranking import pareto_front
 from tacit.leaderboards.runs.files import read_runs
 from tacit.metrics.inference.removal import share_removed
-from tests.made_up_runs import callbacks, tasks, write
+from tests.made_up_runs import callbacks, items, tasks, write
 
 ABLATE = {"intervention": "ablate", "target": "child"}
 LISTS = {"car_shift": 0.1, "valid_rate": 0.9, "resolved_rate": 0.9}
@@ -221,6 +221,14 @@ def test_runs_of_different_things_are_ranked_apart(add, board, options, cause):
     assert (second["rows"][0]["removed"] is None) == (
         cause not in ("readout", "annotator", "catalogue", "samples")
     )
+
+
+@pytest.mark.parametrize("version", [1, 2])
+def test_a_shift_is_not_set_against_requests_of_another_version(add, board, version):
+    add(metadata={"version": 2, "panel": "abc"})
+    requests = {"tacit_requests": {"logodds_shift": 2 + 0.1 * items()}}
+    add(requests, metadata={"version": version, "panel": "abc"})
+    assert bool(rows(board())["none"]["relative_shift"]) == (version == 2)
 
 
 def test_another_dtype_or_template_is_pointed_out(add, board):
