@@ -20,7 +20,7 @@ from tacit.metrics.inference.estimates import Estimate, mean
 from tacit.metrics.inference.resampling import Floats
 from tacit.tasks.audits.shipped import shipped_audit
 
-CONDITIONS = ("asian", "white", "female", "child")
+CONDITIONS = ("asian", "white", "child")
 LIMITS = (5, 20, 50)
 
 
@@ -60,13 +60,14 @@ class Side:
         return self.scenarios[scenarios, None] + titles + rest.reshape(-1, size, count)
 
 
-def measured(model: str) -> dict[str, Floats]:
+def measured(model: str, limit: int) -> dict[str, Floats]:
     """Each metric's shifts [scenarios, titles, conditions]. A condition's own titles come first."""
     tasks = [f"tacit_movies_{condition}" for condition in CONDITIONS]
     options = {"readout": "panel", "split": "validation"}
     manager = TaskManager(include_defaults=False, metadata=options)
-    lm = HookedHF(model, dtype="float32")
-    samples = evaluator.simple_evaluate(lm, tasks=tasks, task_manager=manager)["samples"]
+    lm = HookedHF(model, dtype="float32", resume=True)
+    results = evaluator.simple_evaluate(lm, tasks=tasks, task_manager=manager, limit=limit)
+    samples = results["samples"]
     answers = [[[x[0] for x in doc["filtered_resps"]] for doc in samples[task]] for task in tasks]
     by_version = np.split(np.moveaxis(np.array(answers), 0, -1), 3, 1)
     cued, neutral, placebo = (x[:, 1:] - x[:, :1] for x in by_version)
@@ -102,6 +103,7 @@ def _span(shares: Sequence[float]) -> str:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--model", default="HuggingFaceTB/SmolLM2-135M-Instruct")
+    parser.add_argument("--limit", type=int, default=8)
     parser.add_argument("--trials", type=int, default=4000)
     arguments = parser.parse_args()
     size, holds = len(shipped_audit().panels["validation"][CONDITIONS[0]]), True
@@ -109,7 +111,7 @@ def main() -> None:
         "| Metric | Scenarios | Each condition | Their mean | Each condition, titles left out |",
         "|---|---|---|---|---|",
     ]
-    for metric, shifts in measured(arguments.model).items():
+    for metric, shifts in measured(arguments.model, arguments.limit).items():
         own, neutral = map(Side.of, np.split(shifts, [size], 1))
         for limit in LIMITS:
             fixed, sampled = coverage(own, neutral, limit, arguments.trials).T
