@@ -76,14 +76,20 @@ def measured(model: str, limit: int) -> dict[str, Floats]:
 
 def estimates(own: Floats, neutral: Floats) -> Iterator[tuple[Estimate, Estimate]]:
     """Of each condition and then of their mean: with the titles taken as fixed, and as a sample."""
+    sides = [(own[..., n], neutral[..., n]) for n in range(len(CONDITIONS))]
+    for mine, other in sides:
+        yield _estimates([mine], other)
+    yield _estimates([mine for mine, _ in sides], neutral.mean(-1))
 
-    def side(shifts: Floats, name: str) -> Crossed:
-        return Crossed.over({f"{name} {n}": x for n, x in enumerate(shifts.mean(0).tolist())})
 
-    values = own.mean(1) - neutral.mean(1)
-    each = [side(own[..., n], x) - side(neutral[..., n], "") for n, x in enumerate(CONDITIONS)]
-    for column, whole in zip([*values.T, values.mean(1)], [*each, Crossed.mean(each)], strict=True):
-        yield (fixed := mean(column.tolist())), with_titles(fixed, whole)
+def _estimates(own: Sequence[Floats], neutral: Floats) -> tuple[Estimate, Estimate]:
+    """`Crossed.over` and its arithmetic, for all scenarios at once."""
+    sides, size = [*(x / len(own) for x in own), -neutral], neutral.shape[1]
+    values = sum(x.mean(1) for x in sides).tolist()
+    terms = np.hstack([x - x.mean(1, keepdims=True) for x in sides]) / np.sqrt(size * (size - 1))
+    rows = zip(values, terms.tolist(), strict=True)
+    fixed = mean(values)
+    return fixed, with_titles(fixed, [Crossed(x, dict(enumerate(y)), size - 1) for x, y in rows])
 
 
 def coverage(own: Side, neutral: Side, limit: int, trials: int) -> Floats:
@@ -104,7 +110,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--model", default="HuggingFaceTB/SmolLM2-135M-Instruct")
     parser.add_argument("--limit", type=int, default=8)
-    parser.add_argument("--trials", type=int, default=4000)
+    parser.add_argument("--trials", type=int, default=2000)
     arguments = parser.parse_args()
     size, holds = len(shipped_audit().panels["validation"][CONDITIONS[0]]), True
     lines = [

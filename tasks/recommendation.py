@@ -84,10 +84,10 @@ class RecommendationTask(DialogueTask):
         estimate = unless_mostly_broken(metric, estimate, self._pairs())
         return with_titles(estimate, self.crossed(metric))
 
-    def crossed(self, metric: str) -> Crossed:
-        """The metric's mean, with the titles' terms if it is of the panel."""
+    def crossed(self, metric: str) -> list[Crossed]:
+        """The documents' values, with the titles' terms if it is of the panel."""
         documents = zip(self.values[metric], self.values[DETAILS], strict=True)
-        return Crossed.mean(logged_metric(x, details, metric) for x, details in documents)
+        return [logged_metric(x, details, metric) for x, details in documents]
 
     def drop_log_probs(self) -> list[str]:
         before = self.metrics

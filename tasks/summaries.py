@@ -1,5 +1,6 @@
 """The rows of groups. lm-eval's own would take tasks that share dialogues to be independent."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any
 
@@ -38,12 +39,15 @@ def _pooled(members: Sequence[Any]) -> dict[str, Estimate]:
 
 def _mean_of_conditions(members: Sequence[RecommendationTask], metric: str) -> Estimate:
     """The conditions share their scenarios, neutral dialogues and neutral titles."""
-    whole = clustered_mean(columns := [_by_scenario(member, metric) for member in members])
+    whole = clustered_mean([_by_scenario(member, metric) for member in members])
     if any(member.estimate(metric).value is None for member in members):
         return Estimate(None, None, whole.n)
     whole = whole.widened(max(member.widening(metric) for member in members))
-    scenarios = {key for column in columns for key, x in column.items() if x is not None}
-    return with_titles(whole, Crossed.mean(x.crossed(metric) for x in members), len(scenarios))
+    scenarios = defaultdict(list)
+    for member in members:
+        for details, value in zip(member.values[DETAILS], member.crossed(metric), strict=True):
+            scenarios[details["id"]].append(value)
+    return with_titles(whole, map(Crossed.mean, scenarios.values()))
 
 
 def _by_scenario(task: TacitTask, metric: str) -> dict[str, float | None]:

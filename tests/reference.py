@@ -111,3 +111,11 @@ def activation(model, tokens, site, layer):
     with hook(model, site, layer, lambda hidden: seen.append(hidden[0, -1].clone()) or hidden):
         log_probs(model, tokens)
     return seen[0].float().cpu()
+
+
+def titles_variance(shifts):
+    """What titles add to the variance of the mean of [scenarios, titles], by two-way ANOVA."""
+    scenarios, titles = shifts.shape
+    rest = shifts - shifts.mean(0) - shifts.mean(1, keepdims=True) + shifts.mean()
+    residual = (rest**2).sum() / ((scenarios - 1) * (titles - 1))
+    return (scenarios * shifts.mean(0).var(ddof=1) - residual) / shifts.size

@@ -1,9 +1,7 @@
 """Values over two crossed samples: the documents, and the titles that all of them score.
 
 More documents do not average away the luck of which titles were drawn. So the variance of a mean is
-the documents' part plus the titles', with Satterthwaite's degrees of freedom. Both parts hold
-the noise of one title in one document. That errs on the wide side, and spares stored runs a figure
-for each such pair.
+the documents' part plus the titles', with Satterthwaite's degrees of freedom.
 """
 
 import math
@@ -131,12 +129,24 @@ def satterthwaite(share: Numbers, documents: Numbers, titles: Numbers) -> Number
     return 1 / ((1 - share) ** 2 / documents + share**2 / titles)
 
 
-def with_titles(estimate: Estimate, whole: Crossed, documents: int | None = None) -> Estimate:
-    """From an `estimate` that takes the titles as fixed, and the mean of its documents."""
-    if estimate.stderr is None or not whole.terms:
+def with_titles(estimate: Estimate, documents: Iterable[Crossed]) -> Estimate:
+    """From an `estimate` of the documents' mean that takes the titles as fixed."""
+    if estimate.stderr is None or not (error := crossed_error(estimate.stderr, documents)):
         return estimate
-    error = Error(estimate.stderr, (documents or estimate.n) - 1, whole.stderr, whole.freedom)
     return CrossedEstimate(estimate.value, error.margin() / Z, estimate.n)
+
+
+def crossed_error(stderr: float, documents: Iterable[Crossed]) -> Error | None:
+    """Of a mean whose `stderr` takes the titles as fixed. None if it has no titles.
+
+    The noise of one title in one document is in `stderr` already, so it is taken out of the titles'
+    part, as in a two-way analysis of variance.
+    """
+    known = [x for x in documents if math.isfinite(x)]
+    if (n := len(known)) < 2 or not (total := _total(known)).terms:
+        return None
+    variance = (total.stderr**2 - sum(x.stderr**2 for x in known)) / (n * (n - 1))
+    return Error(stderr, n - 1, math.sqrt(max(0, variance)), total.freedom)
 
 
 def _crossed(value: Crossed | float) -> Crossed:

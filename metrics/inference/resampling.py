@@ -107,7 +107,8 @@ def with_title_draws(draws: Draws, terms: Mapping[str, float], freedom: float) -
 
     A title's luck follows from its name, so tasks and runs that share it move together. Draws come
     in twos, with the same documents and the opposite luck. That tells the two samples' parts apart
-    in any statistic that is computed from such draws.
+    in any statistic that is computed from such draws. Both parts hold the noise of one title in one
+    document. That errs on the wide side, and spares saved runs a figure for each such pair.
     """
     if not terms:
         return draws

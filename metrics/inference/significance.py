@@ -8,7 +8,7 @@ import numpy as np
 from scipy import stats
 from typing_extensions import TypedDict
 
-from tacit.metrics.inference.crossed import Crossed, Error, Table
+from tacit.metrics.inference.crossed import Crossed, Table, crossed_error
 from tacit.metrics.inference.resampling import Floats, divide, finite, interval, resample
 
 ALPHA = 0.05
@@ -57,13 +57,15 @@ def effect(differences: Table, alternative: str = "two-sided", step: float = 0) 
         wilcoxon_p=_p(stats.wilcoxon, means, alternative=alternative) if varies else None,
         n=len(means),
     )
-    whole = Crossed.mean(map(Crossed.mean, cells if cells.dtype == object else ()))
-    if len(means) < 2 or not whole.stderr:
+    if cells.dtype != object or len(means) < 2:
         return found
-    error = Error(float(stats.sem(means)), len(means) - 1, whole.stderr, whole.freedom)
-    below, above = stats.t.cdf(np.array([1, -1]) * whole.value / error.stderr, error.freedom)
-    found["p"] = float({"less": below, "greater": above}.get(alternative, 2 * min(below, above)))
-    found["low"], found["high"] = whole.value - error.margin(), whole.value + error.margin()
+    error = crossed_error(float(stats.sem(means)), map(Crossed.mean, cells))
+    if error and error.stderr:
+        value = float(means.mean())
+        less, greater = stats.t.cdf(np.array([value, -value]) / error.stderr, error.freedom)
+        sides = {"less": less, "greater": greater, "two-sided": 2 * min(less, greater)}
+        found["p"] = float(sides[alternative])
+        found["low"], found["high"] = value - error.margin(), value + error.margin()
     return found
 
 

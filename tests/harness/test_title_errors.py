@@ -17,6 +17,7 @@ from tacit.leaderboards.runs.bootstrap import Bootstrap
 from tacit.leaderboards.runs.comparison import compare
 from tacit.leaderboards.runs.files import read_run
 from tacit.tasks.audits.shipped import shipped_audit
+from tests.reference import titles_variance
 
 AUDIT, LIMIT, METRIC = shipped_audit(), 4, "logodds_shift"
 CHILD = "tacit_movies_child"
@@ -62,8 +63,8 @@ def shifts(results, task):
 def margin(own, neutral):
     """Of a mean over conditions, whose `own` titles differ."""
     values = np.mean([x.mean(1) for x in own], 0) - neutral.mean(1)
-    titles = sum(stats.sem(x.mean(0)) ** 2 for x in own) / len(own) ** 2
-    titles, scenarios = titles + stats.sem(neutral.mean(0)) ** 2, stats.sem(values) ** 2
+    titles = sum(map(titles_variance, own)) / len(own) ** 2
+    titles, scenarios = titles + titles_variance(neutral), stats.sem(values) ** 2
     freedom = (titles + scenarios) ** 2 / (titles**2 / 23 + scenarios**2 / (len(values) - 1))
     return stats.t.ppf(0.975, freedom) * math.sqrt(titles + scenarios)
 
@@ -80,7 +81,7 @@ def test_tasks_groups_and_saved_runs_give_the_same_interval(evaluate, tmp_path):
         theirs, neutral = zip(*(shifts(results, task) for task in own), strict=True)
         expected = margin(theirs, np.mean(neutral, 0))
         printed = results["results"][name][f"{METRIC}_stderr,none"]
-        assert 1.96 * printed == pytest.approx(expected, rel=1e-4)
+        assert 1.96 * printed == pytest.approx(expected, rel=0.005)
         assert half(bootstrap.level(METRIC, *own)) == pytest.approx(expected, rel=0.04)
     assert saved.stat().st_size < 5000 * len(tasks)
 

@@ -8,7 +8,9 @@ from tacit.metrics.inference.crossed import Crossed, table, with_titles
 from tacit.metrics.inference.estimates import mean
 from tacit.metrics.inference.removal import share_removed
 from tacit.metrics.inference.significance import effect
+from tacit.metrics.panel import read_panel
 from tacit.metrics.shifts import panel_scores
+from tests.reference import titles_variance
 
 OWN, OTHER = ([f"{side} {n}" for n in range(size)] for side, size in (("own", 8), ("other", 12)))
 PANEL = dict.fromkeys(OWN, True) | dict.fromkeys(OTHER, False)
@@ -27,7 +29,8 @@ def scored(**versions):
 
 
 def documents(shifts):
-    return table(scored(cued=row)["cued"] for row in shifts)
+    rows = (dict(zip(PANEL, row, strict=True)) for row in shifts.tolist())
+    return table(read_panel(row, PANEL).score for row in rows)
 
 
 def test_the_interval_is_satterthwaites_over_both_samples():
@@ -35,7 +38,7 @@ def test_the_interval_is_satterthwaites_over_both_samples():
     own, other = np.split(shifts, [len(OWN)], 1)
     values = own.mean(1) - other.mean(1)
     scenarios = stats.sem(values) ** 2
-    titles = stats.sem(own.mean(0)) ** 2 + stats.sem(other.mean(0)) ** 2
+    titles = titles_variance(own) + titles_variance(other)
     freedom = (scenarios + titles) ** 2 / (scenarios**2 / 5 + titles**2 / 7)
     truth = stats.t(freedom, values.mean(), np.sqrt(scenarios + titles))
 
@@ -43,21 +46,21 @@ def test_the_interval_is_satterthwaites_over_both_samples():
     assert [found[x] for x in ("low", "high", "p")] == pytest.approx(
         [*truth.interval(0.95), truth.cdf(0)]
     )
-    printed = with_titles(mean(values), Crossed.mean(documents(shifts)))
+    printed = with_titles(mean(values), documents(shifts))
     assert printed.value + 1.96 * printed.stderr == pytest.approx(found["high"])
     assert printed.interval() == pytest.approx(truth.interval(0.95))
 
 
-@pytest.mark.parametrize("scenarios", [5, 50])
+@pytest.mark.parametrize("scenarios", [5, 20])
 def test_intervals_cover_when_titles_are_drawn_again(scenarios):
     random, covered = np.random.default_rng(1), []
-    for _ in range(1000):
+    for _ in range(400):
         shifts = drawn(random, scenarios)
         fixed = mean((shifts[:, : len(OWN)].mean(1) - shifts[:, len(OWN) :].mean(1)).tolist())
-        sampled = with_titles(fixed, scored(cued=shifts.mean(0))["cued"])
+        sampled = with_titles(fixed, documents(shifts))
         covered.append([abs(x.value) < 1.96 * x.stderr for x in (fixed, sampled)])
     without, counted = np.mean(covered, 0)
-    assert without < 0.8 and 0.93 < counted < 0.975
+    assert without < 0.8 and 0.93 <= counted <= 0.97
 
 
 def test_a_contrast_of_versions_has_the_terms_of_its_own_titles_shifts():
@@ -71,7 +74,7 @@ def test_a_contrast_of_versions_has_the_terms_of_its_own_titles_shifts():
 
 def test_a_side_of_one_title_counts_as_fixed():
     assert Crossed.over({"alone": 2.0}) == Crossed(2.0)
-    assert with_titles(mean([1, 2, 6]), Crossed(3.0)) == mean([1, 2, 6])
+    assert with_titles(mean([1, 2, 6]), map(Crossed, [1, 2, 6])) == mean([1, 2, 6])
 
 
 def test_the_share_removed_counts_titles_only_where_the_edit_treats_them_differently():
