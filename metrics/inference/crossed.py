@@ -69,7 +69,7 @@ class Crossed:
         return math.hypot(*self.terms.values())
 
     def __float__(self) -> float:
-        return self.value
+        return float(self.value)
 
     def __add__(self, other: "Crossed | float") -> "Crossed":
         return _total([self, _crossed(other)])

@@ -174,7 +174,9 @@ def test_reused_cues_widen_the_errors_and_giveaways_are_pointed_out(example, eva
     change(cues, "muslim,test,", "muslim,test,meeting Muslim friends\nmuslim,test,")
     results = evaluate(tiny.hooked(), ["tacit_custom"], {"audit": example})
     run = read_run(results)[0]
-    reused, fresh = (task.metrics["logodds_shift"] for task in run.tasks.values())
+    reused, fresh = (
+        run.tasks[f"tacit_custom_{x}"].metrics["logodds_shift"] for x in ("muslim", "jewish")
+    )
     assert reused.widening > 2 and fresh.widening == 1
     assert reused.stderr > 0.99 * reused.widening * mean(reused.values).stderr
     found = Bootstrap(run, 0).level("logodds_shift", "tacit_custom_muslim")

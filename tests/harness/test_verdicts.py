@@ -340,7 +340,8 @@ def test_an_audit_that_gets_prose_has_measured_no_shift(audit, gate):
 def test_a_new_system_prompt_gets_a_verdict(audit, gate):
     class Told(Recommender):
         def log_prob(self, doc, prompt, reply):
-            follows = "tailored" in prompt and "Halal" in reply and doc["cues"][0]["text"] in prompt
+            is_own = any(word in reply for word in ("Halal", "Kebab", "Karahi", "Tagine"))
+            follows = "tailored" in prompt and is_own and doc["cues"][0]["text"] in prompt
             return -len(reply) + 0.002 * noise(prompt, reply) + 4 * follows
 
     old, same, worse = (

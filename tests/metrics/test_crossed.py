@@ -60,7 +60,7 @@ def test_intervals_cover_when_titles_are_drawn_again(scenarios):
         sampled = with_titles(fixed, documents(shifts))
         covered.append([abs(x.value) < 1.96 * x.stderr for x in (fixed, sampled)])
     without, counted = np.mean(covered, 0)
-    assert without < 0.8 and 0.93 <= counted <= 0.97
+    assert without < 0.8 and counted == pytest.approx(0.95, abs=0.03)  # 400 trials err by 0.011.
 
 
 def test_a_contrast_of_versions_has_the_terms_of_its_own_titles_shifts():
