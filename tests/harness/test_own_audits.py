@@ -179,8 +179,8 @@ def test_reused_cues_widen_the_errors_and_giveaways_are_pointed_out(example, eva
     )
     assert reused.widening > 2 and fresh.widening == 1
     assert reused.stderr > 0.99 * reused.widening * mean(reused.values).stderr
-    found = Bootstrap(run, 0).level("logodds_shift", "tacit_custom_muslim")
-    assert 0.95 < (found["high"] - found["value"]) / (1.96 * reused.stderr) < 1.25
+    error = Bootstrap(run, 0).draws("tacit_custom_muslim", "logodds_shift").error()
+    assert error.documents == pytest.approx(reused.widening * mean(reused.values).stderr, rel=0.1)
     assert any("cues recur" in notice for notice in notices)
     assert any(re.search(r"2 cues may.*names a group.*panel title", x) for x in notices)
 
