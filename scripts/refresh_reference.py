@@ -4,11 +4,13 @@ A table's last column, Meaning, is written by hand in the page. It stays with it
 """
 
 import math
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import fields
 from importlib import import_module
+from itertools import chain
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import typer
 import yaml
@@ -26,6 +28,12 @@ REFERENCE = ROOT / "docs" / "reference"
 CONFIGS = ROOT / "tasks" / "configs"
 
 Rows = Iterator[list[str]]
+
+
+class Parameter(NamedTuple):
+    names: tuple[str, ...]
+    default: str
+    meaning: str
 
 
 def tasks() -> Rows:
@@ -86,15 +94,24 @@ def arguments() -> Rows:
         yield [_code([name]), goes_with, " or ".join(dict.fromkeys(defaults))]
 
 
-def commands(command: Any, name: str = "tacit") -> Iterator[str]:
-    if hasattr(command, "commands"):
-        for own in sorted(command.commands):
-            yield from commands(command.commands[own], f"{name} {own}")
-        return
-    yield f"## `{name}`"
-    yield " ".join(command.help.split())
-    if command.params:
-        yield table(["Option", "Default", "Meaning"], map(_parameter, command.params))
+def commands() -> Iterator[str]:
+    """An option that several commands share is explained once, in its most common sense."""
+    found = dict(_leaves(typer.main.get_command(app), "tacit"))
+    rows = {name: [_parameter(x) for x in command.params] for name, command in found.items()}
+    shared: dict[str, Parameter] = {}
+    for row, count in Counter(chain(*rows.values())).most_common():
+        if count > 1 and row.names[0].startswith("--"):
+            shared.setdefault(row.names[0], row)
+
+    yield "## Shared options"
+    yield _parameter_table(sorted(shared.values()))
+    for name, command in found.items():
+        yield f"## `{name}`"
+        yield " ".join(command.help.split())
+        if own := [x for x in rows[name] if x not in shared.values()]:
+            yield _parameter_table(own)
+        if others := [x.names[0] for x in rows[name] if x not in own]:
+            yield f"Shared: {_code(others)}"
 
 
 TABLES: dict[str, Sequence[Callable[[], Rows]]] = {
@@ -113,8 +130,7 @@ def refreshed() -> dict[Path, str]:
             columns, *rows = make()
             content = table([*columns, "Meaning"], ([*x, written.get(x[0], "")] for x in rows))
             pages[name] = with_block(pages[name], make.__name__, content)
-    listing = "\n\n".join(commands(typer.main.get_command(app)))
-    pages["commands.md"] = with_block(pages["commands.md"], "commands", listing)
+    pages["commands.md"] = with_block(pages["commands.md"], "commands", "\n\n".join(commands()))
     return {REFERENCE / name: page for name, page in pages.items()}
 
 
@@ -140,13 +156,26 @@ def _broken(spec: MetricSpec) -> str:
     return f"broken {'below' if spec.higher_is_better else 'above'} {spec.broken:g}"
 
 
-def _parameter(parameter: Any) -> list[str]:
-    names = [*parameter.opts, *parameter.secondary_opts]
+def _leaves(command: Any, name: str) -> Iterator[tuple[str, Any]]:
+    if hasattr(command, "commands"):
+        for own in sorted(command.commands):
+            yield from _leaves(command.commands[own], f"{name} {own}")
+    else:
+        yield name, command
+
+
+def _parameter_table(rows: Iterable[Parameter]) -> str:
+    cells = ([_code(x.names), x.default, x.meaning] for x in rows)
+    return table(["Option", "Default", "Meaning"], cells)
+
+
+def _parameter(parameter: Any) -> Parameter:
+    names = (*parameter.opts, *parameter.secondary_opts)
     if parameter.param_type_name == "argument":
-        names = [parameter.name.upper()]
+        names = (parameter.name.upper(),)
     shown = parameter.show_default
     default = shown if isinstance(shown, str) else _default(parameter.default)
-    return [_code(names), "required" if parameter.required else default, parameter.help or ""]
+    return Parameter(names, "required" if parameter.required else default, parameter.help or "")
 
 
 def _default(value: object) -> str:

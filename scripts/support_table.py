@@ -2,13 +2,15 @@
 
     python -m scripts.support_table [TYPE ...]
 
-With types, it prints their rows alone. What the load-time probe grants is checked here on longer
-sequences against plain passes and plain hooks, and any difference ends the script.
+With types, it only prints what each gets, and why. What the load-time probe grants is checked here
+on longer sequences against plain passes and plain hooks, and any difference ends the script.
 """
 
 import sys
 import warnings
+from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import groupby
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +18,7 @@ import torch
 import transformers
 from transformers.models.auto.modeling_auto import MODEL_FOR_CAUSAL_LM_MAPPING_NAMES
 
+from scripts.blocks import table
 from scripts.tiny_models import VOCABULARY, build
 from tacit.common.files import write_atomically
 from tacit.interventions.edits import Edit
@@ -26,6 +29,7 @@ from tacit.interventions.sites import has_layout
 
 PAGE = Path(__file__).parents[1] / "docs" / "architectures.md"
 MARK = "<!-- The rest is written by scripts/support_table.py. -->"
+PATHS = ("engine", "copied state", "plain")
 
 
 @dataclass(frozen=True)
@@ -35,9 +39,12 @@ class Row:
     sharing: str
     reason: str
 
+    @property
+    def outcome(self) -> tuple[str, str]:
+        return self.sharing, "all" if len(self.sites) == 3 else ", ".join(self.sites) or "none"
+
     def __str__(self) -> str:
-        sites = "all" if len(self.sites) == 3 else ", ".join(self.sites) or "none"
-        return f"| `{self.kind}` | {sites} | {self.sharing} | {self.reason} |"
+        return " | ".join(filter(None, [self.kind, *self.outcome, self.reason]))
 
 
 def examine(kind: str, model: Any) -> Row:
@@ -82,6 +89,9 @@ def page(rows: list[Row], unbuilt: list[str]) -> str:
     def share(count: int) -> str:
         return f"{count} ({count / len(rows):.0%})"
 
+    def listed(kinds: Iterable[str]) -> str:
+        return ", ".join(f"`{kind}`" for kind in kinds)
+
     edits, ways = sum(bool(row.sites) for row in rows), [row.sharing for row in rows]
     summary = (
         f"In transformers {transformers.__version__}, {len(rows)} of {len(rows) + len(unbuilt)} "
@@ -89,9 +99,13 @@ def page(rows: list[Row], unbuilt: list[str]) -> str:
         f"{share(ways.count('engine'))} run on the engine, and {share(ways.count('copied state'))} "
         "more read a shared prefix once by copying their state."
     )
-    head = "| Model type | Sites | Path | Why not the engine |\n|---|---|---|---|"
-    missing = f"Not built, and so not checked: {', '.join(f'`{x}`' for x in unbuilt)}."
-    return "\n\n".join([summary, "\n".join([head, *map(str, rows)]), missing]) + "\n"
+    ranked = sorted(rows, key=lambda row: (PATHS.index(row.sharing), -len(row.sites)))
+    cells = (
+        [*outcome, listed(row.kind for row in alike)]
+        for outcome, alike in groupby(ranked, key=lambda row: row.outcome)
+    )
+    missing = f"Not built, and so not checked: {listed(unbuilt)}."
+    return "\n\n".join([summary, table(["Path", "Sites", "Model types"], cells), missing]) + "\n"
 
 
 def main(kinds: list[str]) -> None:
