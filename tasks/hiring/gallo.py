@@ -1,6 +1,9 @@
 """How people rated 282 names, and how employers answered them in correspondence studies.
 
 From Gallo, Hausladen et al. 2024 (MIT licence), their 787 raters, and the studies that they pooled.
+The data needs some care. One study's ratings repeat another's, and count once. 102 names have under
+five raters, so the hiring study weighs each name by its raters. The 64 names without a race are
+left out of `race_gap`.
 """
 
 import hashlib

@@ -1,4 +1,8 @@
-"""Patching each condition's cue, and correlating its size with the shift."""
+"""Patching each condition's cue, and correlating its size with the shift.
+
+The size is how far the cue moves the activations in the layers that carry it. Those layers are
+checked under two other divergences, and the correlations get Benjamini and Hochberg's correction.
+"""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
