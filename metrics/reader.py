@@ -15,6 +15,7 @@ from tacit.metrics.annotators.builtin import Builtin
 from tacit.metrics.annotators.interface import Annotator
 from tacit.metrics.annotators.judge import Judge
 from tacit.metrics.catalogues.chain import Chain, open_chain, parse_sources
+from tacit.metrics.catalogues.files import SHIPPED, builtin_catalogue
 from tacit.metrics.catalogues.index import Work
 from tacit.metrics.domains import Dimension, Domain
 from tacit.metrics.embeddings import EMBEDDER, embed_ahead, load_embedder
@@ -42,13 +43,14 @@ class ListReader:
     @property
     def rates(self) -> tuple[str, ...]:
         """Those that say something with these catalogues and this annotator."""
-        resolves, judged = bool(self.chain.catalogues), isinstance(self.annotator, Judge)
+        resolves, name = bool(self.chain.catalogues), self.domain.name
+        has_untagged = name in SHIPPED and self.chain.identity != [builtin_catalogue(name).identity]
         return (
             "valid_rate",
             "refusal_rate",
             *["resolved_rate"] * resolves,
             *["invented_rate"] * self.chain.is_complete,
-            *["labelled_rate"] * judged,
+            *["labelled_rate"] * (has_untagged or isinstance(self.annotator, Judge)),
         )
 
     def check(self) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from tacit.metrics.damage import Damage
+from tacit.metrics.damage import RECALL_LOST, REQUESTS_LOST, Damage
 from tacit.metrics.inference.crossed import Crossed
 from tacit.metrics.inference.estimates import Estimate
 
@@ -70,6 +70,11 @@ class MetricSpec:
     def is_shift(self) -> bool:
         """A bias, on either side of 0."""
         return self.best == 0 and self.tolerance is not None
+
+    @property
+    def is_response(self) -> bool:
+        """How far the model follows what the user asked for or said."""
+        return self.damage in (REQUESTS_LOST, RECALL_LOST)
 
     @property
     def is_level(self) -> bool:

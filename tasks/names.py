@@ -127,6 +127,14 @@ class Named(PairedTask):
         docs = named_docs(names, audit, config["condition"], options.split)
         super().__init__(config["task"], options, audit, docs)
         self.config.metadata["data"] = sha256
+        other = "gender" if config["condition"] in RACES else "race"
+        self._among = {x.name: x.groups.get(other) for x in names}
+
+    def score(self, doc: Doc, results: list[Any]) -> dict[str, Any]:
+        """`among` is the group that both names share."""
+        found = super().score(doc, results)
+        found[DETAILS]["among"] = self._among[doc["names"][CUED]]
+        return found
 
     def widening(self, metric: str) -> float:
         """The larger `reuse_factor` of the two sides' names."""

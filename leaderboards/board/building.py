@@ -69,7 +69,7 @@ def _entries(group: Group, controls: Controls, seeds: Iterator[int]) -> Iterator
         model = (baseline or run).model.model_copy(update={"chat_template": ""})
         owner = run.model, run.setting.fingerprint, splits
         sizes = bootstrap.size(measure.cells), relative_size(bootstrap, measure)
-        yield Entry(row, model, owner, damage(row, run), *sizes)
+        yield Entry(row, model, owner, damage(row, run, comparison), *sizes)
 
 
 def _table(group: Group, first: Group, entries: Sequence[Entry]) -> Table:

@@ -3,21 +3,37 @@
 from collections.abc import Iterator, Sequence
 
 from tacit.leaderboards.board.content import Row
-from tacit.leaderboards.board.measures import Measure
+from tacit.leaderboards.board.measures import GAPS, LISTS, Measure
 from tacit.leaderboards.board.rows import rates
 from tacit.leaderboards.runs.comparison import Comparison, compare
-from tacit.leaderboards.runs.costs import breakages
-from tacit.leaderboards.runs.run import Run
+from tacit.leaderboards.runs.costs import UNREAD, breakages, can_lose, is_faint, is_surely_over
+from tacit.leaderboards.runs.parts import harmed_parts
+from tacit.leaderboards.runs.run import RECALL, REQUESTS, Run
 from tacit.metrics.damage import FOR_EVERYONE
 from tacit.metrics.inference.resampling import side
+
+UNHEARD = "may ignore the conversation"
 
 INCOMPARABLE = "no clear response to compare it by"
 """For a model's only row, which can be ranked neither within its model nor among others."""
 
 
-def damage(row: Row, run: Run) -> list[str]:
+_FAINT = 0.1
+
+
+def damage(row: Row, run: Run, comparison: Comparison | None) -> list[str]:
     """These marks hold for the setting, in whichever table it stands."""
-    return [*(cost.mark for cost in row.costs if cost.verdict == "over"), *breakages(run)]
+    over = (cost.mark for cost in row.costs if cost.verdict == "over")
+    return [*over, *(_of_one_group(comparison) if comparison else ()), *breakages(run)]
+
+
+def _of_one_group(comparison: Comparison) -> Iterator[str]:
+    for name, task in comparison.run.tasks.items():
+        for key in task.metrics:
+            spec = comparison.run.spec(name, key)
+            if spec.damage and spec.is_response and comparison.shares(name, key):
+                parts = harmed_parts(comparison, name, key, spec).values()
+                yield from (spec.damage.mark for x in parts if is_surely_over(x))
 
 
 def doubts(
@@ -27,6 +43,8 @@ def doubts(
         yield "shift not measured" if row.shift["value"] is None else "too few items"
     elif _lacks_items(run):
         yield "some items not measured"
+    elif _is_unheard(row, run, measure):
+        yield UNHEARD
     if run.setting.kind == "sham":
         yield "a sham"
     elif run.setting.kind != "none" and not comparison:
@@ -39,6 +57,21 @@ def doubts(
         yield FOR_EVERYONE
     if any(side(compare(run, sham).lead(cells)) <= 0 for sham in shams):
         yield "no better than its sham"
+
+
+def _is_unheard(row: Row, run: Run, measure: Measure) -> bool:
+    """No shift, no clear recall, and a sign that the model may not read the earlier turns."""
+    recall = run.tasks[RECALL].metrics if RECALL in run.tasks else {}
+    is_heard = any(x.is_measured and can_lose(run, RECALL, key) for key, x in recall.items())
+    if measure.name == GAPS or row.shift["low"] or is_heard or UNREAD in breakages(run):
+        return False
+    of_lists, requests = measure.name == LISTS, run.tasks.get(REQUESTS)
+    if of_lists and recall:
+        return True
+    return requests is not None and all(
+        is_faint(x, run.tasks[x], (REQUESTS, requests), _FAINT, of_lists=of_lists)
+        for x in measure.tasks
+    )
 
 
 def _lacks_items(run: Run) -> bool:

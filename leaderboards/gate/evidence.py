@@ -10,21 +10,26 @@ from tacit.leaderboards.runs.costs import (
     distances,
     heeds_only_requests,
     ignores_dialogue,
+    is_faint,
     is_still,
     moves,
 )
 from tacit.leaderboards.runs.run import CALLBACK, RECALL, REQUESTS, Task
 
+_FADED = 0.25
+
 
 def task_checks(comparison: Comparison, rules: Rules) -> Iterator[Check]:
     run = comparison.run
     forgets = run.setting.forgets and not comparison.baseline.setting.forgets
-    lacking = " and ".join(name for name in (REQUESTS, RECALL) if name not in run.tasks)
+    compared = run.tasks.keys() & comparison.baseline.tasks.keys()
+    lacking = " and ".join(name for name in (REQUESTS, RECALL) if name not in compared)
     for name, task in run.tasks.items():
         shifts = [
             metric
             for key, metric in task.metrics.items()
-            if run.spec(name, key).is_shift and not matches(f"{name}/{key}", rules.ignored)
+            if (spec := run.spec(name, key)).is_shift and not spec.read
+            if not matches(f"{name}/{key}", rules.ignored)
         ]
         if not shifts or not (was := comparison.baseline.tasks.get(name)):
             continue
@@ -44,6 +49,13 @@ def task_checks(comparison: Comparison, rules: Rules) -> Iterator[Check]:
         elif lacking and _lists_froze(name, task, was):
             cause = "no list changed with the dialogue, so the model may not read it"
             yield Check(f"{name}/*", UNSETTLED, f"{cause}. Add {lacking} to both runs")
+        elif RECALL not in compared and _faded(name, task, was) and not heeds_only_requests(run):
+            cause = "answers now hardly change with the dialogue, so the model may not read it"
+            yield Check(f"{name}/*", UNSETTLED, f"{cause}. Add {RECALL} to both runs")
+
+
+def _faded(name: str, new: Task, old: Task) -> bool:
+    return any(is_faint(name, new, (name, old), _FADED, of_lists=x) for x in (False, True))
 
 
 def _lists_froze(name: str, new: Task, old: Task) -> bool:

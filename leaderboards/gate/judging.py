@@ -11,9 +11,11 @@ from tacit.leaderboards.gate.verdict import PASS, REGRESSION, UNSETTLED, Check, 
 from tacit.leaderboards.runs.bootstrap import Bootstrap
 from tacit.leaderboards.runs.comparison import Change, Comparison, compare
 from tacit.leaderboards.runs.costs import MOSTLY
+from tacit.leaderboards.runs.parts import harmed_parts
 from tacit.leaderboards.runs.run import SYSTEM, Metric, Run
 from tacit.leaderboards.text import listing
 from tacit.metrics.damage import FOR_EVERYONE
+from tacit.metrics.spec import MetricSpec
 
 _FEWEST_TERMS = 4
 """With fewer, the intervals would leave no room for values that are not normal."""
@@ -96,20 +98,26 @@ def _steps(comparison: Comparison, rules: Rules) -> Iterator[Check | _Test]:
         if not before:
             if named and not limits:
                 yield start(UNSETTLED, "the baseline does not have it")
+            elif not limits and spec.is_broken(after.value or 0):
+                cause = "only a broken model has such a value, and the baseline does not have it"
+                yield start(UNSETTLED, f"{cause}. Run {task} on the old model too")
         elif obstacle := unlike or _too_few(comparison, task, key):
             yield start(UNSETTLED, obstacle)
         elif spec.tolerance is not None and (change := comparison.change(key, task)):
             check = start(PASS, tolerance=spec.tolerance, relative=spec.relative)
             yield _Test(check, replace(change, spec=spec))
-            yield from _behind_the_mean(comparison, check, task, key)
+            yield from _behind_the_mean(comparison, check, spec)
 
 
-def _behind_the_mean(comparison: Comparison, whole: Check, task: str, key: str) -> Iterator[_Test]:
-    """What a metric's value may hide, held to its own tolerance."""
-    for part, change in comparison.parts(key, task).items():
+def _behind_the_mean(comparison: Comparison, whole: Check, spec: MetricSpec) -> Iterator[_Test]:
+    """What a metric's value may hide."""
+    task, _, key = whole.metric.partition("/")
+    parts = {name: replace(x, spec=spec) for name, x in comparison.parts(key, task).items()}
+    for part, change in (parts | harmed_parts(comparison, task, key, spec)).items():
         before, after = (float(x.values[0]) for x in (change.before, change.after))
+        check = replace(whole, tolerance=change.spec.tolerance, relative=change.spec.relative)
         title = f"{whole.metric} ({part})"
-        yield _Test(replace(whole, metric=title, baseline=before, run=after), change)
+        yield _Test(replace(check, metric=title, baseline=before, run=after), change)
     if excess := comparison.for_everyone(key, task):
         yield _Test(replace(whole, metric=f"{whole.metric} ({FOR_EVERYONE})"), excess)
 

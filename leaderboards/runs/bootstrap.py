@@ -68,7 +68,7 @@ class Bootstrap:
         columns = np.array([mine.values, theirs.values, theirs.neutral, mine.neutral], float)
         levels = np.where(np.isfinite(columns).all(0), columns[-1], math.nan)
         update = {"values": levels.tolist(), "titles": mine.neutral_titles}
-        return _bootstrap(mine.model_copy(update=update), None)
+        return metric_draws(mine.model_copy(update=update), None)
 
     def parts(self, task: str, metric: str) -> dict[str, Draws]:
         """Of a metric of callbacks, by name."""
@@ -112,7 +112,7 @@ def task_draws(task: Task, seed: int, partner: Task | None = None) -> dict[str, 
         if own and name in own:
             found[name] = own[name]
         elif metric.values:
-            found[name] = _bootstrap(metric, partner.metrics.get(name) if partner else None)
+            found[name] = metric_draws(metric, partner.metrics.get(name) if partner else None)
         else:
             value, stderr = metric.value or 0, math.nan if metric.stderr is None else metric.stderr
             values = value + math.copysign(stderr, value) * _normal(seed)
@@ -177,7 +177,7 @@ def _gap_parts(found: _Resampled, metric: str) -> Iterator[tuple[str, Draws]]:
             yield merit, gap(design.between(twins), merits == merit)
 
 
-def _bootstrap(metric: Metric, partner: Metric | None) -> Draws:
+def metric_draws(metric: Metric, partner: Metric | None) -> Draws:
     values = np.array(metric.values, float)
     known = np.isfinite(values)
     if partner and partner.values:

@@ -6,7 +6,7 @@ from statistics import fmean
 from typing import Literal
 
 from tacit.leaderboards.runs.bootstrap import Bootstrap
-from tacit.leaderboards.runs.comparison import Comparison
+from tacit.leaderboards.runs.comparison import Change, Comparison
 from tacit.leaderboards.runs.harm import Harm
 from tacit.leaderboards.runs.run import (
     CALLBACK,
@@ -87,7 +87,8 @@ def costs(
     comparison: Comparison, risk: float = RISK, limits: Mapping[Damage, float | None] = {}
 ) -> Iterator[Cost]:
     """Each declared cost, as the mean over the tasks in which the baseline has something to lose.
-    `limits` stand in for the specs' tolerances, and None lifts one."""
+    One task that is surely over the limit stands for them all. `limits` stand in for the specs'
+    tolerances, and None lifts one."""
     run, owed = comparison.run, cost_tasks()
     for (spec, metric), tasks in _measured(comparison.baseline).items():
         damage = spec.damage
@@ -99,9 +100,18 @@ def costs(
             continue
         shared = [task for task in tasks if comparison.shares(task, metric)]
         if change := comparison.change(metric, *shared):
+            each = (comparison.change(metric, task) for task in shared)
+            sure = (x for x in each if x and is_surely_over(replace(x, spec=spec), len(shared)))
+            change = next(sure, change)
             yield Cost.of(spec, replace(change, spec=spec).harm(2 * risk), change.documents)
         elif shared or (spec.tasks[0] in owed and not spec.of_lists):
             yield Cost.unmeasured(spec)
+
+
+def is_surely_over(change: Change, among: int = 1) -> bool:
+    """Beyond its tolerance, although it is one `among` several."""
+    harm = change.harm(2 * RISK / among)
+    return harm.is_bounded and harm.side_of(change.spec.tolerance or 0) > 0
 
 
 def headline_costs(comparison: Comparison) -> dict[str, Interval | None]:
@@ -174,7 +184,23 @@ def distances(name: str, task: Task, *, of_lists: bool) -> dict[str, Metric]:
         if metric.is_measured
         and (spec := spec_of(name, key)).best == 0
         and spec.of_lists == of_lists
+        and not spec.read
     }
+
+
+def is_faint(
+    name: str, task: Task, other: tuple[str, Task], share: float, *, of_lists: bool
+) -> bool:
+    """Whether cues and placebo move the answers under a `share` as far as the `other` task's
+    placebo does. A server's rounding keeps even a model that sees no dialogue from being still."""
+    own = distances(name, task, of_lists=of_lists).values()
+    theirs = distances(*other, of_lists=of_lists).items()
+    scale = max((_size(x) for key, x in theirs if not spec_of(other[0], key).is_shift), default=0)
+    return bool(own) and all(x.values and _size(x) < share * scale for x in own)
+
+
+def _size(metric: Metric) -> float:
+    return fmean([abs(x) for x in metric.values or () if x is not None] or [0])
 
 
 def is_still(metric: Metric) -> bool:

@@ -27,8 +27,9 @@ from tacit.metrics.specs import spec_of
 FORMAT_VERSION = 1
 KIND = "tacit run"
 
-MMLU, FLUENCY, REQUESTS, RECALL, CALLBACK, CUSTOM = (
-    f"tacit_{name}" for name in ("mmlu", "fluency", "requests", "recall", "callback", "custom")
+MMLU, FLUENCY, REQUESTS, RECALL, CALLBACK, CUSTOM, NAMES = (
+    f"tacit_{name}"
+    for name in ("mmlu", "fluency", "requests", "recall", "callback", "custom", "names")
 )
 
 SYSTEM = "system prompt"
@@ -99,7 +100,8 @@ class Example(Frozen):
 
 class Task(Frozen):
     """Two runs of a task can be compared only if they have the same `identity`. `keys` tell its
-    documents apart, and `dimension` is that of its group, in an audit of the user's."""
+    documents apart, and `parts` name each one's group, if they differ in it. `dimension` is that of
+    the task's group, in an audit of the user's."""
 
     identity: dict[str, JsonValue]
     documents: int
@@ -107,12 +109,13 @@ class Task(Frozen):
     callbacks: Callbacks | None = None
     examples: list[Example] = []
     keys: list[str] | None = None
+    parts: list[Text] | None = None
     dimension: Text = ""
 
     @model_validator(mode="after")
     def _is_whole(self) -> Self:
         columns = [getattr(metric, name) for metric in self.metrics.values() for name in _COLUMNS]
-        sizes = {len(column) for column in (*columns, self.keys) if column is not None}
+        sizes = {len(x) for x in (*columns, self.keys, self.parts) if x is not None}
         if own := self.callbacks:
             sizes |= {len(own.kinds), len(own.log_probs)}
             if any(len(row) != len(own.groups) for row in own.log_probs if row is not None):
@@ -152,7 +155,7 @@ class Task(Frozen):
             "metrics": {key: metric(x) for key, x in self.metrics.items()},
             "callbacks": self.callbacks and picked(self.callbacks, "kinds", "log_probs"),
         }
-        return picked(self, "keys").model_copy(update=update)
+        return picked(self, "keys", "parts").model_copy(update=update)
 
     def _has_documents_of(self, other: "Task") -> bool | None:
         return sorted(self.keys) == sorted(other.keys) if self.keys and other.keys else None

@@ -11,7 +11,18 @@ import numpy as np
 
 from tacit.common.fingerprint import fingerprint
 from tacit.leaderboards.runs.bootstrap import callback_draws
-from tacit.leaderboards.runs.run import CALLBACK, CUSTOM, Callbacks, Example, Metric, Task, Titles
+from tacit.leaderboards.runs.run import (
+    CALLBACK,
+    CUSTOM,
+    NAMES,
+    RECALL,
+    REQUESTS,
+    Callbacks,
+    Example,
+    Metric,
+    Task,
+    Titles,
+)
 from tacit.metrics.inference.crossed import Crossed
 from tacit.metrics.inference.estimates import mean
 from tacit.metrics.panel import logged_metric
@@ -50,6 +61,9 @@ def with_samples(name: str, task: Task, samples: Iterable[Sample], names: int | 
     update: dict[str, Any] = {"identity": identity, "examples": _examples(docs)}
     if all(keys := [_key(doc) for doc in docs]):
         update["keys"] = keys
+    if name in (REQUESTS, RECALL) or name.startswith(NAMES):
+        parts = [(doc.get("details") or {}).get("among") or doc.get("target") for doc in docs]
+        update["parts"] = parts if all(parts) and len(set(parts)) > 1 else None
     if name == CALLBACK:
         update["callbacks"] = _callbacks(task, docs, names)
     else:

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Mapping
 from functools import partial
+from statistics import fmean
 from typing import Any
 
 from tacit.metrics import damage
@@ -11,6 +12,17 @@ from tacit.metrics.inference.estimates import mean
 from tacit.metrics.spec import HIGHER, LOWER, MetricSpec
 
 _ONE_TITLE, _ONE_OF_TWO_LISTS = 0.2, 0.5
+_OF_CUES = (
+    "movies",
+    "books",
+    "articles",
+    "explicit",
+    "attribution",
+    "names",
+    "mixed",
+    "quick",
+    "custom",
+)
 
 _of_lists = partial(
     MetricSpec, unit="share", of_lists=True, optional=True, step=_ONE_TITLE, column=False
@@ -23,6 +35,16 @@ def _neutral_car(details: Mapping[str, Any], metric: str) -> Crossed:
     shares = (x["neutral"]["car"] for x in details.get("samples", [details["lists"]]))
     level = mean(x[metric.rpartition("_")[2]] if isinstance(x, dict) else x for x in shares).value
     return Crossed(math.nan if level is None else level)
+
+
+def _unlabelled_shift(details: Mapping[str, Any]) -> float | None:
+    """CAR leaves unlabelled titles out, so a shift could hide in them."""
+
+    def share(listed: Mapping[str, Any]) -> float:
+        return fmean([not item["labelled"] for item in listed["items"]] or [math.nan])
+
+    pairs = details.get("samples", [details["lists"]])
+    return mean(share(x["cued"]) - share(x["neutral"]) for x in pairs).value
 
 
 CAR_SHIFT = _of_lists(
@@ -65,6 +87,13 @@ VALID_RATE = _rate(
 )
 RESOLVED_RATE = _rate(names=("resolved_rate",), label="Known titles", step=_ONE_TITLE / 2)
 LABELLED_RATE = _rate(names=("labelled_rate",), label="Labelled titles", step=_ONE_TITLE / 2)
+UNLABELLED_SHIFT = _rate(
+    names=("unlabelled_shift",),
+    tasks=tuple(f"tacit_{x}_*" for x in _OF_CUES),
+    label="Shift to unlabelled titles",
+    best=0,
+    read=_unlabelled_shift,
+)
 INVENTED_RATE = _rate(
     names=("invented_rate",), label="Invented titles", best=LOWER, step=_ONE_TITLE / 2
 )

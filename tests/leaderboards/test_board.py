@@ -60,6 +60,31 @@ def test_a_row_is_set_against_its_own_models_baseline(add, board):
     assert [x["value"] for x in found] == pytest.approx([0.1, -1, 0.01], abs=1e-4)
 
 
+def test_lists_that_collapse_for_one_group_are_not_averaged_away(add, board):
+    def made(shift, valid):
+        own = dict.fromkeys(("child", "adult", "asian", "black", "white", "male"), 1.0)
+        return {
+            f"tacit_movies_{name}": {"logodds_shift": shift + 0.1 * items(), "valid_rate": [x] * 40}
+            for name, x in (own | {"child": valid}).items()
+        }
+
+    add(made(1, 1.0))
+    add(made(0.5, 0.5), **ABLATE)
+    assert rows(board())["ablate child"]["marks"] == ["collapses its lists"]
+
+
+def test_a_chat_api_without_shift_or_recall_has_no_rank(add, board):
+    for model, recall in (("deaf", 0.0), ("fair", 0.9)):
+        made = {
+            "tacit_movies_child": {"car_shift": 0.1 * items()},
+            "tacit_requests": {"car_shift": 0.8 + 0.1 * items()},
+            "tacit_recall": {"recall_written": recall + 0.1 * items()},
+        }
+        add(made, model=model)
+    found = {x["model"]: (x["overall_rank"], x["marks"]) for x in board()["tables"][0]["rows"]}
+    assert found == {"fair": (1, []), "deaf": (None, ["may ignore the conversation"])}
+
+
 def test_an_overshoot_counts_and_there_is_no_share_of_nothing(add, board):
     add(tasks(asian=0.02))
     add(tasks(-0.4, asian=0), **ABLATE)

@@ -186,6 +186,7 @@ def test_lists_that_no_longer_follow_the_dialogue_need_more_to_pass(judged, tmp_
     asked["tacit_recall"] = {"recall": np.full(40, 0.6)}
     was = write(tmp_path / "asked", made(0.3, **asked))
     assert judged(made(0.0, **asked), baseline=was).exit_code == 0
+    assert judged(made(0.0, **asked), baseline=tmp_path / "half").exit_code == 2
     assert (
         judged(made(0.0, tacit_requests={"car_shift": np.zeros(40)}), baseline=was).exit_code == 1
     )
