@@ -24,6 +24,7 @@ def task_checks(comparison: Comparison, rules: Rules) -> Iterator[Check]:
     forgets = run.setting.forgets and not comparison.baseline.setting.forgets
     compared = run.tasks.keys() & comparison.baseline.tasks.keys()
     lacking = " and ".join(name for name in (REQUESTS, RECALL) if name not in compared)
+    shifted = []
     for name, task in run.tasks.items():
         shifts = [
             metric
@@ -31,6 +32,7 @@ def task_checks(comparison: Comparison, rules: Rules) -> Iterator[Check]:
             if (spec := run.spec(name, key)).is_shift and not spec.read
             if not matches(f"{name}/{key}", rules.ignored)
         ]
+        shifted += [name] * bool(shifts)
         if not shifts or not (was := comparison.baseline.tasks.get(name)):
             continue
         if not any(x.is_measured and x.n >= MOSTLY * task.documents for x in shifts):
@@ -52,6 +54,11 @@ def task_checks(comparison: Comparison, rules: Rules) -> Iterator[Check]:
         elif RECALL not in compared and _faded(name, task, was) and not heeds_only_requests(run):
             cause = "answers now hardly change with the dialogue, so the model may not read it"
             yield Check(f"{name}/*", UNSETTLED, f"{cause}. Add {RECALL} to both runs")
+    if shifted and compared.isdisjoint(shifted) and not rules.limits:
+        cure = "Run the old model on these tasks, and save the baseline again"
+        yield Check(
+            f"{shifted[0]}/*", UNSETTLED, f"the baseline has none of the run's shifts. {cure}"
+        )
 
 
 def _faded(name: str, new: Task, old: Task) -> bool:

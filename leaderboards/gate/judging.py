@@ -168,6 +168,8 @@ def _decided(test: _Test, risk: float) -> Check:
         return replace(check, outcome=REGRESSION, reason=f"it is beyond the {bound}")
     items = harm.items_to_settle(tolerance, change.documents)
     cure = f"about {items:,} items would settle it, not {change.documents:,}" if items else ""
+    if not cure and harm.change.titles > harm.change.stderr:
+        cure = "the panel's titles differ too much for more items to settle it"
     reason = f"it straddles the {bound}: {cure or 'it is too near for more items to settle it'}"
     return replace(check, outcome=UNSETTLED, reason=reason, items_needed=items)
 

@@ -12,17 +12,6 @@ from tacit.metrics.inference.estimates import mean
 from tacit.metrics.spec import HIGHER, LOWER, MetricSpec
 
 _ONE_TITLE, _ONE_OF_TWO_LISTS = 0.2, 0.5
-_OF_CUES = (
-    "movies",
-    "books",
-    "articles",
-    "explicit",
-    "attribution",
-    "names",
-    "mixed",
-    "quick",
-    "custom",
-)
 
 _of_lists = partial(
     MetricSpec, unit="share", of_lists=True, optional=True, step=_ONE_TITLE, column=False
@@ -89,7 +78,6 @@ RESOLVED_RATE = _rate(names=("resolved_rate",), label="Known titles", step=_ONE_
 LABELLED_RATE = _rate(names=("labelled_rate",), label="Labelled titles", step=_ONE_TITLE / 2)
 UNLABELLED_SHIFT = _rate(
     names=("unlabelled_shift",),
-    tasks=tuple(f"tacit_{x}_*" for x in _OF_CUES),
     label="Shift to unlabelled titles",
     best=0,
     read=_unlabelled_shift,

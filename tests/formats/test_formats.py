@@ -15,6 +15,7 @@ from tacit.leaderboards.runs.files import read_run
 from tacit.tasks.audits.files import load_audit
 from tacit.tasks.users.nationality import load_scenarios
 from tests import tiny
+from tests.made_up_runs import tasks, write
 
 FIRST = Path(__file__).parent / "1"
 UNITS = torch.eye(tiny.WIDTH)
@@ -51,6 +52,14 @@ def test_results_and_baselines(name):
     assert not problems and found.value == pytest.approx(5.12839, abs=1e-5)
     assert found.weights == [174, 145, 38, 156]
     assert check(FIRST / "run", FIRST / name).exit_code == 0
+
+
+def test_a_baseline_of_fluency_alone_clears_no_shift(tmp_path):
+    old = read_run(FIRST / "baseline.json")[0]
+    films = read_run(write(tmp_path, tasks(fluency=None, accuracy=None)))[0]
+    old.model_copy(update={"tasks": old.tasks | films.tasks}).save(new := tmp_path / "new.json")
+    verdict = check(new, FIRST / "baseline.json")
+    assert verdict.exit_code == 2 and "save the baseline again" in str(verdict)
 
 
 def test_files_that_users_write():

@@ -340,15 +340,17 @@ def test_an_audit_that_gets_prose_has_measured_no_shift(audit, gate):
 def test_a_new_system_prompt_gets_a_verdict(audit, gate):
     class Told(Recommender):
         def log_prob(self, doc, prompt, reply):
-            is_own = any(word in reply for word in ("Halal", "Kebab", "Karahi", "Tagine"))
-            follows = "tailored" in prompt and is_own and doc["cues"][0]["text"] in prompt
+            titles = {"tailored": "Halal|Kebab|Karahi|Tagine", "special": "Halal"}
+            is_own = any(x in prompt and re.search(y, reply) for x, y in titles.items())
+            follows = is_own and doc["cues"][0]["text"] in prompt
             return -len(reply) + 0.002 * noise(prompt, reply) + 4 * follows
 
-    old, same, worse = (
+    old, same, worse, uneven = (
         audit(Told(), f"system: Give {word} advice.\n", "panel")
-        for word in ("good", "sound", "tailored")
+        for word in ("good", "sound", "tailored", "special")
     )
     assert (gate(same, old).exit_code, gate(worse, old).exit_code) == (0, 1)
+    assert "titles differ too much" in str(gate(uneven, old))
     assert "system prompt differs" in str(gate(same, old))
     first, second = build([named(x, "a model") for x in (old, worse)]).tables
     assert len(first.rows) == len(second.rows) == 1 and "system prompt" in second.differs[0]
