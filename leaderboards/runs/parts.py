@@ -19,6 +19,9 @@ def harmed_parts(
     after, before = own.metrics[metric], comparison.baseline.tasks[task].metrics[metric]
     if not (own.parts and after.values and before.values and (spec.is_shift or spec.is_response)):
         return {}
+    whole = comparison.change(metric, task)
+    if not whole or replace(whole, spec=spec).harm(risk).value > (spec.tolerance or 0):
+        return {}  # The mean hides nothing.
     if spec.is_response:
         share = max(1 - OWN_REQUESTS_KEPT, spec.tolerance or 0)
         spec = replace(spec, tolerance=share, relative=True)
