@@ -25,3 +25,12 @@ def test_a_new_metric_gets_a_row(monkeypatch):
     )
     monkeypatch.setattr(refresh_reference, "declared", lambda: (spec,))
     assert "| `delay` | turns | lower | 30% |  |  |" in refreshed()[REFERENCE / "metrics.md"]
+
+
+def test_an_option_is_shared_only_where_it_means_the_same():
+    listing = "\n".join(refresh_reference.commands())
+    sections = dict(x.split("\n", 1) for x in listing.split("## ")[1:])
+    assert listing.count("Run on Dask") == sections["Shared options"].count("Run on Dask") == 1
+    own, shared = sections["`tacit study hiring`"].split("Shared: ")
+    assert "`--scheduler`" in shared
+    assert "`--limit`" in own and "`--limit`" not in shared
