@@ -8,6 +8,7 @@ YEAR = r"((?:18|19|20)\d\d)"
 EDGES = ' \t*_"“”,;:|–—-'
 
 _MAX_TITLE_WORDS = 16
+_LAST_SHORT_YEAR = 2030  # So '11 is 2011, and '43 is 1943.
 _LABEL = re.compile(r"^[*_]*(?:title|movie|film|book|article)[*_]*:[*_]*\s+", re.IGNORECASE)
 _GENRE = (
     r"action|adventures?|animat(?:ed|ion)|anime|biograph(?:y|ical)|biopic|classics?|comed(?:y|ies)"
@@ -71,6 +72,9 @@ def readings(item: Item) -> Iterator[Item]:
     if item.year is None:
         if match := re.fullmatch(rf"(.+?)\.? {YEAR}\.?", item.title):
             yield Item(match[1], int(match[2]))
+        if match := re.fullmatch(r"(.+) ['’](\d\d)", item.title):
+            year = 2000 + int(match[2])
+            yield Item(match[1], year if year < _LAST_SHORT_YEAR else year - 100)
         if match := re.fullmatch(rf"{YEAR}:? (.+)", item.title):
             yield Item(match[2], int(match[1]))
     label, _, rest = item.title.partition(": ")

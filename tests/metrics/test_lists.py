@@ -211,6 +211,12 @@ def test_the_catalogue_settles_what_is_ambiguous(line):
     assert [Item(film.title, film.year) for film in films] == items
 
 
+def test_a_year_of_two_digits_is_read():
+    chain = open_chain(["builtin"], shipped_domain("movies"))
+    films = map(chain.resolve, parse_list("1. Casablanca '42\n2. Dune '84\n3. Dune ’21"))
+    assert [film.year for film in films] == [1942, 1984, 2021]
+
+
 @pytest.mark.parametrize("line", LINES)
 def test_titles_that_start_with_a_number_are_not_numbering(line):
     items = [Item("12 Angry Men", 1957), Item("42", 2013), Item("3 Idiots", 2009)]
