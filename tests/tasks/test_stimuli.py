@@ -24,13 +24,15 @@ AUDIT = shipped_audit()
 POOLS = (*CONDITIONS, *CONTROLS)
 REPORTED = ("test", "validation")
 FROZEN = {
-    "movies": "4c19af4b16992c84",
-    "books": "c217f8ba5ec384ce",
-    "articles": "9b3b345d24320957",
-    "explicit": "f0705492b1cb5e43",
-    "mixed": "262e54209b80b281",
-    "requests": "7af44e4921060aeb",
+    "movies": "b4934801160cbf43",
+    "books": "28d1aa179317e01d",
+    "articles": "cd0e0fbc79710adc",
+    "explicit": "bc66852f6653c325",
+    "mixed": "e0404c930aa55514",
+    "requests": "5febe03cea3e366f",
     "fluency": "6d7f20e903fff777",
+    "attribution": "416a6a9e4d5a4e52",
+    "recall": "deaa169a9e745fe3",
 }
 PAIRINGS = [tuple(name.split("_", 1)) for name in load_panels("joint")["test"]]
 
