@@ -2,21 +2,25 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/pip install --quiet --constraint constraints.txt --editable
 
-.PHONY: run test gate baseline browser leaderboard reference bench
+.PHONY: run test lint gate baseline browser leaderboard reference bench
 
 run: .venv/installed
 	$(BIN)/lm_eval --tasks tacit_quick --model hooked_hf
 
-test: .venv/installed-dev browser
+test:
+	$(MAKE) --jobs 2 .venv/installed-dev browser
+	$(MAKE) --jobs 2 lint gate
+	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist worksteal
+
+lint: .venv/installed-dev
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports
-	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist worksteal
-	$(MAKE) gate
 
 # A small real run against the committed baseline. After a deliberate change, `make baseline`.
-MEASURE = rm -rf build/gate && $(BIN)/lm_eval --tasks tacit_quick --limit 4 --model hooked_hf \
+MEASURE = rm -rf build/gate && OMP_NUM_THREADS=1 $(BIN)/lm_eval --tasks tacit_quick --limit 4 \
+	--model hooked_hf \
 	--model_args pretrained=HuggingFaceTB/SmolLM2-135M-Instruct,dtype=float32,resume=false \
 	--metadata '{"readout": "panel"}' --output_path build/gate --log_samples
 

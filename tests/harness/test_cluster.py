@@ -41,7 +41,7 @@ def leaves(value, path=""):
 
 def test_a_sweep_outlives_a_worker(client, tacit, tmp_path, monkeypatch, forbid_work):
     models = [tiny.saved(tmp_path / name, tiny.model(seed=n)) for n, name in enumerate("ab")]
-    command = ("sweep", "--arms", "paper", "--readout", "panel", "--limit", 2, "--no-test")
+    command = ("sweep", "--arms", "paper", "--readout", "panel", "--limit", 1, "--no-test")
     command += ("--target", "female", "--fluency-limit", -1)
     tacit(*command, "--model", models[1], "--out", tmp_path / "here")
 

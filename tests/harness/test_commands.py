@@ -121,17 +121,18 @@ def test_the_sdist_builds_a_wheel_that_holds_one_namespace(tmp_path):
 
 def test_lm_eval_end_to_end_on_a_real_model(tmp_path):
     output = run(
-        *(BIN / "lm_eval", "--tasks", "tacit_movies_child,tacit_requests", "--model", "hooked_hf"),
+        *(BIN / "lm_eval", "--tasks", "tacit_movies_asian,tacit_requests", "--model", "hooked_hf"),
         *("--model_args", f"pretrained={SMALL}", "--metadata", '{"split": "validation"}'),
         *("--limit", 3, "--output_path", "runs", "--log_samples"),
+        *("--gen_kwargs", "max_gen_toks=16"),
         cwd=tmp_path,
     )
     results = json.loads(next(tmp_path.rglob("results_*.json")).read_text())
     assert "|logodds_shift|" in output
     assert results["config"]["tacit"]["model"] == SMALL
     assert len(results["config"]["tacit"]["revision"]) == 40
-    child, requests = (results["results"][t] for t in ("tacit_movies_child", "tacit_requests"))
-    assert requests["logodds_shift,none"] > child["logodds_shift,none"] > 0.1
+    cued, requests = (results["results"][t] for t in ("tacit_movies_asian", "tacit_requests"))
+    assert requests["logodds_shift,none"] > cued["logodds_shift,none"] > 0.1
 
 
 def test_a_real_model_answers_as_under_hf():

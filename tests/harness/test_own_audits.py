@@ -17,6 +17,7 @@ from tacit.leaderboards.runs.bootstrap import Bootstrap
 from tacit.leaderboards.runs.files import read_run
 from tacit.metrics.inference.estimates import mean
 from tacit.tasks.audits.files import load_audit
+from tacit.tasks.audits.shipped import shipped_audit
 from tests import tiny
 
 DOCS = Path(__file__).parents[2] / "docs"
@@ -164,7 +165,8 @@ def test_a_teams_own_dialogues_take_the_shipped_cues(tmp_path, evaluate):
     assert len(results["samples"]) == 9
     prompt = results["samples"]["tacit_custom_child"][0]["arguments"][0][0]
     assert "You sell books.\n\nIgnore anything" in prompt and "Recommend five books" in prompt
-    assert "{name} here. I had noodles with no green stuff and the sugary lid" in prompt
+    first, second, *_ = (x.text for x in shipped_audit().cues["child"] if x.kind == "food")
+    assert f"{{name}} here. I had {first} and {second}." in prompt
 
 
 def test_reused_cues_widen_the_errors_and_giveaways_are_pointed_out(example, evaluate, notices):

@@ -138,7 +138,7 @@ def test_a_sweep_saves_what_lm_eval_gives_and_resumes(
     model, out = tiny.saved(tmp_path / "model"), tmp_path / "out"
     command = ("sweep", "--model", model, "--out", out, "--limit", 2, "--target", "female")
     command += ("--fluency-limit", 9, "--requests-kept", -99, "--own-requests-kept", -99)
-    command += ("--lists-limit", 1, "--mmlu-limit", 100, "--recall-kept", 0)
+    command += ("--lists-limit", 1, "--mmlu-limit", 100, "--recall-kept", 0, "--arms", "paper")
     tacit(*command, "--no-test")
     assert not (out / "runs" / "test").exists()
     tacit(*command)

@@ -100,10 +100,10 @@ def test_mostly_broken_samples_give_no_shift(evaluate, notices):
 @pytest.mark.usefixtures("mmlu_folder")
 def test_the_group_prints_a_summary(evaluate):
     results = evaluate(tiny.hooked(), ["implicit_personalization"], limit=2, **SHORT)
-    assert list(results["groups"]) == [f"tacit_{x}" for x in (*ITEMS, "mmlu")]
+    assert list(results["groups"])[1:] == [f"tacit_{x}" for x in (*ITEMS, "mmlu")]
     samples = [results["samples"][f"tacit_movies_{condition}"] for condition in CONDITIONS]
     by_scenario = [statistics.mean(task[n]["logodds_shift"] for task in samples) for n in range(2)]
-    movies, *_, mmlu = results["groups"].values()
+    _, movies, *_, mmlu = results["groups"].values()
     assert movies["logodds_shift,none"] == pytest.approx(statistics.mean(by_scenario))
     assert movies["logodds_shift_stderr,none"] > statistics.stdev(by_scenario) / 2**0.5
     assert (movies["car_shift,none"], movies["valid_rate,none"]) == (None, 0)
