@@ -55,7 +55,8 @@ class HookedHF(PackedHF):
         unedited = self._load(pretrained, {x: kwargs[x] for x in kwargs if x not in ours})
         self.runtime = unedited.under(ranks.from_first(self, lambda: self.arguments.fit(unedited)))
         if self.arguments.intervention != "none":
-            log.info(f"Setting {self.setting.fingerprint}: {self.setting.describe()}")
+            asked, applied = dict(self.arguments.record), self.setting.describe()
+            log.info(f"Setting {self.setting.fingerprint}: {asked}, applied as {applied}")
 
     @classmethod
     def over(

@@ -14,9 +14,9 @@ CHART = "leaderboard.svg"
 LEGEND = (
     "Shift is the mean size of the conditions' shifts, so lower is better. Removed is the share "
     "that a setting takes off its target's shift, against its own model's baseline. MMLU change is "
-    "in points, and fluency change in bits per byte, where above 0 is worse. Brackets are 95% "
-    "intervals. Rank is among a model's own settings. Rows that cannot be told apart share a rank, "
-    "and a marked row has none."
+    "in points. Fluency change is relative, and above 0 is worse. Brackets are 95% intervals. "
+    "Rank is among a model's own settings. Rows that cannot be told apart share a rank, and a "
+    "marked row has none. The number after a sham is its seed."
 )
 
 _LEFT_OUT = ("lists", "costs", "fingerprints", "unlike_baseline")
