@@ -1,3 +1,4 @@
+import gc
 import logging
 import os
 from contextlib import ExitStack
@@ -10,6 +11,11 @@ from tests.servers import serving
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
+
+
+def pytest_collection_finish():
+    """Otherwise every full garbage collection walks all of torch and transformers again."""
+    gc.freeze()
 
 
 @pytest.fixture(autouse=True)
