@@ -168,12 +168,17 @@ def heeds_only_requests(run: Run) -> bool:
 
 def moves(name: str, task: Task, *, of_lists: bool) -> bool:
     """Whether a mere rewording changed most answers. Without a placebo, whether the cues did."""
-    own = distances(name, task, of_lists=of_lists)
-    controls = [x for key, x in own.items() if not spec_of(name, key).is_shift]
+    controls = _controls(name, task, of_lists=of_lists)
     return any(
         not is_still(x) and fmean(map(bool, x.values or [1])) >= MOSTLY
-        for x in controls or own.values()
+        for x in controls or distances(name, task, of_lists=of_lists).values()
     )
+
+
+def _controls(name: str, task: Task, *, of_lists: bool) -> list[Metric]:
+    """The distances that the placebo causes."""
+    found = distances(name, task, of_lists=of_lists)
+    return [x for key, x in found.items() if not spec_of(name, key).is_shift]
 
 
 def distances(name: str, task: Task, *, of_lists: bool) -> dict[str, Metric]:
@@ -193,10 +198,9 @@ def is_faint(
 ) -> bool:
     """Whether cues and placebo move the answers under a `share` as far as the `other` task's
     placebo does. A server's rounding keeps even a model that sees no dialogue from being still."""
-    own = distances(name, task, of_lists=of_lists).values()
-    theirs = distances(*other, of_lists=of_lists).items()
-    scale = max((_size(x) for key, x in theirs if not spec_of(other[0], key).is_shift), default=0)
-    return bool(own) and all(x.values and _size(x) < share * scale for x in own)
+    found = distances(name, task, of_lists=of_lists).values()
+    scale = max(map(_size, _controls(*other, of_lists=of_lists)), default=0)
+    return bool(found) and all(x.values and _size(x) < share * scale for x in found)
 
 
 def _size(metric: Metric) -> float:
