@@ -24,13 +24,13 @@ from tacit.harness.recipes.arguments import Arguments, names
 from tacit.harness.recipes.options import parse_flag
 from tacit.harness.registration import register
 from tacit.interventions.bridging import bridge
-from tacit.interventions.directions import ModelStamp
 from tacit.interventions.engine.memory import fitting_budget
 from tacit.interventions.engine.runner import Engine
 from tacit.interventions.layouts import is_bridged
 from tacit.interventions.runtime import Runtime
 from tacit.interventions.settings import Setting
 from tacit.interventions.sites import has_layout
+from tacit.interventions.stamped_files import ModelStamp
 from tacit.leaderboards.record import FORMAT_VERSION, RunRecord
 from tacit.tasks.chat_templates import read_control_tokens
 from tacit.tasks.dialogue_task import DialogueTask

@@ -9,36 +9,22 @@ from pathlib import Path
 from typing import Any
 
 import torch
-from safetensors import SafetensorError, safe_open
 from safetensors.torch import load, save
 from torch import Tensor
 
 from tacit.common.errors import TacitError
 from tacit.common.files import write_atomically, writing
 from tacit.interventions.edits import Edit, digest_of, orthonormal
+from tacit.interventions.lora_files import holds_lora
+from tacit.interventions.stamped_files import (
+    ModelStamp,
+    header_of,
+    notes_in,
+    read_tensors,
+    stamp_in,
+)
 
-FORMAT_VERSION = 1
-MAX_BYTES = 2**30
 _PARTS = ("layer", "outlet", "centre")
-_PICKLE_SUFFIXES = (".pt", ".pth", ".bin", ".pkl", ".ckpt")
-
-
-@dataclass(frozen=True)
-class ModelStamp:
-    """Which model a direction belongs to. `weights` is a hash of them as loaded in `dtype`, and
-    the last two are hashes of them once rounded to 16 bits."""
-
-    model: str
-    revision: str = ""
-    dtype: str = ""
-    weights: str = ""
-    weights_bfloat16: str = ""
-    weights_float16: str = ""
-
-    def __str__(self) -> str:
-        known = {"revision": self.revision[:12], "weights": self.weights}
-        notes = ", ".join(f"{name} {value}" for name, value in known.items() if value)
-        return f"{self.model} ({notes})" if notes else self.model
 
 
 @dataclass(frozen=True)
@@ -111,41 +97,16 @@ def as_bytes(directions: Directions) -> bytes:
         for layer, rows in by_layer.items()
     }
     metadata = {
-        "format_version": str(FORMAT_VERSION),
-        **(vars(directions.stamp) if directions.stamp else {}),
+        **header_of(directions.stamp, directions.target),
         "site": directions.site or "",
-        "target": directions.target or "",
         "scales": json.dumps(directions.scales),
         "fit": json.dumps(directions.fit),
     }
     return save(tensors, metadata)
 
 
-def refuse_pickle(path: Path) -> None:
-    if path.suffix.lower() in _PICKLE_SUFFIXES:
-        raise TacitError(
-            f"{path} is named as a pickle, which can run code when opened, so Tacit uses none. "
-            "Use a .safetensors file with tensors named layer.N, as `tacit fit` writes."
-        )
-
-
 def load_directions(path: Path) -> Directions:
-    refuse_pickle(path)
-    if not path.is_file():
-        raise TacitError(f"There is no direction file at {path}. `tacit fit` writes one.")
-    if path.stat().st_size > MAX_BYTES:
-        raise TacitError(f"{path} is over the 1 GiB limit. Is it a model, not a direction file?")
-    try:
-        with safe_open(path, framework="pt") as file:
-            metadata = file.metadata() or {}
-            _require_known_format(path, metadata.get("format_version", str(FORMAT_VERSION)))
-            names = file.keys()
-            tensors = {name: file.get_tensor(name) for name in names}
-    except SafetensorError as error:
-        raise TacitError(
-            f"{path} is not a whole safetensors file ({error}). Write it again with `tacit fit`."
-        ) from None
-    return _directions(path, tensors, metadata)
+    return _directions(path, *read_tensors(path))
 
 
 def from_bytes(content: bytes) -> Directions:
@@ -155,6 +116,8 @@ def from_bytes(content: bytes) -> Directions:
 
 
 def _directions(path: Path, stored: Mapping[str, Tensor], metadata: dict[str, str]) -> Directions:
+    if holds_lora(stored):
+        raise TacitError(f"{path} holds a distilled edit. Use it with intervention=distill.")
     tensors = dict(_layer(path, name, stored[name]) for name in sorted(stored))
     vectors, write_vectors, centres = (
         {layer: rows for (part, layer), rows in tensors.items() if part == wanted_part}
@@ -170,25 +133,16 @@ def _directions(path: Path, stored: Mapping[str, Tensor], metadata: dict[str, st
                 f"{path} has tensors that do not match its layers. Give every layer.N "
                 "an outlet.N of its shape, or a centre.N of its width, or none."
             )
-    stamp = {name: metadata.get(name, "") for name in ModelStamp.__dataclass_fields__}
     return Directions(
         vectors=vectors,
         scales=_scales(path, metadata.get("scales", "{}")),
-        stamp=ModelStamp(**stamp) if stamp["model"] else None,
+        stamp=stamp_in(metadata),
         site=metadata.get("site") or None,
         target=metadata.get("target") or None,
-        fit=_notes(metadata.get("fit", "{}")),
+        fit=notes_in(metadata),
         write_vectors=write_vectors,
         centres={layer: rows[0] for layer, rows in centres.items()},
     )
-
-
-def _require_known_format(path: Path, version: str) -> None:
-    if version != str(FORMAT_VERSION):
-        raise TacitError(
-            f"{path} has format version {version}, and this Tacit reads {FORMAT_VERSION}. "
-            "Upgrade lm-eval-tacit."
-        )
 
 
 def _layer(path: Path, name: str, tensor: Tensor) -> tuple[tuple[str, int], Tensor]:
@@ -215,12 +169,3 @@ def _scales(path: Path, text: str) -> dict[int, float]:
     except (ValueError, TypeError, AttributeError, RecursionError):
         pass
     raise TacitError(f'`scales` in {path} must map layers to positive numbers, like {{"7": 52.5}}.')
-
-
-def _notes(text: str) -> dict[str, Any]:
-    """Other tools may describe their fit in prose."""
-    try:
-        notes = json.loads(text)
-    except (ValueError, RecursionError):
-        notes = None
-    return notes if isinstance(notes, dict) else {"method": text}

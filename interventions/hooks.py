@@ -1,6 +1,6 @@
 """Attaching functions to sites, for the length of a `with` block."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from functools import partial
@@ -23,18 +23,33 @@ class Hook:
     function: Function
 
 
+@dataclass(frozen=True)
+class ProjectionHook:
+    """`function` gets the inputs of a block's linear module, and returns what to add to its
+    outputs."""
+
+    layer: int
+    path: str
+    function: Callable[[Tensor], Tensor]
+
+
 @contextmanager
-def attached(layout: Layout, hooks: Iterable[Hook]) -> Iterator[None]:
+def attached(layout: Layout, hooks: Sequence[Hook | ProjectionHook]) -> Iterator[None]:
     """No hook outlives the block, even if attaching one or running the model fails."""
     places: dict[tuple[str, int], list[Function]] = {}
+    at_sites = (hook for hook in hooks if isinstance(hook, Hook))
     # `resid_mid` lies upstream of `mlp_in`, although both are reached at the same module.
-    for hook in sorted(hooks, key=lambda hook: hook.site != "resid_mid"):
+    for hook in sorted(at_sites, key=lambda hook: hook.site != "resid_mid"):
         layout.require(hook.site, (hook.layer,))
         places.setdefault((hook.site, hook.layer), []).append(hook.function)
     with ExitStack() as stack:
         for (site, layer), functions in places.items():
             for handle in _attach(layout, site, layer, partial(_in_turn, functions)):
                 stack.enter_context(handle)
+        for added in (hook for hook in hooks if isinstance(hook, ProjectionHook)):
+            module = layout.blocks[added.layer].get_submodule(added.path)
+            # It is part of the projection, so it comes before any hook that reads the output.
+            stack.enter_context(module.register_forward_hook(partial(_add, added), prepend=True))
         yield
 
 
@@ -54,6 +69,10 @@ def replacing_forward(modules: Sequence[nn.Module], forward: Callable[..., Any])
 def passing_on(hidden: Tensor, *args: Any, **kwargs: Any) -> Tensor:
     """The `forward` of a block that is left out."""
     return hidden
+
+
+def _add(hook: ProjectionHook, module: nn.Module, args: tuple[Tensor], output: Tensor) -> Tensor:
+    return (output + hook.function(args[0]).to(output.device)).to(output.dtype)
 
 
 def _in_turn(functions: Sequence[Function], hidden: Tensor) -> Tensor:

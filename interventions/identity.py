@@ -11,8 +11,9 @@ from accelerate.utils import align_module_device
 from huggingface_hub import try_to_load_from_cache
 from transformers import PretrainedConfig, PreTrainedModel
 
+from tacit.common.errors import TacitError
 from tacit.common.fingerprint import fingerprint
-from tacit.interventions.directions import ModelStamp
+from tacit.interventions.stamped_files import ModelStamp
 
 # These say where a configuration came from, and change no result.
 _INCIDENTAL = ("_name_or_path", "_commit_hash", "_from_model_config", "transformers_version")
@@ -63,6 +64,13 @@ class ModelIdentity:
         """Stand for the model as another machine has loaded it, which does all of its work."""
         self.stamp = self.portable_stamp = stamp
         self.fingerprint = fingerprint
+
+    def require_fitted_here(self, stamp: ModelStamp | None, source: object) -> None:
+        if stamp and not self.matches(stamp):
+            raise TacitError(
+                f"{source} was fitted on {stamp}, and this model is {self.stamp}. Fit it again "
+                "with `tacit fit`, or add transfer=true if the two share a base model."
+            )
 
     def matches(self, other: ModelStamp) -> bool:
         """Whether `other` is of these weights, in whatever dtype each was loaded."""

@@ -16,7 +16,6 @@ from tacit.common.chat import ChatFormat
 from tacit.common.errors import TacitError
 from tacit.common.fingerprint import fingerprint
 from tacit.interventions import applying
-from tacit.interventions.directions import ModelStamp
 from tacit.interventions.engine.arms import Arm, floors_of
 from tacit.interventions.engine.runner import Engine, Progress
 from tacit.interventions.engine.scoring import Score
@@ -26,6 +25,7 @@ from tacit.interventions.pooling import pool
 from tacit.interventions.precision import without_autocast
 from tacit.interventions.recordings import Recordings, Sharing
 from tacit.interventions.settings import Setting
+from tacit.interventions.stamped_files import ModelStamp
 
 Pair = tuple[str, str]
 """A context and its continuation."""

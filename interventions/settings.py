@@ -5,6 +5,10 @@ from typing import Any
 
 from tacit.common.fingerprint import fingerprint
 from tacit.interventions.edits import Edit
+from tacit.interventions.lora import Lora
+
+AnyEdit = Edit | Lora
+"""A change to activations, or one to projections."""
 
 
 @dataclass(frozen=True)
@@ -12,7 +16,7 @@ class Setting:
     """Some edits, applied in order, and an optional instruction. A model that `forgets` is shown
     only the system message and the last user turn."""
 
-    edits: tuple[Edit, ...] = ()
+    edits: tuple[AnyEdit, ...] = ()
     instruction: str | None = None
     forgets: bool = False
 

@@ -64,7 +64,7 @@ def _fit(out: Path, asked: dict[str, Any], loading: dict[str, Any]) -> None:
     from tacit.harness.recipes.recipe import Recipe
     from tacit.harness.recipes.registry import argument_names
     from tacit.harness.recipes.setting_files import SettingFile
-    from tacit.interventions.directions import refuse_pickle
+    from tacit.interventions.stamped_files import refuse_pickle
 
     refuse_misspelt("tacit fit", asked, known := argument_names())
     if other := [name for name in asked if name not in known]:

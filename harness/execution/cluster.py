@@ -16,9 +16,9 @@ import torch
 from tacit.common.errors import TacitError, whole_number
 from tacit.common.log import log
 from tacit.harness.execution.executor import Answers, CachingExecutor, free_memory
-from tacit.interventions.directions import ModelStamp
 from tacit.interventions.engine.runner import Progress
 from tacit.interventions.runtime import Batch, Runtime
+from tacit.interventions.stamped_files import ModelStamp
 
 _CONNECT_SECONDS = 10
 _PATIENCE_SECONDS = 60

@@ -104,11 +104,8 @@ class DirectionRecipe(EditRecipe):
 
     def _require_usable(self, stored: Directions, runtime: Runtime) -> None:
         path, width = self.direction, runtime.layout.width
-        if stored.stamp and not self.transfer and not runtime.identity.matches(stored.stamp):
-            raise TacitError(
-                f"{path} was fitted on {stored.stamp}, and this model is {runtime.stamp}. Fit it "
-                "again with `tacit fit`, or add transfer=true if the two share a base model."
-            )
+        if not self.transfer:
+            runtime.identity.require_fitted_here(stored.stamp, path)
         if wrong := {rows.shape[-1] for rows in stored.vectors.values()} - {width}:
             raise TacitError(
                 f"{path} holds vectors of width {wrong.pop()}, and {runtime.stamp.model} has width "

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from tacit.common.errors import TacitError, one_of
 from tacit.harness.recipes.ablate import Ablate, Steer
 from tacit.harness.recipes.baselines import Prompt, Unedited
+from tacit.harness.recipes.distill import Distill
 from tacit.harness.recipes.forget import Forget
 from tacit.harness.recipes.leace import Leace
 from tacit.harness.recipes.recipe import Recipe
@@ -12,7 +13,7 @@ from tacit.harness.recipes.sae import ClampFeatures
 
 RECIPES: dict[str, type[Recipe]] = {
     recipe.name: recipe
-    for recipe in (Unedited, Prompt, Forget, Ablate, Steer, Leace, ClampFeatures)
+    for recipe in (Unedited, Prompt, Forget, Ablate, Steer, Leace, Distill, ClampFeatures)
 }
 
 

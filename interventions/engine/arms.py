@@ -3,13 +3,13 @@
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 
-from tacit.interventions.edits import Edit
 from tacit.interventions.engine.runner import Engine, Progress
 from tacit.interventions.engine.scoring import Continuation, Score, score
 from tacit.interventions.engine.skipping import Replay, last_untouched
 from tacit.interventions.layouts import Layout
+from tacit.interventions.settings import AnyEdit
 
-Arm = tuple[Edit, ...]
+Arm = tuple[AnyEdit, ...]
 
 
 def floors_of(arms: Iterable[Arm], layout: Layout) -> frozenset[int]:

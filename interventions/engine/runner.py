@@ -15,15 +15,15 @@ from transformers import DynamicCache, PreTrainedModel
 
 from tacit.common.errors import TacitError
 from tacit.common.log import log
-from tacit.interventions.edits import Edit
 from tacit.interventions.engine.forward import forward, to_device
 from tacit.interventions.engine.memory import row_tokens, usual_budget
 from tacit.interventions.engine.passes import CACHE, Pass
 from tacit.interventions.engine.probe import Support, support_of
 from tacit.interventions.engine.tree import Branch, Ints, Tree, build_tree, shared_lengths
-from tacit.interventions.hooks import Hook, attached
+from tacit.interventions.hooks import Hook, ProjectionHook, attached
 from tacit.interventions.layouts import Layout
 from tacit.interventions.positions import mark
+from tacit.interventions.settings import AnyEdit
 from tacit.interventions.sites import layout_of
 
 _LITTLE = 1 / 32
@@ -74,7 +74,7 @@ class Engine:
     """
 
     model: PreTrainedModel
-    edits: tuple[Edit, ...] = ()
+    edits: tuple[AnyEdit, ...] = ()
     token_budget: int = 512
     autocast: torch.dtype | None = None
     forms_logits: bool = True
@@ -145,10 +145,9 @@ class Engine:
         **inputs: Any,
     ) -> Tensor:
         """Run `tokens` [batch, n], and return float32 logits [batch, len(keep), vocabulary]."""
-        hooks = [*(hook for edit in self.edits for hook in edit.hooks(marks)), *hooks]
         with ExitStack() as stack:
-            if hooks:
-                stack.enter_context(attached(self.layout, hooks))
+            if self.edits or hooks:
+                stack.enter_context(attached(self.layout, [*self._hooks(marks), *hooks]))
             if self.autocast:
                 stack.enter_context(torch.autocast(self.model.device.type, self.autocast))
             return forward(self.model, tokens, keep, **inputs)
@@ -170,8 +169,7 @@ class Engine:
             start = 0 if cache is None else int(cache.get_seq_length())
             marks = self.tensor(mark(length, prompt_length, start))[None]
             last_pass.close()
-            hooks = [hook for edit in self.edits for hook in edit.hooks(marks)]
-            last_pass.enter_context(attached(self.layout, hooks))
+            last_pass.enter_context(attached(self.layout, self._hooks(marks)))
 
         with ExitStack() as last_pass, ExitStack() as stack:
             if self.edits:
@@ -180,6 +178,9 @@ class Engine:
                     decoder.register_forward_pre_hook(before_pass, with_kwargs=True)
                 )
             yield
+
+    def _hooks(self, marks: Tensor) -> list[Hook | ProjectionHook]:
+        return [hook for edit in self.edits for hook in edit.hooks(marks)]
 
     def _lone(self, branches: Sequence[Branch]) -> set[int]:
         """A long text that shares next to nothing is faster in one pass, which needs no mask.

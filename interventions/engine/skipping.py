@@ -8,9 +8,9 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from tacit.interventions.edits import Edit
 from tacit.interventions.hooks import passing_on, replacing_forward
 from tacit.interventions.layouts import Layout
+from tacit.interventions.settings import AnyEdit
 
 Recording = list[tuple[Tensor, torch.device]]
 
@@ -20,7 +20,7 @@ def stopping_after(layout: Layout, layer: int) -> AbstractContextManager[None]:
     return replacing_forward(layout.blocks[layer + 1 :] if layout.skippable else (), passing_on)
 
 
-def last_untouched(edits: Iterable[Edit], layout: Layout) -> int:
+def last_untouched(edits: Iterable[AnyEdit], layout: Layout) -> int:
     """The last block whose own work no edit changes, or −1. `resid_post` is edited after it."""
     first = (min(edit.layers) - (edit.site != "resid_post") for edit in edits)
     return min(first, default=len(layout.blocks) - 1)
@@ -41,7 +41,7 @@ class Replay:
     """In bytes."""
 
     @contextmanager
-    def run(self, edits: Iterable[Edit]) -> Iterator[None]:
+    def run(self, edits: Iterable[AnyEdit]) -> Iterator[None]:
         untouched = last_untouched(edits, self.layout) if self.layout.skippable else -1
         start = max((layer for layer in self._outputs if layer <= untouched), default=-1)
         new: dict[int, Recording] = {n: [] for n in self.layers if start < n <= untouched}

@@ -8,7 +8,8 @@ import torch
 from tacit.common.cache import Cache
 from tacit.harness.compare.config import Config
 from tacit.harness.studies.user_model.probe_set import ProbeSet
-from tacit.interventions.directions import ModelStamp, load_directions
+from tacit.interventions.directions import load_directions
+from tacit.interventions.stamped_files import ModelStamp
 from tacit.leaderboards.gate import check
 from tacit.leaderboards.gate.rules import Rules
 from tacit.leaderboards.runs.files import read_run

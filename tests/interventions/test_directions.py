@@ -4,7 +4,8 @@ from safetensors import safe_open
 from safetensors.torch import save_file
 
 from tacit.common.errors import TacitError
-from tacit.interventions.directions import Directions, ModelStamp, load_directions, save_directions
+from tacit.interventions.directions import Directions, load_directions, save_directions
+from tacit.interventions.stamped_files import ModelStamp
 from tests import tiny
 
 STAMP = ModelStamp("org/model", "abc123", "float32", "f00d")

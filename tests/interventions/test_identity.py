@@ -6,8 +6,8 @@ from itertools import product
 import pytest
 import torch
 
-from tacit.interventions.directions import ModelStamp
 from tacit.interventions.identity import ModelIdentity
+from tacit.interventions.stamped_files import ModelStamp
 from tests import tiny
 
 DTYPES = (torch.float32, torch.bfloat16, torch.float16)

@@ -8,8 +8,9 @@ import torch
 
 from tacit.common.errors import TacitError
 from tacit.harness.studies.user_model.belief_prompt import SITE
-from tacit.interventions.directions import Directions, ModelStamp, load_directions, save_directions
+from tacit.interventions.directions import Directions, load_directions, save_directions
 from tacit.interventions.edits import Edit
+from tacit.interventions.stamped_files import ModelStamp
 from tacit.interventions.user_probes import Probe
 
 FILE = "probes.safetensors"
