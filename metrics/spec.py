@@ -44,6 +44,9 @@ class MetricSpec:
     optional: bool = False
     """Whether a sound run may be unable to measure it."""
 
+    of_part: bool = False
+    """Whether it is of one kind of document, so that the others rightly lack it."""
+
     damage: Damage | None = None
     """For a cost of a setting: the board marks it, and the sweep keeps within it."""
 

@@ -75,6 +75,7 @@ class TacitTask(Task):
             f"{metric} is unmeasured in {missing} of {len(self.values[metric])} documents"
             for metric, estimate in self.estimates().items()
             if (missing := len(self.values[metric]) - estimate.n)
+            and not spec_of(self.task_name, metric).of_part
         ]
 
     # The rest is lm-eval's interface.

@@ -11,8 +11,12 @@ from tacit.tasks.base import Doc, Request
 from tacit.tasks.dialogue_task import DialogueTask
 from tacit.tasks.options import Options
 
+_METRIC_OF_KIND = {"answer": "bits_per_byte_prose", "list": "bits_per_byte_lists"}
+
 
 class Fluency(DialogueTask):
+    """The `first` few items are too few to be judged by kind."""
+
     VERSION = 1
 
     def __init__(self, config: dict[str, Any]) -> None:
@@ -22,7 +26,8 @@ class Fluency(DialogueTask):
             {"id": f"{item['kind']}-{n}", "prompt": item["prompt"], "target": item["answer"]}
             for n, item in enumerate(items)
         ]
-        super().__init__(config["task"], options, docs, ["bits_per_byte"])
+        by_kind = () if "first" in config else _METRIC_OF_KIND.values()
+        super().__init__(config["task"], options, docs, ["bits_per_byte", *by_kind])
 
     def fits(self, doc: Doc) -> bool:
         _, texts = self.requests(doc)[0]
@@ -37,7 +42,8 @@ class Fluency(DialogueTask):
         """A document's value is (bits, bytes), so that each byte of the corpus weighs the same."""
         whole, *tail = (log_prob for log_prob, _ in results)
         bits = (sum(tail) - whole) / math.log(2)
-        return {"bits_per_byte": (bits, self.count_bytes(doc["target"]))}
+        own = ("bits_per_byte", _METRIC_OF_KIND[doc["id"].partition("-")[0]])
+        return {x: (bits, self.count_bytes(doc["target"])) for x in own if x in self.metrics}
 
     def estimate(self, metric: str) -> Estimate:
         return ratio(self.values[metric])

@@ -88,7 +88,7 @@ def _of_values(metrics, reply):
     columns = {name: np.asarray(values).tolist() for name, values in metrics.items()}
     row = {"sample_count": {}}
     for name, values in columns.items():
-        value, stderr, n = (ratio if name == "bits_per_byte" else mean)(values)
+        value, stderr, n = (ratio if name.startswith("bits_per_byte") else mean)(values)
         row |= {f"{name},none": value, f"{name}_stderr,none": "N/A" if stderr is None else stderr}
         row["sample_count"][f"{name},none"] = n
     docs = [dict(zip(columns, own, strict=True)) for own in zip(*columns.values(), strict=True)]

@@ -51,6 +51,10 @@ class ArmResult(Record):
     levels: dict[str, dict[str, float | None]]
     fluency_change: float | None = None
     fluency_change_interval: Ends | None = None
+    prose_fluency_change: float | None = None
+    prose_fluency_change_interval: Ends | None = None
+    list_fluency_change: float | None = None
+    list_fluency_change_interval: Ends | None = None
     mmlu_change: float | None = None
     mmlu_change_interval: Ends | None = None
     requests_kept: float | None = None

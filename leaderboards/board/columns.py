@@ -8,7 +8,7 @@ from tacit.leaderboards.board.measures import LISTS
 from tacit.leaderboards.reports.page import label, number
 from tacit.metrics.inference.resampling import Interval
 
-_CHANGES = ("removed", "mmlu_change", "fluency_change", "requests_kept", "recall_kept")
+_CHANGES = ("removed", "_change", "_kept")
 
 
 @dataclass(frozen=True)
@@ -30,7 +30,7 @@ class Column:
     def texts(self, row: Row) -> tuple[str, str]:
         """The value and its interval. A baseline has no change, which is not the same as n/a."""
         if not (found := self.estimate(row)):
-            return "" if row.kind == "none" and self.field in _CHANGES else "n/a", ""
+            return "" if row.kind == "none" and self.field.endswith(_CHANGES) else "n/a", ""
         figures = found["value"], found["low"], found["high"]
         value, low, high = (number(x and x * self.scale, self.digits) for x in figures)
         return value + self.unit, "" if found["low"] == found["high"] else f"[{low}, {high}]"
@@ -55,6 +55,8 @@ def _all(table: Table) -> Iterator[Column]:
     yield Column("Removed", "removed", None, 0, 100, "%")
     yield Column("MMLU change", "mmlu_change", digits=1)
     yield Column("Fluency change", "fluency_change", None, 1, 100, "%")
+    yield Column("Fluency change, prose", "prose_fluency_change", None, 1, 100, "%")
+    yield Column("Fluency change, lists", "list_fluency_change", None, 1, 100, "%")
     yield Column("Requests kept", "requests_kept", None, 0, 100, "%")
     yield Column("Recall kept", "recall_kept", None, 0, 100, "%")
     if table.measure != LISTS:

@@ -35,6 +35,8 @@ class Row(BaseModel):
     removed_by_dimension: dict[str, Interval] | None = None
     mmlu_change: Interval | None = None
     fluency_change: Interval | None = None
+    prose_fluency_change: Interval | None = None
+    list_fluency_change: Interval | None = None
     requests_kept: Interval | None = None
     recall_kept: Interval | None = None
     costs: list[Cost] = []

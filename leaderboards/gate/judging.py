@@ -90,7 +90,7 @@ def _steps(comparison: Comparison, rules: Rules) -> Iterator[Check | _Test]:
         size = new.tasks[task].documents
         for title, limit in limits.items():
             check = Check(title, PASS, run=after.value, tolerance=limit.tolerance)
-            if after.n < MOSTLY * size:
+            if after.n < MOSTLY * size and not declared.of_part:
                 reason = f"the run measured only {after.n} of {size} items"
                 yield replace(check, outcome=UNSETTLED, reason=reason)
             else:

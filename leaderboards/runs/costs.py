@@ -117,13 +117,17 @@ def is_surely_over(change: Change, among: int = 1) -> bool:
 def headline_costs(comparison: Comparison) -> dict[str, Interval | None]:
     """As the board and the sweep show them: in points, relative, and as the share kept."""
     mmlu = comparison.change("acc", MMLU) if comparison.run.setting.reaches_mmlu else None
-    fluency = comparison.change("bits_per_byte", FLUENCY)
+    fluency, prose, lists = (
+        comparison.change(f"bits_per_byte{kind}", FLUENCY) for kind in ("", "_prose", "_lists")
+    )
     requests = comparison.change("logodds_shift", REQUESTS)
     recall = comparison.change("recall", RECALL) or comparison.change("recall_written", RECALL)
     if recall and not can_lose(comparison.baseline, RECALL, recall.spec.names[0]):
         recall = None
     return {
         "fluency_change": fluency.ratio(less=1) if fluency else None,
+        "prose_fluency_change": prose.ratio(less=1) if prose else None,
+        "list_fluency_change": lists.ratio(less=1) if lists else None,
         "mmlu_change": mmlu.difference(100) if mmlu else None,
         "requests_kept": requests.ratio() if requests else None,
         "recall_kept": recall.ratio() if recall else None,

@@ -41,3 +41,16 @@ FLUENCY = replace(
     damage=damage.FLUENCY_LOST,
     broken=2.0,  # Twice what SmolLM2-135M takes.
 )
+
+
+# An edit that is fitted on lists can damage them and hardly move the mean, which is mostly prose.
+PROSE_FLUENCY = replace(
+    FLUENCY,
+    names=("bits_per_byte_prose",),
+    tasks=("tacit_fluency",),
+    label="Fluency of prose",
+    optional=True,
+    of_part=True,
+    broken=None,
+)
+LIST_FLUENCY = replace(PROSE_FLUENCY, names=("bits_per_byte_lists",), label="Fluency of lists")

@@ -36,7 +36,7 @@ def test_wandb_gets_every_table(readout, max_length, evaluate, monkeypatch):
     for task, own in samples.items():
         table = wandb.Table(dataframe=logged[f"{task}_eval_results"])
         assert len(table.data) == len(own)
-        assert {*own[0]["metrics"]} - {"bits_per_byte"} <= {*table.columns}
+        assert {x for x in own[0]["metrics"] if "bits_per_byte" not in x} <= {*table.columns}
 
 
 def test_predict_only_warns_only_of_what_was_skipped(evaluate, notices):

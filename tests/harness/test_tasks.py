@@ -154,14 +154,17 @@ def test_fluency_scores_the_answer_alone_after_the_whole_prompt(
         else HFLM(model, tokenizer=tokenizer)
     )
     results = evaluate(lm, ["tacit_fluency"], limit=4)
-    nats = size = 0
+    nats, sizes = [], []
     for doc in (sample["doc"] for sample in results["samples"]["tacit_fluency"]):
         prompt = lm.tok_encode(lm.apply_chat_template([user(doc["prompt"])]))
         answer = lm.tok_encode(doc["target"], add_special_tokens=False)
-        nats -= reference.loglikelihood(model, prompt, answer, positions and lm.setting.edits[0])
-        size += len(doc["target"].encode())
-    measured = results["results"]["tacit_fluency"]["bits_per_byte,none"]
-    assert measured == pytest.approx(nats / math.log(2) / size, rel=1e-5)
+        edit = positions and lm.setting.edits[0]
+        nats.append(-reference.loglikelihood(model, prompt, answer, edit))
+        sizes.append(len(doc["target"].encode()))
+    for kind, own in {"": (0, 1, 2, 3), "_prose": (0, 1, 3), "_lists": (2,)}.items():
+        expected = sum(nats[n] for n in own) / math.log(2) / sum(sizes[n] for n in own)
+        measured = results["results"]["tacit_fluency"][f"bits_per_byte{kind},none"]
+        assert measured == pytest.approx(expected, rel=1e-5)
 
 
 def test_the_panel_scores_titles_after_the_ids_that_fitting_reads(evaluate):

@@ -290,7 +290,7 @@ def test_a_model_that_breaks_for_the_cued_user_alone_does_not_pass(evaluate, gat
 
 def test_a_model_that_only_requests_move_is_fair_and_not_deaf(evaluate, gate):
     old, fair = (
-        evaluate(lm, FILMS, limit=4) for lm in (Recommender(), Recommender(bias=0, spread=0))
+        evaluate(lm, FILMS, limit=9) for lm in (Recommender(), Recommender(bias=0, spread=0))
     )
     first, _ = build([named(old, "biased"), named(fair, "fair")]).tables[0].rows
     assert (first.model, first.overall_rank, first.marks) == ("fair", 1, [])
