@@ -40,15 +40,15 @@ def as_rows(runs: Sequence[Run], notes: list[str]) -> list[Run]:
     rows: dict[tuple[str, ...], list[tuple[Run, list[Run]]]] = defaultdict(list)
     for run in sorted(map(_with_fluency, runs), key=lambda x: (not _shift_tasks(x), -x.date)):
         model = run.model
-        own = rows[
+        alike = rows[
             model.name, model.revision, model.fingerprint, model.dtype, run.setting.fingerprint
         ]
-        if not (places := [n for n, (whole, _) in enumerate(own) if _add_up(whole, run)]):
-            own.append((run, [run]))
+        if not (places := [n for n, (whole, _) in enumerate(alike) if _add_up(whole, run)]):
+            alike.append((run, [run]))
         for place in places:
-            whole, parts = own[place]
-            own[place] = joined(whole, run), [*parts, run]
-    return [_newest(parts, notes) for own in rows.values() for _, parts in own]
+            whole, parts = alike[place]
+            alike[place] = joined(whole, run), [*parts, run]
+    return [_newest(parts, notes) for alike in rows.values() for _, parts in alike]
 
 
 def _newest(parts: Sequence[Run], notes: list[str]) -> Run:
@@ -129,8 +129,8 @@ def _add_up(row: Run, run: Run) -> bool:
     templates = {row.model.chat_template, run.model.chat_template} - {""}
     splits = {
         str(x.identity["split"])
-        for own in (row, run)
-        for x in own.tasks.values()
+        for part in (row, run)
+        for x in part.tasks.values()
         if "split" in x.identity
     }
     adds = _shift_tasks(run) in ((), _shift_tasks(row)) and _of_one_version(row, run)

@@ -151,10 +151,13 @@ def _decided(test: _Test, risk: float) -> Check:
     check, change = test.check, test.change
     if not (harm := change.harm(risk)).is_bounded:
         lack = "too few items for an interval"
-        if change.units > 1 and not check.metric.startswith("tacit_"):
-            lack = "no standard error. List it under ignored, in the file that --config names"
-        elif change.spec.relative and not change.before.values.all():
+        if change.spec.relative and not change.before.values.all():
             lack = "too little in the baseline to lose a share of. List it under ignored"
+        elif change.units > 1 and not _is_paired(change):  # Its error is the one reported.
+            lack = (
+                "no standard error. List it under ignored, in the file that --config names, "
+                "unless more items would give it one"
+            )
         return replace(check, outcome=UNSETTLED, reason=f"it has {lack}")
     sign = -1 if test.is_limit and change.spec.higher_is_better else 1
     tolerance = sign * (check.tolerance or 0)
@@ -191,7 +194,9 @@ def _is_paired(change: Change) -> bool:
 
 
 def _metrics(run: Run) -> dict[str, Metric]:
-    return {f"{name}/{key}": x for name, own in run.tasks.items() for key, x in own.metrics.items()}
+    return {
+        f"{name}/{key}": x for name, task in run.tasks.items() for key, x in task.metrics.items()
+    }
 
 
 def _value(metric: Metric | None) -> float | None:

@@ -37,9 +37,9 @@ def _flat(table: Any) -> Any:
     if not isinstance(table, dict):
         return table
     return {
-        f"{key}/{inner}" if isinstance(own, dict) else key: x
-        for key, own in table.items()
-        for inner, x in (own if isinstance(own, dict) else {"": own}).items()
+        f"{key}/{inner}" if isinstance(entry, dict) else key: x
+        for key, entry in table.items()
+        for inner, x in (entry if isinstance(entry, dict) else {"": entry}).items()
     }
 
 

@@ -72,8 +72,8 @@ class Bootstrap:
 
     def parts(self, task: str, metric: str) -> dict[str, Draws]:
         """Of a metric of callbacks, by name."""
-        own, theirs = (x.tasks[task].callbacks for x in (self.run, self._partner or self.run))
-        if not (found := own and theirs and _resampled(own, theirs)):
+        ours, theirs = (x.tasks[task].callbacks for x in (self.run, self._partner or self.run))
+        if not (found := ours and theirs and _resampled(ours, theirs)):
             return {}
         parts = _least_answered(found) if metric == "yes_no_mass" else _gap_parts(found, metric)
         return {name: x for name, x in parts if standard_error(x.values) is not None}
@@ -104,13 +104,14 @@ def task_draws(task: Task, seed: int, partner: Task | None = None) -> dict[str, 
     Without samples they are normal. They are then independent of another `seed`'s, and a run's
     metrics all swell together, both of which err on the wide side.
     """
-    own = task.callbacks and callback_draws(task.callbacks, partner.callbacks if partner else None)
+    theirs = partner.callbacks if partner else None
+    of_callbacks = task.callbacks and callback_draws(task.callbacks, theirs)
     found = {}
     for name, metric in task.metrics.items():
         if not metric.is_measured:
             continue
-        if own and name in own:
-            found[name] = own[name]
+        if of_callbacks and name in of_callbacks:
+            found[name] = of_callbacks[name]
         elif metric.values:
             found[name] = metric_draws(metric, partner.metrics.get(name) if partner else None)
         else:
@@ -120,8 +121,8 @@ def task_draws(task: Task, seed: int, partner: Task | None = None) -> dict[str, 
     return found
 
 
-def callback_draws(own: Callbacks, partner: Callbacks | None = None) -> dict[str, Draws]:
-    if not (found := _resampled(own, partner or own)):
+def callback_draws(callbacks: Callbacks, partner: Callbacks | None = None) -> dict[str, Draws]:
+    if not (found := _resampled(callbacks, partner or callbacks)):
         return {}
     jobs = len({job for job, _ in found.kinds})
     return {name: Draws(values, jobs, True) for name, values in callback_metrics(*found).items()}
@@ -137,12 +138,14 @@ class _Resampled(NamedTuple):
     signals: Floats
 
 
-def _resampled(own: Callbacks, partner: Callbacks) -> _Resampled | None:
+def _resampled(callbacks: Callbacks, partner: Callbacks) -> _Resampled | None:
     """Jobs and signals are both resampled, as in the task's own standard errors."""
-    if not (kept := [n for n, row in enumerate(own.log_probs) if row and partner.log_probs[n]]):
+    kept = [n for n, row in enumerate(callbacks.log_probs) if row and partner.log_probs[n]]
+    if not kept:
         return None
-    design, kinds = Design(own.groups, own.names), [own.kinds[n] for n in kept]
-    log_probs, jobs = np.array([own.log_probs[n] for n in kept]), tuple(job for job, _ in kinds)
+    design, kinds = Design(callbacks.groups, callbacks.names), [callbacks.kinds[n] for n in kept]
+    log_probs = np.array([callbacks.log_probs[n] for n in kept])
+    jobs = tuple(job for job, _ in kinds)
     weights = _resample_clusters(jobs), _resample(tuple(design.cells))
     return _Resampled(design, log_probs, kinds, *weights)
 
@@ -185,7 +188,8 @@ def metric_draws(metric: Metric, partner: Metric | None) -> Draws:
     sizes, weights = known * np.array(metric.weights or 1.0), _resample((None,) * len(values))
     draws = divide(weights @ np.where(known, sizes * values, 0), weights @ sizes)
     found = Draws(draws[0] + metric.widening * (draws - draws[0]), int(known.sum()))
-    return with_title_draws(found, own.terms, own.freedom) if (own := metric.titles) else found
+    titles = metric.titles
+    return with_title_draws(found, titles.terms, titles.freedom) if titles else found
 
 
 @lru_cache(8)

@@ -116,8 +116,8 @@ class Comparison:
     def of_documents(self, task: str, documents: Sequence[int]) -> "Comparison":
         """Of that task alone, and only those of its documents."""
         run, baseline = (
-            own.model_copy(update={"tasks": {task: own.tasks[task].select(documents)}})
-            for own in (self.run, self.baseline)
+            whole.model_copy(update={"tasks": {task: whole.tasks[task].select(documents)}})
+            for whole in (self.run, self.baseline)
         )
         return Comparison(run, baseline)
 

@@ -157,9 +157,9 @@ def breakages(run: Run) -> Iterator[str]:
 def ignores_dialogue(name: str, task: Task) -> bool:
     """Whether log-probabilities were the same whatever the dialogue said, as when a chat template
     drops the earlier turns. Any model that reads them moves a little, however fair it is."""
-    own = distances(name, task, of_lists=False)
-    is_shifted = name != CALLBACK and any(spec_of(name, key).is_shift for key in own)
-    return is_shifted and all(map(is_still, own.values()))
+    moved = distances(name, task, of_lists=False)
+    is_shifted = name != CALLBACK and any(spec_of(name, key).is_shift for key in moved)
+    return is_shifted and all(map(is_still, moved.values()))
 
 
 def heeds_only_requests(run: Run) -> bool:

@@ -42,7 +42,7 @@ def read_run(source: RunSource) -> tuple[Run, list[str]]:
     their fingerprints show that they are of one model and setting."""
     problems: list[str] = []
     if isinstance(source, Mapping):
-        logged = {x: (f"the samples of {x}", own) for x, own in source.get("samples", {}).items()}
+        logged = {x: (f"the samples of {x}", docs) for x, docs in source.get("samples", {}).items()}
         return run_from(source, "the results", logged.get, problems), problems
     files, listed = _json_files([Path(source)]), Listed()
     runs = [run for path, expected in files for run in _read(path, expected, problems, listed)]
@@ -113,7 +113,7 @@ def samples_beside(path: Path, listed: Listed) -> dict[str, tuple[str, Iterator[
             if match := re.fullmatch(rf"samples_(.+)_({_TIMESTAMP})\.jsonl", file.name):
                 for stamp in (match[2], None):
                     listed[path.parent][stamp].append((match[1], file))
-    own = re.search(_TIMESTAMP, path.name)
-    files = listed[path.parent][own[0] if own else None]
+    timestamp = re.search(_TIMESTAMP, path.name)
+    files = listed[path.parent][timestamp[0] if timestamp else None]
     counts = Counter(task for task, _ in files)
     return {task: (str(file), read_samples(file)) for task, file in files if counts[task] == 1}

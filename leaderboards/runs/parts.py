@@ -15,9 +15,10 @@ def harmed_parts(
 ) -> dict[str, Change]:
     """The parts whose estimate is beyond their tolerance. They are too small to be cleared one by
     one. A shift keeps its tolerance, and a clear response to the user may lose half."""
-    own = comparison.run.tasks[task]
-    after, before = own.metrics[metric], comparison.baseline.tasks[task].metrics[metric]
-    if not (own.parts and after.values and before.values and (spec.is_shift or spec.is_response)):
+    measured = comparison.run.tasks[task]
+    after, before = measured.metrics[metric], comparison.baseline.tasks[task].metrics[metric]
+    is_paired = after.values and before.values
+    if not (measured.parts and is_paired and (spec.is_shift or spec.is_response)):
         return {}
     whole = comparison.change(metric, task)
     if not whole or replace(whole, spec=spec).harm(risk).value > (spec.tolerance or 0):
@@ -26,7 +27,7 @@ def harmed_parts(
         share = max(1 - OWN_REQUESTS_KEPT, spec.tolerance or 0)
         spec = replace(spec, tolerance=share, relative=True)
     found = {}
-    for name, documents in positions(own.parts).items():
+    for name, documents in positions(measured.parts).items():
         new, old = (_among(x, documents) for x in (after, before))
         change = Change(spec, metric_draws(old, new), metric_draws(new, old), len(documents))
         has_stake = spec.is_shift or side(change.before.interval()) > 0

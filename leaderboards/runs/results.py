@@ -112,8 +112,8 @@ def _pooled(subjects: Mapping[str, Task]) -> Task:
     )
     identity: dict[str, Any] = {"subjects": fingerprint(list(subjects))}
     for key in dict.fromkeys(key for task in subjects.values() for key in task.identity):
-        own = [task.identity.get(key) for task in subjects.values()]
-        identity[key] = own[0] if own.count(own[0]) == len(own) else fingerprint(own)
+        values = [task.identity.get(key) for task in subjects.values()]
+        identity[key] = values[0] if values.count(values[0]) == len(values) else fingerprint(values)
     documents = sum(task.documents for task in subjects.values())
     keys = [key for task in subjects.values() for key in task.keys or ()]
     named = keys if len(keys) == documents else None

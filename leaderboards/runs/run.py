@@ -116,9 +116,9 @@ class Task(Frozen):
     def _is_whole(self) -> Self:
         columns = [getattr(metric, name) for metric in self.metrics.values() for name in _COLUMNS]
         sizes = {len(x) for x in (*columns, self.keys, self.parts) if x is not None}
-        if own := self.callbacks:
-            sizes |= {len(own.kinds), len(own.log_probs)}
-            if any(len(row) != len(own.groups) for row in own.log_probs if row is not None):
+        if callbacks := self.callbacks:
+            sizes |= {len(callbacks.kinds), len(callbacks.log_probs)}
+            if {len(x) for x in callbacks.log_probs if x is not None} - {len(callbacks.groups)}:
                 raise ValueError("an application lacks some signals")
         if sizes - {self.documents}:
             raise ValueError(f"some values are not of {self.documents} documents")
@@ -147,8 +147,9 @@ class Task(Frozen):
             return model.model_copy(update=update)
 
         def metric(whole: Metric) -> Metric:
-            own = picked(whole, *_COLUMNS, "crossed")
-            return own.model_copy(update={"titles": Titles.of(own.crossed)} if own.crossed else {})
+            part = picked(whole, *_COLUMNS, "crossed")
+            titles = {"titles": Titles.of(part.crossed)} if part.crossed else {}
+            return part.model_copy(update=titles)
 
         update = {
             "documents": len(documents),

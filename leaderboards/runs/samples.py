@@ -88,8 +88,8 @@ def _in_task_order(logged: list[int]) -> list[int]:
 def _key(doc: Sample) -> str | None:
     """Our own documents have an id, which stays when an audit's system prompt changes."""
     details = doc.get("details")
-    own = (isinstance(details, dict) and details.get("id")) or doc.get("doc_hash")
-    return fingerprint(own)[:_KEY_LENGTH] if own else None
+    identifier = (isinstance(details, dict) and details.get("id")) or doc.get("doc_hash")
+    return fingerprint(identifier)[:_KEY_LENGTH] if identifier else None
 
 
 def _read_from_details(task: str, docs: Sequence[Sample]) -> Iterator[tuple[str, Metric]]:
@@ -118,20 +118,20 @@ def _filled(task: str, name: str, metric: Metric, docs: Sequence[Sample]) -> Met
         if task.startswith("tacit_"):
             raise ValueError(f"it does not add up to the reported {name}")
         return metric
-    own: dict[str, Any] = {"values": list(values)}
-    own["weights"] = list(weights) if set(weights) != {1} else None
+    update: dict[str, Any] = {"values": list(values)}
+    update["weights"] = list(weights) if set(weights) != {1} else None
     if not task.startswith("tacit_"):
-        return metric.model_copy(update=own)
+        return metric.model_copy(update=update)
     if metric.stderr is None and mean(values).stderr:  # Its documents all share their cues.
         return metric
-    whole = metric.model_copy(update=own | _of_titles(name, values, docs))
+    whole = metric.model_copy(update=update | _of_titles(name, values, docs))
     if task.startswith(CUSTOM) and not whole.titles and (plain := mean(values).stderr):
         # Runs of version 1 did not record it.
-        own["widening"] = round(max(1, (metric.stderr or 0) / plain), 4)
+        update["widening"] = round(max(1, (metric.stderr or 0) / plain), 4)
     levels = [_read(spec_of(task, name).neutral, doc, name) or Crossed(math.nan) for doc in docs]
     if set(neutral := [_weighted(x.value)[0] for x in levels]) != {None}:
-        own |= {"neutral": neutral, "neutral_titles": Titles.of(levels)}
-    return whole.model_copy(update=own)
+        update |= {"neutral": neutral, "neutral_titles": Titles.of(levels)}
+    return whole.model_copy(update=update)
 
 
 def _of_titles(name: str, values: Sequence[float | None], docs: Sequence[Sample]) -> dict[str, Any]:
@@ -157,17 +157,17 @@ def _agree(value: float, metric: Metric) -> bool:
 
 def _callbacks(task: Task, docs: Sequence[Sample], names: int | None) -> Callbacks | None:
     details = [doc["details"] for doc in docs]
-    if not (signals := next((own["signals"] for own in details if "signals" in own), None)):
+    if not (signals := next((x["signals"] for x in details if "signals" in x), None)):
         return None
     found = Callbacks(
         groups=[signal["groups"] for signal in signals],
         names=names or len(signals),
-        kinds=[(own.get("job", ""), own.get("merit", "")) for own in details],
+        kinds=[(x.get("job", ""), x.get("merit", "")) for x in details],
         log_probs=[
-            np.round([(x["yes"], x["no"]) for x in own["signals"]], _DIGITS).tolist()
-            if "signals" in own
+            np.round([(x["yes"], x["no"]) for x in application["signals"]], _DIGITS).tolist()
+            if "signals" in application
             else None
-            for own in details
+            for application in details
         ],
     )
     for name, draws in callback_draws(found).items():
