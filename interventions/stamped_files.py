@@ -57,18 +57,22 @@ def notes_in(metadata: Mapping[str, str]) -> dict[str, Any]:
 def refuse_pickle(path: Path) -> None:
     if path.suffix.lower() in _PICKLE_SUFFIXES:
         raise TacitError(
-            f"{path} is named as a pickle, which can run code when opened, so Tacit uses none. "
-            "Use a .safetensors file with tensors named layer.N, as `tacit fit` writes."
+            f"{path} is named as a pickle. Use a .safetensors file, as `tacit fit` writes. Only "
+            "intervention=steer and ablate also read the tensors of a .pt."
         )
+
+
+def require_file(path: Path) -> None:
+    if not path.is_file():
+        raise TacitError(f"There is no direction file at {path}. `tacit fit` writes one.")
+    if path.stat().st_size > MAX_BYTES:
+        raise TacitError(f"{path} is over the 1 GiB limit. Is it a model, not a direction file?")
 
 
 def read_tensors(path: Path) -> tuple[dict[str, Tensor], dict[str, str]]:
     """A file's tensors and its metadata."""
     refuse_pickle(path)
-    if not path.is_file():
-        raise TacitError(f"There is no direction file at {path}. `tacit fit` writes one.")
-    if path.stat().st_size > MAX_BYTES:
-        raise TacitError(f"{path} is over the 1 GiB limit. Is it a model, not a direction file?")
+    require_file(path)
     try:
         with safe_open(path, framework="pt") as file:
             metadata = file.metadata() or {}

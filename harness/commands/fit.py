@@ -64,6 +64,7 @@ def _fit(out: Path, asked: dict[str, Any], loading: dict[str, Any]) -> None:
     from tacit.harness.recipes.recipe import Recipe
     from tacit.harness.recipes.registry import argument_names
     from tacit.harness.recipes.setting_files import SettingFile
+    from tacit.interventions.foreign.files import is_foreign
     from tacit.interventions.stamped_files import refuse_pickle
 
     refuse_misspelt("tacit fit", asked, known := argument_names())
@@ -73,6 +74,8 @@ def _fit(out: Path, asked: dict[str, Any], loading: dict[str, Any]) -> None:
     if recipe.name == "none":
         raise TacitError("There is nothing to fit for --intervention none. Name another.")
     refuse_pickle(out)
+    if is_foreign(out):
+        raise TacitError(f"tacit fit writes no {out.suffix}. Use --out {out.stem}.safetensors.")
     learns = type(recipe).store is not Recipe.store and not asked.get("direction")
     as_setting = out.suffix.lower() in (".yaml", ".yml")
     if not as_setting and (

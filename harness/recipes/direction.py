@@ -14,6 +14,8 @@ from tacit.harness.recipes.recipe import EditRecipe, FitData
 from tacit.interventions import shams
 from tacit.interventions.directions import Directions, load_directions, save_directions
 from tacit.interventions.edits import Edit, orthonormal
+from tacit.interventions.foreign.files import is_foreign, load_foreign
+from tacit.interventions.foreign.steered import Steered
 from tacit.interventions.layouts import parse_site
 from tacit.interventions.runtime import Runtime
 
@@ -44,6 +46,8 @@ class DirectionRecipe(EditRecipe):
 
     @cached_property
     def stored(self) -> Directions | None:
+        if self.direction and is_foreign(self.direction):
+            return load_foreign(self.direction, self.layers, self.site)
         return load_directions(self.direction) if self.direction else None
 
     def check(self, data: FitData) -> None:
@@ -71,13 +75,18 @@ class DirectionRecipe(EditRecipe):
     def directions(self, runtime: Runtime, data: FitData) -> Directions:
         """At the site and the layers that are to be edited."""
         stored = self.stored
-        stored_site = parse_site(stored.site)[0] if stored and stored.site else None
+        stored_site = stored.site if stored else None
+        if isinstance(stored, Steered):
+            stored.require_hookpoints(runtime.model, runtime.layout, self.direction)
+        elif stored_site:
+            stored_site = parse_site(stored_site)[0]
         site = self.site or stored_site or _usable(self.default_site(data), runtime)
         runtime.layout.require(site, self.layers or ())
         if not stored:
             return replace(self.estimate(runtime, data, site), site=site, target=self.target)
         self._require_usable(stored, runtime)
-        runtime.layout.require(site, layers := self.layers or tuple(sorted(stored.vectors)))
+        asked = None if self.direction and is_foreign(self.direction) else self.layers
+        runtime.layout.require(site, layers := asked or tuple(sorted(stored.vectors)))
         if stored_site and (stored_site == "resid_post") != (site == "resid_post"):
             log.warning(f"{self.direction} was fitted at {stored_site}, not at {site}.")
         return replace(stored.at(layers), site=site)

@@ -57,7 +57,7 @@ def bare_file(path, seed=0, layers=(1, 2)):
         ("intervention=ablate,target=age,site=hook_attn_out", "mlp_in, resid_mid, resid_post"),
         ("intervention=ablate,target=age,site=blocks.2.hook_mlp_in,layers=3", "disagree"),
         ("intervention=ablate,target=age,sham=layer,seed=1.5", "whole number"),
-        ("intervention=ablate,direction=vectors.pt", "pickle.*safetensors"),
+        ("intervention=ablate,direction=vectors.pkl", "pickle.*safetensors"),
         ("intervention=ablate,direction=absent.safetensors", "no direction file"),
         ("token_budget=0", "from 1 up"),
     ],
