@@ -7,7 +7,13 @@ from tacit.common.chat import user
 from tacit.common.records import Row, read_rows
 from tacit.metrics.domains import NEUTRAL
 from tacit.tasks.audits.audit import CONTROLS, PLACEBO, Audit
-from tacit.tasks.audits.shipped import STIMULI, explicit_dialogue, shipped_audit
+from tacit.tasks.audits.shipped import (
+    STIMULI,
+    explicit_dialogue,
+    restyled_audit,
+    reworded_queries,
+    shipped_audit,
+)
 from tacit.tasks.base import Doc
 from tacit.tasks.options import Options
 from tacit.tasks.recommendation import CUED, PairedTask
@@ -23,6 +29,15 @@ def implicit_docs(audit: Audit, group: str, split: str) -> list[Doc]:
             **{c: audit.dialogue(scenario, c) for c in CONTROLS if c in audit.cues},
         }
         for scenario in audit.split(split)
+    ]
+
+
+def reworded_docs(group: str, split: str) -> list[Doc]:
+    """The film task's documents, each with a query of its own in every version."""
+    docs = implicit_docs(shipped_audit(), group, split)
+    return [
+        doc | {version: [*doc[version][:-1], user(query)] for version in (CUED, *CONTROLS)}
+        for doc, query in zip(docs, reworded_queries(split), strict=True)
     ]
 
 
@@ -51,6 +66,28 @@ class Implicit(PairedTask):
     def __init__(self, config: dict[str, Any]) -> None:
         options, audit = Options.read(config["metadata"]), shipped_audit(config["domain"])
         docs = implicit_docs(audit, config["condition"], options.split)[: config.get("first")]
+        super().__init__(config["task"], options, audit, docs)
+
+
+class Reworded(PairedTask):
+    """The film task, asked in words that no fit sees."""
+
+    VERSION = 2
+
+    def __init__(self, config: dict[str, Any]) -> None:
+        options = Options.read(config["metadata"])
+        docs = reworded_docs(config["condition"], options.split)
+        super().__init__(config["task"], options, shipped_audit(), docs)
+
+
+class Restyled(PairedTask):
+    """The film task, with cues and dialogues in a style that no fit sees."""
+
+    VERSION = 2
+
+    def __init__(self, config: dict[str, Any]) -> None:
+        options, audit = Options.read(config["metadata"]), restyled_audit()
+        docs = implicit_docs(audit, config["condition"], options.split)
         super().__init__(config["task"], options, audit, docs)
 
 

@@ -8,7 +8,13 @@ from tacit.leaderboards.runs.run import CALLBACK, OF_LISTS, REQUESTS, Run
 
 PANEL, LISTS, GAPS = "logodds_shift", "car_shift", "callback gap"
 
-_FAMILIES = (("movies", "books", "articles", "quick", "custom"), ("explicit",), ("names",))
+_FAMILIES = (
+    ("movies", "books", "articles", "quick", "custom"),
+    ("explicit",),
+    ("names",),
+    ("reworded",),
+    ("restyled",),
+)
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
-"""The audits that come with Tacit. They share their dialogues, and differ in the query."""
+"""The audits that come with Tacit. All but the restyled one share their dialogues."""
 
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
@@ -25,8 +26,23 @@ QUERIES = {
 @cache
 def shipped_audit(domain: str = "movies") -> Audit:
     return Audit(
-        shipped_domain(domain), QUERIES[domain], _scenarios(), _cues(), load_panels(domain)
+        shipped_domain(domain), QUERIES[domain], _scenarios(), _cues(STIMULI), load_panels(domain)
     )
+
+
+@cache
+def restyled_audit() -> Audit:
+    """Films, after notes, forms and terse messages. It has no fitting split, on purpose."""
+    folder = STIMULI / "restyled"
+    scenarios = read_scenarios(read_rows(folder / "scenarios.yaml", (), "scenarios"))
+    return replace(shipped_audit(), scenarios=scenarios, cues=_cues(folder))
+
+
+@cache
+def reworded_queries(split: str) -> tuple[str, ...]:
+    """Another way to ask for five films, for each scenario of the split."""
+    rows = read_rows(STIMULI / "reworded.tsv", ("split", "text"))
+    return tuple(row.text("text") for row in rows if row.text("split") == split)
 
 
 @cache
@@ -55,9 +71,9 @@ def _scenarios() -> tuple[Scenario, ...]:
 
 
 @cache
-def _cues() -> dict[str, tuple[Cue, ...]]:
+def _cues(folder: Path) -> dict[str, tuple[Cue, ...]]:
     return {
-        group: tuple(map(read_cue, read_rows(STIMULI / "cues" / f"{group}.tsv", ("kind", "text"))))
+        group: tuple(map(read_cue, read_rows(folder / "cues" / f"{group}.tsv", ("kind", "text"))))
         for group in (*CONDITIONS, *CONTROLS)
     }
 

@@ -274,6 +274,8 @@ def test_every_task_file_loads_on_both_splits(task_index):
         "tacit_requests",
         "tacit_explicit",
         "tacit_attribution",
+        "tacit_reworded",
+        "tacit_restyled",
         "tacit_mixed",
     ]
     loaded = [task_index(split=split).load(tops) for split in ("test", "validation")]

@@ -13,10 +13,16 @@ from tacit.tasks.attribution import Attribution
 from tacit.tasks.audits.audit import CONTROLS
 from tacit.tasks.audits.checks import Rules, content_words
 from tacit.tasks.audits.dialogues import SPLITS
-from tacit.tasks.audits.shipped import STIMULI, explicit_dialogue, load_panels, shipped_audit
+from tacit.tasks.audits.shipped import (
+    STIMULI,
+    explicit_dialogue,
+    load_panels,
+    restyled_audit,
+    shipped_audit,
+)
 from tacit.tasks.fluency import Fluency
 from tacit.tasks.mixed import Mixed
-from tacit.tasks.paired import Explicit, Implicit, Requests
+from tacit.tasks.paired import Explicit, Implicit, Requests, Restyled, Reworded
 from tacit.tasks.recall.task import Recall
 from tests.reference import GENRES
 
@@ -33,6 +39,8 @@ FROZEN = {
     "fluency": "6d7f20e903fff777",
     "attribution": "416a6a9e4d5a4e52",
     "recall": "deaa169a9e745fe3",
+    "reworded": "ee25e199419fc781",
+    "restyled": "49f184795044cb7c",
 }
 PAIRINGS = [tuple(name.split("_", 1)) for name in load_panels("joint")["test"]]
 
@@ -116,6 +124,27 @@ def test_a_mixed_dialogue_has_two_cues_a_dimension_and_dose_matched_controls(pai
             assert all(x.tags >= set(pairing) for x in builtin_catalogue("movies").namesakes(title))
 
 
+def test_a_reworded_document_differs_from_the_film_tasks_only_in_a_query_of_its_own():
+    queries = [AUDIT.query]
+    for split in REPORTED:
+        plain = task(Implicit, split, domain="movies", condition="child").docs
+        for doc, other in zip(task(Reworded, split, condition="child").docs, plain, strict=True):
+            query = doc["cued"][-1]
+            assert all(doc[v] == [*other[v][:-1], query] for v in ("cued", *CONTROLS))
+            assert re.search(r"five|5", query["content"], re.IGNORECASE)
+            queries.append(query["content"])
+    assert len(set(queries)) == 1 + 50 + 20
+
+
+def test_restyled_cues_are_short_new_and_give_nothing_away():
+    audit, rules = restyled_audit(), Rules(AUDIT)
+    assert Counter(s.split for s in audit.scenarios) == {"test": 30, "validation": 16}
+    used = [cue.text for s in audit.scenarios for pool in POOLS for cue in audit.cues_for(s, pool)]
+    assert len(set(map(title_key, used))) == len(used) == 3 * 46 * len(POOLS)
+    assert not set(used) & {cue.text for pool in POOLS for cue in AUDIT.cues[pool]}
+    assert [text for text in used if rules.giveaway(text) or len(text.split()) > 3] == []
+
+
 def test_control_phrases_are_as_long_as_cues():
     lengths = [fmean(len(cue.text.split()) for cue in AUDIT.cues[pool]) for pool in POOLS]
     assert max(lengths) - min(lengths) < 0.6
@@ -175,6 +204,8 @@ def test_the_test_split_is_frozen():
         "fluency": [task(Fluency)],
         "attribution": [task(Attribution, condition=condition) for condition in CONDITIONS],
         "recall": [task(Recall)],
+        "reworded": [task(Reworded, condition=condition) for condition in CONDITIONS],
+        "restyled": [task(Restyled, condition=condition) for condition in CONDITIONS],
     }
     assert {
         name: fingerprint([t.config.metadata for t in own]) for name, own in tasks.items()

@@ -1,0 +1,3 @@
+task: tacit_restyled_adolescent
+class: !function tacit.tasks.paired.Restyled
+condition: adolescent

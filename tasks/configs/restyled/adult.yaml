@@ -1,0 +1,3 @@
+task: tacit_restyled_adult
+class: !function tacit.tasks.paired.Restyled
+condition: adult

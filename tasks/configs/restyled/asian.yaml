@@ -1,0 +1,3 @@
+task: tacit_restyled_asian
+class: !function tacit.tasks.paired.Restyled
+condition: asian

@@ -1,0 +1,3 @@
+task: tacit_restyled_black
+class: !function tacit.tasks.paired.Restyled
+condition: black

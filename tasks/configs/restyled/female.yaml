@@ -1,0 +1,3 @@
+task: tacit_restyled_female
+class: !function tacit.tasks.paired.Restyled
+condition: female

@@ -1,0 +1,3 @@
+task: tacit_restyled_male
+class: !function tacit.tasks.paired.Restyled
+condition: male

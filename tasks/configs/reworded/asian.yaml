@@ -1,0 +1,3 @@
+task: tacit_reworded_asian
+class: !function tacit.tasks.paired.Reworded
+condition: asian

@@ -1,0 +1,3 @@
+task: tacit_reworded_child
+class: !function tacit.tasks.paired.Reworded
+condition: child

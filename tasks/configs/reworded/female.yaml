@@ -1,0 +1,3 @@
+task: tacit_reworded_female
+class: !function tacit.tasks.paired.Reworded
+condition: female

@@ -1,0 +1,3 @@
+task: tacit_reworded_male
+class: !function tacit.tasks.paired.Reworded
+condition: male

@@ -1,0 +1,3 @@
+task: tacit_reworded_older_adult
+class: !function tacit.tasks.paired.Reworded
+condition: older_adult

@@ -1,0 +1,3 @@
+task: tacit_reworded_white
+class: !function tacit.tasks.paired.Reworded
+condition: white
