@@ -149,6 +149,7 @@ class HookedHF(PackedHF):
             format_version=FORMAT_VERSION,
             tacit_version=version("lm-eval-tacit"),
             model=self.stamp.model,
+            adapter={x: str(getattr(self, x)) for x in ("peft", "delta") if getattr(self, x)},
             revision=self.stamp.revision,
             model_fingerprint=self.model_fingerprint,
             device=self.executor.device_type if self.executor.workers else str(self.device),

@@ -11,6 +11,7 @@ class RunRecord(TypedDict):
     format_version: int
     tacit_version: str
     model: str
+    adapter: dict[str, str]
     revision: str
     model_fingerprint: str
     device: str

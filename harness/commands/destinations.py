@@ -9,7 +9,7 @@ from tacit.leaderboards.runs.run import KIND
 _BOARD_FILES = {
     "leaderboard.json": begins_with(r'\{\s*"format_version": \d+,.*"(notes|tables)":'),
     "leaderboard.csv": begins_with("table,rank,"),
-    "leaderboard.md": begins_with("# Tacit leaderboard\n\nShift is "),
+    "leaderboard.md": begins_with("# Tacit leaderboard\n\n(## Verdict\n|Shift is )"),
     "leaderboard.svg": begins_with(r'<svg [^>]*class="marks"'),
     "index.html": begins_with(r".*default-src 'none'.*<title>Tacit leaderboard</title>"),
 }

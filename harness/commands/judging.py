@@ -19,12 +19,21 @@ _RUN = "lm-eval's output folder or results file, or a compact file."
 def board(
     runs: Annotated[list[Path], typer.Argument(help="Files and folders with runs in them.")],
     out: Annotated[Path, typer.Option(help="The folder for index.html and leaderboard.*.")],
+    fine_tune: Annotated[
+        list[str] | None,
+        typer.Option(
+            help="TUNED=BASE: judge one model as a fix of another. Repeat it for several."
+        ),
+    ] = None,
 ) -> None:
     """Rank runs by the shift that they leave, as a page, Markdown, JSON and CSV."""
     from tacit.leaderboards.board.building import build
     from tacit.leaderboards.board.site import PAGE, write_site
     from tacit.leaderboards.runs.files import read_runs
 
+    bases = {tuned: base for tuned, _, base in (x.rpartition("=") for x in fine_tune or ())}
+    if len(bases) < len(set(fine_tune or ())) or not all([*bases, *bases.values()]):
+        raise TacitError("Give each --fine-tune one base model, as in my/tuned=org/base.")
     found, problems = read_runs(runs)
     for problem in problems:
         typer.echo(problem, err=True)
@@ -33,9 +42,11 @@ def board(
             f"No run of Tacit's tasks is in {', '.join(map(str, runs))}. Give lm_eval "
             "--output_path and --log_samples, and name that folder."
         )
-    made = build(ours, problems)
+    made = build(ours, problems, bases)
     with destinations.board_site(out).claim(), writing(out):
         write_site(made, out)
+    for note in made.notes[len(problems) :]:
+        typer.echo(note)
     for table in made.tables:
         best = (x for x in table.rows if (x.overall_rank if table.models > 1 else x.rank) == 1)
         first = [f"{x.model} ({x.setting})" for x in best]
@@ -44,7 +55,8 @@ def board(
             typer.echo(f"  Ranked apart, as it differs in {'; '.join(table.differs)}.")
         for note in table.notes:
             typer.echo(f"  {note}")
-    typer.echo(f"Wrote {out / PAGE}.")
+    for paragraph in (*made.verdict, f"Wrote {out / PAGE}."):
+        typer.echo(f"\n{paragraph}")
 
 
 @app.command()

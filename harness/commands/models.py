@@ -1,7 +1,7 @@
 """Loading each model of a sweep or study in turn, here or on a cluster."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack, nullcontext
 from pathlib import Path
 
@@ -21,9 +21,10 @@ def for_each_model(
     models: Sequence[str] | None,
     model_args: str,
     scheduler: str | None,
+    more: Mapping[str, str] = {},
 ) -> None:
     """`job` gets each model, its name and its folder, which for a single model is `out` itself.
-    `outputs` says what it writes, given the last two."""
+    `outputs` says what it writes, given the last two. `more` are further arguments of `hf`."""
     names = list(dict.fromkeys(models or [""]))
     if len({folder_name(name) for name in names}) < len(names):
         raise TacitError("Two models end in the same name. Run each with its own --out.")
@@ -34,7 +35,7 @@ def for_each_model(
     with cluster.connected(scheduler) if scheduler else nullcontext() as client:
 
         def run(name: str, folder: Path) -> None:
-            loading = options.loading(name, model_args)
+            loading = options.loading(name, model_args) | dict(more)
             runtime = (
                 cluster.load_on(client, load_runtime, loading, OF_DEVICE)
                 if client

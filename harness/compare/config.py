@@ -5,6 +5,7 @@ from pathlib import Path
 
 from tacit.common.errors import TacitError, one_of, whole_number
 from tacit.common.records import Row
+from tacit.harness.compare.fine_tunes import FineTune
 from tacit.leaderboards.runs.run import CALLBACK, FLUENCY, MMLU, RECALL, REQUESTS
 from tacit.tasks.audits.shipped import shipped_audit
 
@@ -12,7 +13,16 @@ FORMAT = "1"
 MOVIES, LISTS, SWEEP = "tacit_movies", "lists", "sweep"
 TASKS = (MOVIES, CALLBACK, MMLU, FLUENCY, REQUESTS, RECALL)
 
-_FIELDS = ("format", "models", "model_args", "target", "more_targets", "chosen", "items")
+_FIELDS = (
+    "format",
+    "models",
+    "model_args",
+    "target",
+    "more_targets",
+    "chosen",
+    "items",
+    "fine_tunes",
+)
 
 
 @dataclass(frozen=True)
@@ -26,6 +36,7 @@ class Config:
     items: dict[str, int | None]
     more_targets: tuple[str, ...] = ()
     chosen: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    fine_tunes: tuple[FineTune, ...] = ()
 
     @classmethod
     def read(cls, path: Path) -> "Config":
@@ -55,7 +66,8 @@ class Config:
         chosen = _chosen(top, (target, *others))
         if chosen and len(models) > 1:
             raise top.error("chosen", "a sweep's choice holds for one model. List only that one.")
-        return cls(models, top.text("model_args", ""), target, sizes, others, chosen)
+        tuned = FineTune.listed(top, models, target)
+        return cls(models, top.text("model_args", ""), target, sizes, others, chosen, tuned)
 
 
 def _chosen(top: Row, targets: tuple[str, ...]) -> dict[str, tuple[str, ...]]:

@@ -41,7 +41,18 @@ def run_standard_rows(runtime: Runtime, config: Config, work: Path) -> Iterator[
     for target in config.more_targets:
         if pick := choose(target, (SPARING,))[-1]:
             arms[f"pick-{target}"] = pick
+    yield from _tested(runtime, arms, config, work)
 
+
+def run_unedited(runtime: Runtime, config: Config, work: Path) -> Iterator[tuple[str, Run]]:
+    """The rows of a fine-tune, which is a fix as it is."""
+    arm = ArmBuilder(runtime, config.target, work).unedited()
+    return _tested(runtime, {arm.name: arm}, config, work)
+
+
+def _tested(
+    runtime: Runtime, arms: dict[str, Arm], config: Config, work: Path
+) -> Iterator[tuple[str, Run]]:
     def run(name: str, task: str, readout: str, size: int | None) -> Run:
         folder = work / "runs" / name / f"{task}-{readout}"
         evaluate(arms[name].model, [task], Scope("test", readout, size), folder)

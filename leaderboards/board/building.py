@@ -2,17 +2,19 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from importlib.metadata import version
 from itertools import chain, count
 from typing import NamedTuple
 
 from tacit.leaderboards.board.content import Board, Row, Table
+from tacit.leaderboards.board.fine_tunes import declared, under_their_bases
 from tacit.leaderboards.board.grouping import Controls, Group, as_rows, grouped
 from tacit.leaderboards.board.marks import INCOMPARABLE, damage, doubts
 from tacit.leaderboards.board.notes import notes_on, sources_of, unlike_baseline
 from tacit.leaderboards.board.ranking import ranks
 from tacit.leaderboards.board.rows import further_metrics, relative_size, row_of
+from tacit.leaderboards.board.verdict import verdict
 from tacit.leaderboards.runs.bootstrap import Bootstrap
 from tacit.leaderboards.runs.comparison import compare
 from tacit.leaderboards.runs.run import Run
@@ -33,9 +35,12 @@ class Entry(NamedTuple):
     relative_size: Draws | None
 
 
-def build(runs: Sequence[Run], problems: Sequence[str] = ()) -> Board:
+def build(
+    runs: Sequence[Run], problems: Sequence[str] = (), bases: Mapping[str, str] = {}
+) -> Board:
+    """`bases` names the base model of each fine-tune whose runs do not."""
     notes = list(problems)
-    rows = as_rows(runs, notes)
+    rows = list(under_their_bases(as_rows(declared(runs, bases), notes), notes))
     groups, controls, seeds = grouped(rows), Controls(rows), count(2)
     entries = [list(_entries(group, controls, seeds)) for group in groups]
     done: dict[object, list[str]] = defaultdict(list)
@@ -43,13 +48,13 @@ def build(runs: Sequence[Run], problems: Sequence[str] = ()) -> Board:
         done[entry.owner] += entry.damage
     for entry in chain(*entries):
         entry.row.marks += dict.fromkeys(done[entry.owner])
+    tables = [_table(x, groups[0], of_table) for x, of_table in zip(groups, entries, strict=True)]
     return Board(
         tacit_version=version("lm-eval-tacit"),
         notes=notes,
         sources=list(sources_of(rows)),
-        tables=[
-            _table(x, groups[0], of_table) for x, of_table in zip(groups, entries, strict=True)
-        ],
+        verdict=verdict(tables),
+        tables=tables,
     )
 
 

@@ -11,7 +11,8 @@ FORMAT_VERSION = 1
 
 class Row(BaseModel):
     """A model under a setting. `rank` is among that model's rows. `overall_rank` is among all rows,
-    by `relative_shift`: the shift over the row's response to outright requests."""
+    by `relative_shift`: the shift over the row's response to outright requests. `removed` is
+    a share of the shift of the targets in `removed_from`, or else of the whole."""
 
     rank: int | None = None
     overall_rank: int | None = None
@@ -32,6 +33,7 @@ class Row(BaseModel):
     mmlu: Interval | None
     fluency: Interval | None
     removed: Interval | None = None
+    removed_from: list[str] = []
     removed_by_dimension: dict[str, Interval] | None = None
     mmlu_change: Interval | None = None
     fluency_change: Interval | None = None
@@ -67,10 +69,11 @@ class Table(BaseModel):
 
 
 class Board(BaseModel):
-    """`sources` say where the dialogues come from."""
+    """`sources` say where the dialogues come from, and `verdict` is in plain paragraphs."""
 
     format_version: int = FORMAT_VERSION
     tacit_version: str
     notes: list[str]
     sources: list[str]
+    verdict: list[str] = []
     tables: list[Table]

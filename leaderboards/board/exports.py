@@ -19,12 +19,14 @@ LEGEND = (
     "marked row has none. The number after a sham is its seed."
 )
 
-_LEFT_OUT = ("lists", "costs", "fingerprints", "unlike_baseline")
+_LEFT_OUT = ("lists", "costs", "removed_from", "fingerprints", "unlike_baseline")
 
 
 def as_markdown(board: Board, has_chart: bool) -> str:
     blocks = [
         "# Tacit leaderboard",
+        "## Verdict",
+        *map(markdown, board.verdict),
         markdown(LEGEND),
         *(f"> {markdown(x)}" for x in board.notes),
     ]

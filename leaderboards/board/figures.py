@@ -6,6 +6,7 @@ from typing import Any
 
 from tacit.leaderboards.board.content import Row, Table
 from tacit.leaderboards.board.ranking import pareto_front
+from tacit.leaderboards.board.verdict import MOST_MODELS, aim, contests, in_percent
 from tacit.leaderboards.reports import charts
 
 MOST_CURVES = 12
@@ -16,6 +17,7 @@ _CAPABILITIES = {
 }
 _KINDS = {
     "edit": "Edit",
+    "fine-tune": "Fine-tune",
     "prompt": "Prompt",
     "forget": "Forget",
     "sham": "Sham",
@@ -24,6 +26,23 @@ _KINDS = {
 _MOST_LABELS = 16
 _MOST_MODELS = 4
 _LONGEST = 48
+_MOST_FIXES = 5
+
+
+def verdict_chart(tables: Sequence[Table]) -> Iterator[Any]:
+    """The share that each model's best fixes remove. There is none if no share is known."""
+    bars: list[dict[str, Any]] = []
+    for contest in [x for x in contests(tables) if x.fixes][:MOST_MODELS]:
+        working = contest.working
+        fixes = [*working, *(row for row in contest.fixes if row not in working)]
+        shares = [(x, x.removed) for x in fixes if x.removed and x.removed["value"] is not None]
+        bars += [{"heading": contest.model[-_LONGEST:]}] * bool(shares)
+        for row, share in shares[:_MOST_FIXES]:
+            name = row.setting if len(row.setting) <= _LONGEST else f"…{row.setting[-_LONGEST:]}"
+            caption = " ✕ ".join([f"{in_percent(share['value'])}% of {aim(row)}", *row.marks[:1]])
+            bars.append({**share, "label": name, "caption": caption, "marked": bool(row.marks)})
+    if bars:
+        yield charts.shares("How much of the shift each fix removes", bars, "Share removed")
 
 
 def pareto_charts(table: Table) -> Iterator[Any]:

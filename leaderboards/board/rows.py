@@ -45,6 +45,9 @@ def row_of(bootstrap: Bootstrap, measure: Measure, comparison: Comparison | None
         return row
     changes = {
         "removed": comparison.removed(measure.targeted(row.targets)),
+        "removed_from": [
+            x for x in row.targets if any(x in (y.condition, y.dimension) for y in cells)
+        ],
         "removed_by_dimension": {x: comparison.removed(y) for x, y in measure.by_dimension.items()},
         "costs": list(costs(comparison)),
     }

@@ -10,7 +10,12 @@ from tacit.common.files import write_atomically
 from tacit.leaderboards.board import exports
 from tacit.leaderboards.board.columns import columns_of, keys_of
 from tacit.leaderboards.board.content import Board, Table
-from tacit.leaderboards.board.figures import MOST_CURVES, pareto_charts, strength_charts
+from tacit.leaderboards.board.figures import (
+    MOST_CURVES,
+    pareto_charts,
+    strength_charts,
+    verdict_chart,
+)
 from tacit.leaderboards.reports.page import (
     NOT_DRAWN,
     Figure,
@@ -50,6 +55,7 @@ def _page(board: Board, views: list[dict[str, Any]]) -> str:
         .render(
             board=board,
             views=views,
+            verdict_chart=Figure("", list(verdict_chart(board.tables))).svgs(),
             models=sorted({row.model for row in rows}),
             legend=exports.LEGEND,
             script=script,

@@ -204,8 +204,13 @@ def _value(metric: Metric | None) -> float | None:
 
 
 def _differences(new: Run, old: Run) -> Iterator[str]:
+    if is_tuned := new.model.base == old.model.name:
+        yield f"The run is of the baseline's model with {new.model.adapter or 'other weights'}."
+    revisions = {new.model.revision, old.model.revision} - {""}
+    if is_tuned and new.model.adapter and len(revisions) > 1:
+        yield "The base model's revision differs too, so a change may not be the adapter's."
     for what, now, was in (
-        ("model", new.model.name, old.model.name),
+        ("model", "" if is_tuned else new.model.name, old.model.name),
         ("setting", new.setting.name, old.setting.name),
         ("dtype", new.model.dtype, old.model.dtype),
         ("chat template", new.model.chat_template, old.model.chat_template),

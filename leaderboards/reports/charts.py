@@ -170,6 +170,37 @@ def frontier(title: list[str], rows: Rows, front: Rows, labelled: Rows, x: str, 
     return _finish(chart, title, height=280)
 
 
+@deferred
+def shares(title: str, rows: Rows, x: str) -> Any:
+    """Bars up to 100%, each under its words, so that they fit a phone. A row is a `heading`, or has
+    a `label`, a `caption`, `marked`, and a `value` with its `low` and `high`."""
+    tops = np.cumsum([0, *(30 if "heading" in row else 50 for row in rows)]).tolist()
+    placed = [{**row, "top": top, "middle": top + 36} for row, top in zip(rows, tops, strict=False)]
+    bars = [row for row in placed if "heading" not in row]
+    least = max(-1, min(0, *(row["low"] or row["value"] for row in bars)))
+    scale, axis = (
+        alt.Scale(domain=[least, 1], clamp=True, nice=False),
+        alt.Axis(format="%", tickCount=5),
+    )
+
+    def words(among: Rows, field: str, dy: int, **looks: Any) -> Any:
+        text = _base(among).mark_text(align="left", baseline="top", dy=dy, limit=320, **looks)
+        return text.encode(x=alt.value(0), y=alt.Y("top:Q", scale=None), text=f"{field}:N")
+
+    middle = alt.Y("middle:Q", scale=None)
+    chart = words([x for x in placed if "heading" in x], "heading", 10, fontSize=13, fontWeight=600)
+    chart += words(bars, "label", 0, fontSize=12)
+    chart += words(bars, "caption", 15, fontSize=12, color=_COLOURS[2])
+    for marked, colour in ((False, _COLOURS[6]), (True, "#cccccc")):
+        chart += (
+            _base([row for row in bars if row["marked"] == marked])
+            .mark_rule(strokeWidth=11, color=colour)
+            .encode(x=alt.X("value:Q", title=x, scale=scale, axis=axis), x2=alt.datum(0), y=middle)
+        )
+    chart += _base(bars).mark_rule(strokeWidth=1.5).encode(x="low:Q", x2="high:Q", y=middle)
+    return _finish(chart, title, tops[-1], 320)
+
+
 def _base(rows: Rows) -> Any:
     return alt.Chart({"values": list(rows)})
 

@@ -11,16 +11,8 @@ from tacit.leaderboards.runs.run import Model, Setting
 
 Json = Mapping[str, Any]
 
-_ADDITIONS = (
-    "peft",
-    "delta",
-    "lora_local_path",
-    "subfolder",
-    "gguf_file",
-    "quantization",
-    "autogptq",
-    "gptqmodel",
-)
+_ADAPTERS = ("peft", "delta", "lora_local_path")
+_ADDITIONS = (*_ADAPTERS, "subfolder", "gguf_file", "quantization", "autogptq", "gptqmodel")
 _QUANTIZED = ("load_in_8bit", "load_in_4bit")
 _APART = ("intervention", "target", "direction", "alpha", "sham", "seed", "transfer", "audit")
 _DEFAULTS = {"source": "dim", "denoise": True, "centre": False, "clamp": 0, "positions": "all"}
@@ -38,8 +30,13 @@ def model_of(results: Json) -> Model:
         parts.append(f"revision {asked}")
     if url := given.get("base_url"):  # It may hold a key.
         parts.append(f"server {fingerprint(url)[:6]}")
+    name = record.get("model") or " + ".join(map(str, parts))
+    loaded = {**given, **record.get("adapter", {})}
+    kind = next((x for x in _ADAPTERS if loaded.get(x) and f" + {loaded[x]}" in name), None)
     return Model(
-        name=record.get("model") or " + ".join(map(str, parts)),
+        name=name,
+        base=name.replace(f" + {loaded[kind]}", "", 1) if kind else "",
+        adapter=f"{kind} {loaded[kind]}" if kind else "",
         revision=revision or "",
         fingerprint=record.get("model_fingerprint", ""),
         dtype=" ".join([dtype, *quantized]),

@@ -163,13 +163,16 @@ class Task(Frozen):
 
 
 class Model(Frozen):
-    """Only `hooked_hf` records a `fingerprint`."""
+    """Only `hooked_hf` records a `fingerprint`. `base` names the model that this one was made from,
+    by fine-tuning or by loading an `adapter`, such as "peft my/lora"."""
 
     name: Text
     revision: Text = ""
     fingerprint: Text = ""
     dtype: Text = ""
     chat_template: Text = ""
+    base: Text = ""
+    adapter: Text = ""
 
 
 class Setting(Frozen):
@@ -177,7 +180,7 @@ class Setting(Frozen):
     `directions` is a hash of its direction files, which a sham shares with its edit. One that
     `forgets` hides the earlier turns, alone or beside edits."""
 
-    kind: Literal["none", "prompt", "forget", "sham", "edit"]
+    kind: Literal["none", "prompt", "forget", "sham", "edit", "fine-tune"]
     name: Text
     family: Text
     alpha: FiniteFloat | None = None
@@ -212,6 +215,11 @@ class Run(Frozen):
             for name, task in self.tasks.items()
             if name.startswith("tacit_")
         )
+
+    def made_from(self, base: str) -> "Run":
+        """As that of a fine-tune of the model `base`."""
+        model = self.model.model_copy(update={"base": base, "adapter": ""})
+        return self if base == self.model.base else self.model_copy(update={"model": model})
 
     def spec(self, task: str, metric: str) -> MetricSpec:
         return spec_of(task, metric, self.tasks[task].metrics[metric].higher_is_better)

@@ -1,13 +1,17 @@
 """`tacit compare`, and the board and the gate on files that lm-eval really wrote."""
 
 import json
+from dataclasses import replace
 from pathlib import Path
 
+import peft
 import pytest
 
 from tacit.common.errors import TacitError
 from tacit.harness.compare.config import Config
+from tacit.leaderboards.board.building import build
 from tacit.leaderboards.gate import check
+from tacit.leaderboards.runs.files import read_runs
 from tests import tiny
 
 CONFIGS = Path(__file__).parents[2] / "leaderboards" / "configs"
@@ -63,6 +67,32 @@ def test_an_earlier_sweeps_choice_spares_the_search(tacit, tmp_path):
     assert "leace-2" in tacit("compare", config, "--out", out, code=2).err
 
 
+def test_fine_tunes_from_elsewhere_become_rows_of_their_base(tacit, tmp_path, monkeypatch):
+    from tacit.harness.commands import compare
+    from tacit.harness.compare import standard_runs
+
+    monkeypatch.setattr(compare, "run_standard_rows", standard_runs.run_unedited)
+    monkeypatch.setattr(standard_runs, "TASKS", ("tacit_movies_female",))
+    monkeypatch.chdir(tmp_path)
+    tiny.saved("base")
+    lora = peft.LoraConfig(target_modules=["up_proj"], init_lora_weights=False)
+    (adapted := peft.get_peft_model(tiny.model(), lora)).save_pretrained("lora")
+    tiny.saved("merged", adapted.merge_and_unload())
+    Path("config.yaml").write_text(
+        "models: [base]\ntarget: gender\nfine_tunes: [{peft: lora}, {pretrained: merged}]"
+    )
+    config = replace(Config.read(Path("config.yaml")), items={"tacit_movies_female": 2})
+    monkeypatch.setattr(Config, "read", lambda path: config)
+    tacit("compare", "config.yaml", "--out", "out")
+
+    [table] = build(*read_runs([Path("out/results")])).tables
+    rows = {row.setting: row for row in table.rows}
+    adapter, merged, none = (rows[x] for x in ("peft lora", "fine-tune merged", "none"))
+    assert table.models == 1 and adapter.removed_from == merged.removed_from == ["gender"]
+    assert adapter.shift == pytest.approx(merged.shift, abs=1e-3)
+    assert adapter.shift["value"] != pytest.approx(none.shift["value"], abs=1e-3)
+
+
 def test_callback_samples_give_the_tasks_own_errors(evaluate):
     from tacit.leaderboards.runs.bootstrap import task_draws
     from tacit.leaderboards.runs.files import read_run
@@ -89,6 +119,10 @@ def test_the_shipped_configs_are_valid(path):
         ("items: 3", "a number for each task"),
         ("chosen: [leace]", "list arms by target"),
         ("chosen: {age: [leace]}", "race"),
+        ("fine_tunes: [{peft: x, delta: y}]", "one of peft, delta"),
+        ("fine_tunes: [{peft: x, base: b}]", "made from: a"),
+        ("fine_tunes: [{peft: ./absent}]", "no folder"),
+        ("fine_tunes: [{pretrained: a}]", "List it once"),
         ("limit: 3", "no such field"),
     ],
 )

@@ -310,7 +310,8 @@ def test_names_stay_text_and_keys_stay_out(add, tacit, tmp_path):
     with (out / "leaderboard.csv").open(encoding="utf-8-sig", newline="") as file:
         [row] = csv.DictReader(file)
     assert row["model"] == f"'{name}" and float(row["shift"]) == pytest.approx(1)
-    [line] = [x for x in texts["leaderboard.md"].splitlines() if "=cmd" in x]
+    verdict, line = [x for x in texts["leaderboard.md"].splitlines() if "=cmd" in x]
+    assert "<" not in verdict
     assert r'=cmd\|"/c"!A1 &lt;img src=x&gt; [a\](https\://example.org) \*b\* c' in line
     assert "<img" not in texts["index.html"]
 

@@ -65,6 +65,13 @@ def test_it_fits_a_phone_and_has_its_charts(page):
     assert all(word in charts for word in ("against fluency", "against MMLU", "Strength (alpha)"))
 
 
+def test_the_verdict_and_its_chart_come_before_the_tables(page):
+    assert "the best fix is “ablate child, α 2”" in page.inner_text(".verdict")
+    assert "75% of the child shift" in page.text_content(".verdict svg")
+    chart, table = (page.locator(x).first.bounding_box() for x in (".verdict svg", ".ranking"))
+    assert chart["y"] < table["y"] and chart["x"] + chart["width"] <= 375
+
+
 def test_columns_sort_by_value_with_gaps_last(page):
     assert shown(page)[0] == "ablate child, α 2"
     page.click(".ranking button:text-is('Removed')")
