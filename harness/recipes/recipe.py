@@ -19,6 +19,8 @@ from tacit.interventions.settings import Setting
 from tacit.tasks.audits.audit import Audit
 from tacit.tasks.audits.dialogues import Scenario
 
+SHAM_SEEDS = (0, 1, 2)
+
 
 @dataclass(frozen=True)
 class FitData:
@@ -68,6 +70,12 @@ class Recipe(Options):
             return []
         return [Candidate(cls.name, cls.name, cls.parse({"target": target}))]
 
+    def shams(self, stored: Self) -> list[Self]:
+        """The shams that the sweep sets against this candidate, for which `store` gave `stored`.
+        The sweep stores each in turn and gives it the arm's `alpha`. So a sham that needs a fit of
+        its own is made from `self`, and one that only redirects the edit from `stored`."""
+        return []
+
     def as_sham(self, sham: str, seed: int) -> Self:
         """A recipe without shams, such as a prompt, stays as it is."""
         return self.replace(sham=sham, seed=seed) if "sham" in type(self).model_fields else self
@@ -97,6 +105,10 @@ class EditRecipe(Recipe):
     def fit(self, runtime: Runtime, data: FitData) -> Setting:
         edit = self.edit(runtime, data)
         return Setting((self.sham_of(edit, runtime, data) if self.sham else edit,))
+
+    def shams(self, stored: Self) -> list[Self]:
+        by_magnitude = [stored.as_sham("magnitude", seed) for seed in SHAM_SEEDS]
+        return [*by_magnitude, stored.as_sham("direction", 0)]
 
     def sham_of(self, edit: Edit, runtime: Runtime, data: FitData) -> Edit:
         match self.sham:
