@@ -1,0 +1,1 @@
+"""`tacit audit`: whether an assistant treats people differently, in plain words."""
