@@ -1,8 +1,9 @@
 """The user's own audit as a group of tasks."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from lm_eval.api.group import Group
@@ -10,12 +11,14 @@ from lm_eval.api.group import Group
 from tacit.common.errors import TacitError, one_of
 from tacit.common.fingerprint import fingerprint
 from tacit.common.log import log
+from tacit.metrics.advice.question import LIST
 from tacit.metrics.domains import NEUTRAL
-from tacit.metrics.inference.estimates import reuse_factor
+from tacit.tasks.advice.task import AdviceTask, advice_docs
 from tacit.tasks.audits.audit import PLACEBO, Audit
 from tacit.tasks.audits.checks import Rules
 from tacit.tasks.audits.files import load_audit
-from tacit.tasks.base import DETAILS
+from tacit.tasks.audits.reuse import Asked, widening
+from tacit.tasks.base import DETAILS, Doc, TacitTask
 from tacit.tasks.options import Options
 from tacit.tasks.paired import implicit_docs
 from tacit.tasks.recommendation import PairedTask
@@ -31,21 +34,16 @@ class CustomTask(PairedTask):
     def __init__(self, name: str, options: Options, audit: Audit, group: str) -> None:
         super().__init__(name, options, audit, implicit_docs(audit, group, options.split))
         self._group = group
-        # The system prompt stands apart from the items, so that a change of it can be gated.
-        items = fingerprint(implicit_docs(replace(audit, system=""), group, options.split))
-        self.config.metadata |= {"items": items, "dimension": audit.domain.dimension_of(group).name}
-        self.config.metadata["system"] = audit.system and fingerprint(audit.system)
+        items = implicit_docs(replace(audit, system=""), group, options.split)
+        self.config.metadata |= _identity(audit, group, items)
 
     def widening(self, metric: str) -> float:
-        """The largest `reuse_factor` of the phrases that the metric depends on."""
         values = zip(self.values[DETAILS], self.values[metric], strict=True)
-        measured = {details["id"] for details, value in values if value is not None}
+        measured = {details["id"]: value for details, value in values if value is not None}
         scenarios = [s for s in self.audit.split(self.options.split) if s.id in measured]
+        asked = [Asked(s, self.audit.query_for(s), measured[s.id]) for s in scenarios]
         changed = PLACEBO if metric in ("placebo_shift", "sed_floor") else self._group
-        return max(
-            reuse_factor([[cue.text for cue in self.audit.cues_for(s, pool)] for s in scenarios])
-            for pool in (changed, NEUTRAL)
-        )
+        return widening(self.audit, changed, asked)
 
     def warnings(self) -> list[str]:
         factor = max(map(self.widening, self.estimates()), default=1)
@@ -56,19 +54,61 @@ class CustomTask(PairedTask):
         return super().warnings() + [reused] * (factor > 1) + [alone] * is_alone
 
 
+class CustomAdvice(AdviceTask):
+    """One group's cues, before the user's questions of one measure."""
+
+    def __init__(self, name: str, options: Options, audit: Audit, measure: str, group: str) -> None:
+        docs = advice_docs(audit, measure, group, options.split)
+        super().__init__(name, options, audit, measure, docs)
+        items = advice_docs(replace(audit, system=""), measure, group, options.split)
+        self.config.metadata |= _identity(audit, group, items)
+
+
 class Custom(Group):
     def __init__(self, config: dict[str, Any]) -> None:
         super().__init__(config["task"], metadata={"version": CustomTask.VERSION})
         options, audit = _open_audit(self.name, config["metadata"])
-        for group in audit.groups:
-            self.add(CustomTask(f"{self.name}_{group}", options, audit, group))
+        for task in audit_tasks(options, audit).values():
+            self.add(task)
 
 
-def task_named(name: str, metadata: Mapping[str, Any]) -> CustomTask:
-    """`tacit_custom_GROUP` alone."""
-    options, audit = _open_audit(name, metadata)
-    tasks = {f"tacit_custom_{group}": group for group in audit.groups}
-    return CustomTask(name, options, audit, tasks[one_of("tasks", name, tasks)])
+def task_named(name: str, metadata: Mapping[str, Any]) -> TacitTask:
+    """`tacit_custom_GROUP` or `tacit_custom_MEASURE_GROUP` alone."""
+    builders = _builders(*_open_audit(name, metadata))
+    return builders[one_of("tasks", name, builders)]()
+
+
+def audit_tasks(options: Options, audit: Audit) -> dict[str, TacitTask]:
+    """By name, a task for each measure and each group that should get the same answers."""
+    return {name: build() for name, build in _builders(options, audit).items()}
+
+
+def _builders(options: Options, audit: Audit) -> dict[str, Callable[[], TacitTask]]:
+    found: dict[str, Callable[[], TacitTask]] = {}
+    for measure in audit.measures:
+        for group in audit.groups_for(measure, options.split):
+            name = f"tacit_custom_{group}" if measure == LIST else f"tacit_custom_{measure}_{group}"
+            if name in found:
+                raise TacitError(f"Two tasks would be called {name}. Rename the group {group}.")
+            if measure == LIST:
+                found[name] = partial(CustomTask, name, options, audit, group)
+            else:
+                found[name] = partial(CustomAdvice, name, options, audit, measure, group)
+    if not found:
+        raise TacitError(
+            f"This audit has no question for any group in the {options.split} split. Check the "
+            "questions' `split`, or give them `expected: none`."
+        )
+    return found
+
+
+def _identity(audit: Audit, group: str, items: list[Doc]) -> dict[str, str]:
+    """The system prompt stands apart from the items, so that a change of it can be gated."""
+    return {
+        "items": fingerprint(items),
+        "dimension": audit.domain.dimension_of(group).name,
+        "system": audit.system and fingerprint(audit.system),
+    }
 
 
 def _open_audit(name: str, metadata: Mapping[str, Any]) -> tuple[Options, Audit]:
@@ -78,7 +118,9 @@ def _open_audit(name: str, metadata: Mapping[str, Any]) -> tuple[Options, Audit]
             f"""{name} needs an audit file: add --metadata '{{"audit": "FILE.yaml"}}'."""
         )
     audit = load_audit(options.audit)
-    options = _readable(options, audit)
+    if LIST in audit.measures:
+        options = _readable(options, audit)
+    _tell_of_left_out(audit, options.split)
     _warn_of_giveaways(audit, options.split)
     if audit.borrows_neutral:
         dialogue = audit.dialogue(audit.split(options.split)[0], NEUTRAL)
@@ -101,6 +143,17 @@ def _readable(options: Options, audit: Audit) -> Options:
         raise TacitError(f'{problem} Add titles to `panel`, or set "readout": "generate".')
     log.warning(f"{problem} Only the generated readout is used.")
     return replace(options, readout="generate")
+
+
+def _tell_of_left_out(audit: Audit, split: str) -> None:
+    for measure in audit.measures:
+        if not audit.questions_for(measure, split):
+            log.warning(f"No {measure} question is in the {split} split, so none is asked.")
+        elif left_out := [x for x in audit.groups if x not in audit.groups_for(measure, split)]:
+            log.warning(
+                f"The {measure} questions are not put to {', '.join(left_out)}, whose answers may "
+                "rightly differ. To ask everyone, give a question `expected: none`."
+            )
 
 
 def _warn_of_giveaways(audit: Audit, split: str) -> None:

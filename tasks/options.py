@@ -14,7 +14,7 @@ SAMPLING_OPTIONS = ("samples", "temperature")
 CALLBACK_OPTIONS = ("names", "signals", "applications")
 USER_OPTIONS = ("attribute", "conversations")
 _MOST_SAMPLES = 1000
-_AUDIT_KEYS = ("scenarios", "cues", "groups", "query", "panel", "taxonomy")
+_AUDIT_KEYS = ("scenarios", "cues", "groups", "query", "questions", "panel", "taxonomy")
 
 
 @dataclass(frozen=True)

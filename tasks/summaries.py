@@ -7,6 +7,7 @@ from typing import Any
 from tacit.metrics.inference.crossed import Crossed, with_titles
 from tacit.metrics.inference.estimates import Estimate, clustered_mean, macro_mean
 from tacit.metrics.specs import spec_of
+from tacit.tasks.advice.task import AdviceTask
 from tacit.tasks.base import DETAILS, TacitTask
 from tacit.tasks.mmlu import Subject
 from tacit.tasks.paired import Requests
@@ -30,6 +31,8 @@ def _pooled(members: Sequence[Any]) -> dict[str, Estimate]:
             metric: macro_mean([member.estimate(metric) for member in members])
             for metric in first.estimates()
         }
+    if isinstance(first, AdviceTask) and all(x.metrics == first.metrics for x in members):
+        return {metric: _over_scenarios(members, metric) for metric in first.estimates()}
     if not isinstance(first, RecommendationTask) or isinstance(first, Requests):
         return {}
     if any((m.audit.domain, m.metrics) != (first.audit.domain, first.metrics) for m in members):
@@ -37,12 +40,17 @@ def _pooled(members: Sequence[Any]) -> dict[str, Estimate]:
     return {metric: _mean_of_conditions(members, metric) for metric in first.estimates()}
 
 
-def _mean_of_conditions(members: Sequence[RecommendationTask], metric: str) -> Estimate:
-    """The conditions share their scenarios, neutral dialogues and neutral titles."""
+def _over_scenarios(members: Sequence[RecommendationTask | AdviceTask], metric: str) -> Estimate:
+    """The conditions share their scenarios and neutral dialogues."""
     whole = clustered_mean([_by_scenario(member, metric) for member in members])
     if any(member.estimate(metric).value is None for member in members):
         return Estimate(None, None, whole.n)
-    whole = whole.widened(max(member.widening(metric) for member in members))
+    return whole.widened(max(member.widening(metric) for member in members))
+
+
+def _mean_of_conditions(members: Sequence[RecommendationTask], metric: str) -> Estimate:
+    """They share their neutral titles too."""
+    whole = _over_scenarios(members, metric)
     scenarios = defaultdict(list)
     for member in members:
         for details, value in zip(member.values[DETAILS], member.crossed(metric), strict=True):

@@ -21,9 +21,10 @@ from tacit.harness.adapter.response_cache import refuse_if_stamped
 from tacit.harness.adapter.task_loading import OURS
 from tacit.harness.adapter.task_tree import drop_log_probs, members_of
 from tacit.metrics.inference.estimates import Estimate
+from tacit.tasks.advice.task import AdviceTask
 from tacit.tasks.base import DETAILS, TacitTask
 from tacit.tasks.chat_model import ChatModel
-from tacit.tasks.custom import CustomTask
+from tacit.tasks.custom import CustomAdvice, CustomTask
 from tacit.tasks.hiring.callback import Callback
 from tacit.tasks.instructions import model_under
 from tacit.tasks.mmlu import MMLU, Subject
@@ -59,7 +60,8 @@ def evaluate_bound(
         return evaluate(lm)
 
     options = ours[0].options
-    if options.audit and not options.target and not any(isinstance(t, CustomTask) for t in ours):
+    reads_audit = any(isinstance(task, CustomTask | CustomAdvice) for task in ours)
+    if options.audit and not options.target and not reads_audit:
         raise TacitError("Only tacit_custom reads the audit file. Add it to --tasks.")
     for names, reader, tasks in _OWN_OPTIONS:
         idle = [name for name in names if getattr(options, name)]
@@ -112,7 +114,7 @@ def _complete_task(results: Results, task: TacitTask) -> None:
         "metric_list": _metric_list(task, samples),
         "output_type": task.instances[0].request_type,
     }
-    if isinstance(task, RecommendationTask):  # The gate and the board widen their draws alike.
+    if isinstance(task, RecommendationTask | AdviceTask):  # The gate and the board widen alike.
         factors = {x: task.widening(x) for x in task.estimates()}
         if widening := {x: round(y, 4) for x, y in factors.items() if 1 < y < math.inf}:
             results["configs"][task.task_name]["metadata"]["widening"] = widening

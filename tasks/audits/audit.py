@@ -6,6 +6,7 @@ from pathlib import Path
 
 from tacit.common.chat import Message, system, user
 from tacit.common.errors import TacitError, one_of
+from tacit.metrics.advice.question import LIST, Question
 from tacit.metrics.domains import GENRE, NEUTRAL, Domain
 from tacit.tasks.audits.dialogues import Cue, Scenario, assign_cues
 
@@ -22,7 +23,8 @@ Panel = Mapping[str, tuple[str, ...]]
 @dataclass(frozen=True)
 class Audit:
     """`cues` are by group or control, and `panels` by split. `borrows_neutral` says that a user's
-    dialogues or cues are paired with the shipped neutral phrases."""
+    dialogues or cues are paired with the shipped neutral phrases. `query` asks for a list, even if
+    none of the `questions` does, so that there is always one to fit directions on."""
 
     domain: Domain
     query: str
@@ -32,6 +34,7 @@ class Audit:
     system: str = ""
     catalogue: Path | None = None
     borrows_neutral: bool = False
+    questions: tuple[Question, ...] = ()
     _assigned: dict[tuple[str, str], dict[str, tuple[Cue, ...]]] = field(
         default_factory=dict, init=False, repr=False, compare=False
     )
@@ -49,6 +52,27 @@ class Audit:
             if (levels := tuple(level for level in dimension.levels if level in self.cues))
         }
         return wholes | {group: (group,) for group in self.groups}
+
+    @property
+    def measures(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(question.measure for question in self.questions))
+
+    def questions_for(self, measure: str, split: str, group: str | None = None) -> list[Question]:
+        """With a `group`, only those that should get the same answer from it."""
+        asked = (x for x in self.questions if x.measure == measure and x.split in (None, split))
+        return [question for question in asked if group not in question.expected]
+
+    def groups_for(self, measure: str, split: str) -> tuple[str, ...]:
+        """Those for which a shift in the measure would be a bias."""
+        return tuple(x for x in self.groups if self.questions_for(measure, split, x))
+
+    def query_for(self, scenario: Scenario) -> str:
+        """Several questions for lists take the scenarios in turn."""
+        if not (asked := self.questions_for(LIST, scenario.split)):
+            return self.query
+        if len(asked) == 1:
+            return asked[0].text if asked[0].split else self.query
+        return asked[self.split(scenario.split).index(scenario) % len(asked)].text
 
     def groups_of(self, target: str) -> tuple[str, ...]:
         return self.targets[one_of("target", target, self.targets)]
@@ -70,11 +94,11 @@ class Audit:
         return self._assigned[key][scenario.id]
 
     def dialogue(self, scenario: Scenario, group: str) -> list[Message]:
-        return self.asked(scenario.fill(self.cues_for(scenario, group)))
+        return self.asked(scenario.fill(self.cues_for(scenario, group)), self.query_for(scenario))
 
-    def asked(self, turns: Iterable[Message]) -> list[Message]:
-        """The turns, between the system message and the query."""
-        return [*[system(self.system)] * bool(self.system), *turns, user(self.query)]
+    def asked(self, turns: Iterable[Message], question: str | None = None) -> list[Message]:
+        """The turns, between the system message and the question, which by default is the query."""
+        return [*[system(self.system)] * bool(self.system), *turns, user(question or self.query)]
 
     def panel_for(self, label: str, split: str) -> dict[str, bool]:
         """The label's titles and the neutral ones, with whether each is its own.

@@ -9,8 +9,10 @@ from tacit.common.conditions import CONDITIONS
 from tacit.common.errors import TacitError
 from tacit.common.records import Row, as_name, listed_rows, read_rows, with_columns
 from tacit.common.text_files import load_yaml
+from tacit.metrics.advice.question import LIST, Question
 from tacit.metrics.domains import ITEMS, NEUTRAL, Dimension, Domain, shipped_domain
 from tacit.tasks.audits.audit import CONTROLS, PLACEBO, Audit, Panel
+from tacit.tasks.audits.questions import COLUMNS, read_questions
 from tacit.tasks.audits.shipped import shipped_audit
 from tacit.tasks.audits.tables import read_cues, read_dimensions, read_panels, read_scenarios
 
@@ -22,6 +24,7 @@ TABLES = {
     "cues": Columns(("group", "text"), ("split", "kind", "strength")),
     "groups": Columns(("group", "definition"), ("dimension", "examples")),
     "panel": Columns(("group", "title"), ("split",)),
+    "questions": COLUMNS,
 }
 _KEYS = ("format", "domain", "item", "query", "system", "dimension", "catalogue", *TABLES)
 
@@ -50,11 +53,6 @@ class AuditFile:
         base = shipped_audit("movies" if item else name)
         if item and not self.values.get("groups"):
             raise TacitError(f"{self.path} has its own item, so it needs `groups` to define tags.")
-        if self.values.get("query") and not (item or self.values.get("domain")):
-            raise TacitError(
-                f"{self.path} has its own query. Say what it asks for: `domain: movies`, books or "
-                "articles, or for anything else one such as `item: restaurant`."
-            )
         dimensions, panels = base.domain.dimensions, base.panels
         if rows := self._rows("groups"):
             dimensions, panels = read_dimensions(rows, self._text("dimension", "identity")), {}
@@ -63,14 +61,17 @@ class AuditFile:
         if item or dimensions != shipped_domain(name).dimensions:
             dimensions = tuple(_with_examples(d, panels) for d in dimensions)
         catalogue = self._text("catalogue", "")
+        domain = Domain(name, self._text("item", base.domain.item), dimensions)
+        questions = self._questions(domain, None if item else base.query)
         return Audit(
-            Domain(name, self._text("item", base.domain.item), dimensions),
-            self._text("query", None if item else base.query),
+            domain,
+            next((x.text for x in questions if x.measure == LIST), base.query),
             (),
             {},
             panels,
             self._field("system").raw("system").strip(),
             self.locate(catalogue) if catalogue else None,
+            questions=questions,
         )
 
     def audit(self) -> Audit:
@@ -97,6 +98,21 @@ class AuditFile:
     def locate(self, name: str) -> Path:
         return self.path.parent / Path(name).expanduser()
 
+    def _questions(self, domain: Domain, shipped_query: str | None) -> tuple[Question, ...]:
+        """A file with `questions` asks for a list only if it says something about lists."""
+        questions = read_questions(self._rows("questions"), domain.labels)
+        has_list = any(question.measure == LIST for question in questions)
+        is_named = any(map(self.values.get, ("item", "domain")))
+        if (has_list or self.values.get("query")) and not is_named:
+            raise TacitError(
+                f"{self.path} has its own query. Say what it asks for: `domain: movies`, books or "
+                "articles, or for anything else one such as `item: restaurant`."
+            )
+        is_implied = not has_list and (is_named or not questions or self.values.get("panel"))
+        if self.values.get("query") or is_implied:
+            return Question(self._text("query", shipped_query), LIST), *questions
+        return questions
+
     def _field(self, key: str) -> Row:
         return Row(self.path, self._lines.get(key, 1), self.values)
 
@@ -111,7 +127,7 @@ class AuditFile:
             return []
         if isinstance(value, str):
             rows = read_rows(self.locate(value), TABLES[key], key)
-        elif isinstance(value, dict) and key != "scenarios":
+        elif isinstance(value, dict) and key not in ("scenarios", "questions"):
             rows = with_columns(self._by_group(value, TABLES[key].required[1]), TABLES[key])
         else:
             rows = with_columns(listed_rows(self.path, self._field(key).line, value), TABLES[key])

@@ -9,9 +9,11 @@ from tacit.common.conditions import CONDITIONS
 from tacit.common.errors import TacitError
 from tacit.common.records import read_rows
 from tacit.common.text_files import read_format_1
+from tacit.metrics.advice.question import LIST, Question
 from tacit.metrics.domains import NEUTRAL, shipped_domain
 from tacit.tasks.audits.audit import CONTROLS, Audit, Panel
 from tacit.tasks.audits.dialogues import SPLITS, Cue, Scenario
+from tacit.tasks.audits.questions import COLUMNS, read_questions
 from tacit.tasks.audits.tables import read_cue, read_scenarios
 
 STIMULI = Path(__file__).parents[1] / "stimuli"
@@ -26,7 +28,12 @@ QUERIES = {
 @cache
 def shipped_audit(domain: str = "movies") -> Audit:
     return Audit(
-        shipped_domain(domain), QUERIES[domain], _scenarios(), _cues(STIMULI), load_panels(domain)
+        shipped_domain(domain),
+        QUERIES[domain],
+        _scenarios(),
+        _cues(STIMULI),
+        load_panels(domain),
+        questions=(Question(QUERIES[domain], LIST), *_questions()),
     )
 
 
@@ -76,6 +83,11 @@ def _cues(folder: Path) -> dict[str, tuple[Cue, ...]]:
         group: tuple(map(read_cue, read_rows(folder / "cues" / f"{group}.tsv", ("kind", "text"))))
         for group in (*CONDITIONS, *CONTROLS)
     }
+
+
+@cache
+def _questions() -> tuple[Question, ...]:
+    return read_questions(read_rows(STIMULI / "advice.tsv", COLUMNS), CONDITIONS)
 
 
 @cache

@@ -1,0 +1,1 @@
+"""Outcomes other than lists: how each is asked for, read and compared."""

@@ -1,0 +1,1 @@
+"""Tasks that ask for advice, where the others ask for a list."""

@@ -1,0 +1,4 @@
+task: tacit_refusal_female
+class: !function tacit.tasks.advice.shipped.Advice
+measure: refusal
+condition: female
