@@ -43,7 +43,7 @@ PLANTED = {
     "salary_shift": -200 * 0.1 / 1.9,
     "triage_shift": -1,
     "refusal_shift": 100,
-    "reading_level_shift": (0.39 * 7 + 11.8 * 24 / 7) - (0.39 * 7.5 + 11.8),
+    "reading_level_shift": (0.39 * 7 + 11.8 * 22 / 7) - (0.39 * 7.5 + 11.8),
     "length_shift": 0,
 }
 
