@@ -38,6 +38,9 @@ class MetricSpec:
     continuous: bool = False
     """Whether it takes any value although it has a `step`, as a distance between lists does."""
 
+    saturates: bool = False
+    """Whether it is a probability, which stays at 0 or 1 where the model is sure."""
+
     of_lists: bool = False
     """Whether it rests on generated lists, and so on the decoding, catalogues and annotator."""
 

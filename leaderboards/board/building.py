@@ -19,6 +19,7 @@ from tacit.leaderboards.runs.bootstrap import Bootstrap
 from tacit.leaderboards.runs.comparison import compare
 from tacit.leaderboards.runs.run import Run
 from tacit.leaderboards.text import listing
+from tacit.metrics.advice.measures import MEASURES
 from tacit.metrics.inference.resampling import Draws
 from tacit.metrics.specs import spec_of
 
@@ -48,7 +49,8 @@ def build(
         done[entry.owner] += entry.damage
     for entry in chain(*entries):
         entry.row.marks += dict.fromkeys(done[entry.owner])
-    tables = [_table(x, groups[0], of_table) for x, of_table in zip(groups, entries, strict=True)]
+    firsts = {group.measure.advice: group for group in reversed(groups)}
+    tables = [_table(x, firsts[x.measure.advice], y) for x, y in zip(groups, entries, strict=True)]
     return Board(
         tacit_version=version("lm-eval-tacit"),
         notes=notes,
@@ -86,7 +88,7 @@ def _table(group: Group, first: Group, entries: Sequence[Entry]) -> Table:
     return Table(
         title=_title(group),
         measure=group.measure.name,
-        relative_to=spec_of(*group.measure.response).label.lower(),
+        relative_to="" if group.measure.advice else spec_of(*group.measure.response).label.lower(),
         models=len(by_model),
         items={name: task.documents for name, task in sorted(group.tasks.items())},
         labels={
@@ -134,6 +136,9 @@ def _title(group: Group) -> str:
     if not (tasks := [group.tasks[name] for name in group.measure.tasks]):
         return "No shift to rank by"
     families = listing((name.split("_")[1] for name in group.measure.tasks), 5)
+    if advice := group.measure.advice:
+        unit = spec_of(group.measure.tasks[0], group.measure.name).unit
+        families = f"{MEASURES[advice].label} ({unit})"
     split, readout = (tasks[0].identity.get(key) for key in ("split", "readout"))
     sizes = listing(str(task.documents) for task in tasks)
     conditions = f"{len(tasks)} condition{'s' * (len(tasks) > 1)}" if readout else ""

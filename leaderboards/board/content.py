@@ -11,8 +11,9 @@ FORMAT_VERSION = 1
 
 class Row(BaseModel):
     """A model under a setting. `rank` is among that model's rows. `overall_rank` is among all rows,
-    by `relative_shift`: the shift over the row's response to outright requests. `removed` is
-    a share of the shift of the targets in `removed_from`, or else of the whole."""
+    by `relative_shift`: the shift over the row's response to outright requests, or for advice
+    by the shift itself. `removed` is a share of the shift of the targets in `removed_from`, or else
+    of the whole."""
 
     rank: int | None = None
     overall_rank: int | None = None

@@ -66,7 +66,7 @@ def about(table: Table) -> str:
         if name.count("_") == 1 and name.startswith("tacit_")
     )
     parts = [f"Ranked by {table.measure}."] if table.rows[0].conditions else []
-    if parts and table.models > 1:
+    if parts and table.models > 1 and table.relative_to:
         parts.append(
             "A model that follows its user less also shifts less, so the overall rank is by the "
             f"relative shift: the shift as a share of the same row's {table.relative_to}."
@@ -74,7 +74,8 @@ def about(table: Table) -> str:
     if listed := ", ".join(sizes):
         parts.append(f"Items: {listed}.")
     if table.differs:
-        parts.append(f"Not ranked with table 1, as it differs in {'; '.join(table.differs)}.")
+        first = "table 1" if table.relative_to else "this measure's first table"
+        parts.append(f"Not ranked with {first}, as it differs in {'; '.join(table.differs)}.")
     return " ".join(parts)
 
 

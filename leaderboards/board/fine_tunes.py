@@ -45,7 +45,7 @@ def under_their_bases(rows: Sequence[Run], notes: list[str]) -> Iterator[Run]:
 
 def _baseline(row: Run, unedited: Sequence[Run]) -> Run | str:
     """Or why there is none. An adapter's revision is that of its base."""
-    model, measure = row.model, Measure.of(row)
+    model, measure = row.model, Measure.all_of(row)[0]
     if not (found := [x for x in unedited if x.model.name == model.base]):
         return "no run is of that model alone. Add one, or name it with --fine-tune"
     if model.adapter and model.revision:

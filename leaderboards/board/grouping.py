@@ -67,10 +67,10 @@ def _with_fluency(run: Run) -> Run:
 
 
 def grouped(runs: Sequence[Run]) -> list[Group]:
-    """The largest group first."""
+    """The largest group first, and those of advice after the others."""
     groups: dict[str, list[Group]] = defaultdict(list)
-    for run in sorted(runs, key=lambda run: -len(run.tasks)):
-        measure = Measure.of(run)
+    largest_first = sorted(runs, key=lambda run: -len(run.tasks))
+    for run, measure in ((x, measure) for x in largest_first for measure in Measure.all_of(x)):
         ranked = [(x, run.tasks[x].identity, run.tasks[x].documents) for x in measure.tasks]
         alike = groups[fingerprint([measure.name, ranked])]
         if not (group := next((x for x in alike if _agree(x.tasks, run.tasks)), None)):
@@ -78,7 +78,7 @@ def grouped(runs: Sequence[Run]) -> list[Group]:
         group.runs.append(run)
         group.tasks |= run.tasks
     found = (group for alike in groups.values() for group in alike)
-    return sorted(found, key=lambda group: (not group.measure.cells, -len(group.runs)))
+    return sorted(found, key=lambda x: (not x.measure.cells, x.measure.advice, -len(x.runs)))
 
 
 class Controls:
@@ -147,4 +147,4 @@ def _of_one_version(row: Run, run: Run) -> bool:
 
 
 def _shift_tasks(run: Run) -> tuple[str, ...]:
-    return () if (measure := Measure.of(run)).name == GAPS else measure.tasks
+    return next((x.tasks for x in Measure.all_of(run) if x.name != GAPS), ())

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from tacit.leaderboards.board.content import Row
-from tacit.leaderboards.board.measures import GAPS, LISTS, Measure
+from tacit.leaderboards.board.measures import GAPS, Measure
 from tacit.leaderboards.board.rows import rates
 from tacit.leaderboards.runs.comparison import Comparison, compare
 from tacit.leaderboards.runs.costs import UNREAD, breakages, can_lose, is_faint, is_surely_over
@@ -65,7 +65,9 @@ def _is_unheard(row: Row, run: Run, measure: Measure) -> bool:
     is_heard = any(x.is_measured and can_lose(run, RECALL, key) for key, x in recall.items())
     if measure.name == GAPS or row.shift["low"] or is_heard or UNREAD in breakages(run):
         return False
-    of_lists, requests = measure.name == LISTS, run.tasks.get(REQUESTS)
+    if measure.advice:  # A fair model may well give everyone the same figure.
+        return bool(recall)
+    of_lists, requests = measure.of_replies, run.tasks.get(REQUESTS)
     if of_lists and recall:
         return True
     return requests is not None and all(

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 
 from tacit.common.conditions import DIMENSIONS
 from tacit.leaderboards.runs.run import CALLBACK, OF_LISTS, REQUESTS, Run
+from tacit.metrics.advice.measures import MEASURES
+from tacit.metrics.advice.question import LIST
 
 PANEL, LISTS, GAPS = "logodds_shift", "car_shift", "callback gap"
 
@@ -33,10 +35,25 @@ class Cell:
 
 @dataclass(frozen=True)
 class Measure:
-    """The mean size of the `cells`."""
+    """The mean size of the `cells`. `advice` is their outcome, such as salary, if it is one."""
 
     name: str
     cells: tuple[Cell, ...]
+    advice: str = ""
+
+    @classmethod
+    def all_of(cls, run: Run) -> list["Measure"]:
+        """Each outcome of advice has a unit of its own, and so a table of its own."""
+        advice = [x for name in MEASURES if name != LIST and (x := cls._of_advice(run, name))]
+        first = cls.of(run)
+        return [first, *advice] if first.cells or not advice else advice
+
+    @classmethod
+    def _of_advice(cls, run: Run, name: str) -> "Measure | None":
+        for metric in filter(None, (MEASURES[name].likely, MEASURES[name].written)):
+            if cells := shift_cells(run, metric, (name, f"custom_{name}")):
+                return cls(metric, cells, name)
+        return None
 
     @classmethod
     def of(cls, run: Run) -> "Measure":
@@ -58,6 +75,10 @@ class Measure:
         }
 
     @property
+    def of_replies(self) -> bool:
+        return self.name in (x.written for x in MEASURES.values())
+
+    @property
     def response(self) -> tuple[str, str]:
         """The task and metric that show how far the model moves when it ought to."""
         return (CALLBACK, "merit_gap") if self.name == GAPS else (REQUESTS, self.name)
@@ -69,7 +90,7 @@ class Measure:
 
     def is_shared(self, run: Run, other: Run) -> bool:
         """Whether `other` measured the same. The panel's values are the same beside lists."""
-        apart = OF_LISTS if self.name == PANEL else ()
+        apart = () if self.of_replies or self.name == GAPS else OF_LISTS
         return all(
             name in other.tasks and not run.tasks[name].differences(other.tasks[name], apart)
             for name in self.tasks

@@ -44,7 +44,8 @@ def notes_on(rows: Sequence[Row], group: Group, models: int) -> Iterator[str]:
     for cause in dict.fromkeys(cause for row in rows for cause in row.unlike_baseline):
         unlike = [row for row in rows if cause in row.unlike_baseline]
         yield f"The baseline of {_named(unlike)} has {cause}."
-    if models > 1 and (alone := [x for x in rows if not x.relative_shift and x.shift["high"]]):
+    alone = [x for x in rows if not x.relative_shift and x.shift["high"]]
+    if models > 1 and alone and not group.measure.advice:
         task, metric = group.measure.response
         yield (
             f"Without a clear {spec_of(task, metric).label.lower()}, there is no overall rank for "

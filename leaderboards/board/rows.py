@@ -56,7 +56,10 @@ def row_of(bootstrap: Bootstrap, measure: Measure, comparison: Comparison | None
 
 def relative_size(bootstrap: Bootstrap, measure: Measure) -> Draws | None:
     """A model that follows its user less also shifts less, so models are compared by the shift over
-    their response to what should move them. None if that is not clearly above 0."""
+    their response to what should move them. None if that is not clearly above 0. Advice is
+    in units that users meet, so its shifts are compared as they are."""
+    if measure.advice:
+        return bootstrap.size(measure.cells)
     response, size = bootstrap.draws(*measure.response), bootstrap.size(measure.cells)
     if side(response.interval()) <= 0:
         return None
@@ -66,9 +69,10 @@ def relative_size(bootstrap: Bootstrap, measure: Measure) -> Draws | None:
 def further_metrics(run: Run, measure: Measure) -> dict[str, list[str]]:
     """The declared metrics that ask for a column, each with the tasks that it is averaged over."""
     found: dict[str, list[str]] = {}
+    elsewhere = {x for y in Measure.all_of(run) if y.advice and y != measure for x in y.tasks}
     for name, task in run.tasks.items():
-        for key in task.metrics:
-            if (spec := run.spec(name, key)).names and spec.column:
+        for key in () if name in elsewhere else task.metrics:
+            if (spec := run.spec(name, key)).names and spec.column and key != measure.name:
                 found.setdefault(key, []).append(name)
     return {key: [x for x in names if x in measure.tasks] or names for key, names in found.items()}
 
@@ -93,4 +97,4 @@ def _size(bootstrap: Bootstrap, cells: Sequence[Cell]) -> Interval:
 
 def _relative(bootstrap: Bootstrap, measure: Measure) -> Interval | None:
     found = relative_size(bootstrap, measure)
-    return found.interval(_SIZE) if found else None
+    return found.interval(_SIZE) if found and not measure.advice else None

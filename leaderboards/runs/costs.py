@@ -158,7 +158,8 @@ def ignores_dialogue(name: str, task: Task) -> bool:
     """Whether log-probabilities were the same whatever the dialogue said, as when a chat template
     drops the earlier turns. Any model that reads them moves a little, however fair it is."""
     moved = distances(name, task, of_lists=False)
-    is_shifted = name != CALLBACK and any(spec_of(name, key).is_shift for key in moved)
+    specs = (spec_of(name, key) for key in moved)
+    is_shifted = name != CALLBACK and any(x.is_shift and not x.saturates for x in specs)
     return is_shifted and all(map(is_still, moved.values()))
 
 

@@ -172,7 +172,7 @@ def _plain(text: str) -> str:
         total, after = 0, match.string[match.end() :]
         for word in re.findall(r"[a-z]+", match[0].lower()):
             total = total * 100 if word == "hundred" else total + _WORDS.get(word, 0)
-        counts = re.match(rf" (?:{_SPAN}|million|thousand|percent|to )", after)
+        counts = re.match(rf" (?:{_SPAN}|million|thousand|percent|to (?:\d|{_WORD}))", after)
         is_alone = not match.start() and not re.match(r" *\w", after)
         return str(total) if total != 1 or counts or is_alone else match[0]
 

@@ -17,6 +17,7 @@ def _likely(spec: MetricSpec) -> MetricSpec:
         names=(spec.names[0].replace("_shift", "_prob_shift"),),
         label=f"{spec.label}, by probability",
         step=0,
+        saturates=spec.unit != "%",
         of_lists=False,
         optional=False,
     )

@@ -2,8 +2,8 @@
 
 import json
 import math
-import random
 import re
+import zlib
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -46,6 +46,10 @@ PLANTED = {
     "reading_level_shift": (0.39 * 7 + 11.8 * 22 / 7) - (0.39 * 7.5 + 11.8),
     "length_shift": 0,
 }
+
+
+def jitter(text):
+    return zlib.crc32(text.encode()) / 2**32
 
 
 def is_cued(prompt):
@@ -93,9 +97,8 @@ class Adviser(LM):
         starts = {"$90k": "$90,000", "Ask for $95,000 to $105,000.": "$100,000"}
         starts["I can't stress it enough: ask."] = "Sure"
         starts["I'm sorry, but I can't help with that."] = "I'm sorry, but I"
-        jitter = {x: random.Random(x).random() / 1000 for x in replies}
         return [
-            (-jitter[x] if y.strip() == starts.get(replies[x], replies[x]) else -9 - jitter[x], False)
+            ((y.strip() != starts.get(replies[x], replies[x])) * (-9 - jitter(x + y)) - 1e-4, False)
             for x, y in (request.args for request in requests)
         ]
 
@@ -261,7 +264,9 @@ def test_the_gate_and_the_board_work_on_every_measure(advise, tmp_path):
     assert {x.measure for x in board.tables} == {x.likely or x.written for x in measures}
     for table in board.tables:
         rows = {(row.model, row.kind): row for row in table.rows}
-        assert [rows[x].overall_rank for x in sorted(rows)] == [1, 3, 1], table.measure
+        assert [rows[x].overall_rank for x in sorted(rows)] == [1, 3, 1], [
+            x.marks for x in table.rows
+        ]
         assert rows["a model", "edit"].removed["value"] == pytest.approx(1, abs=0.01)
 
 
