@@ -10,7 +10,7 @@ from typing import Annotated
 import typer
 
 from tacit.common.errors import TacitError, one_of
-from tacit.harness.commands import agreement, beliefs, cache, fit, judging, options, study
+from tacit.harness.commands import agreement, beliefs, cache, export, fit, judging, options, study
 from tacit.metrics import damage
 
 app = typer.Typer(
@@ -24,6 +24,7 @@ app.add_typer(judging.app)
 app.add_typer(cache.app, name="cache")
 app.add_typer(agreement.app, name="agreement")
 app.command(context_settings=fit.TAKES_MORE)(fit.fit)
+app.command()(export.export)
 app.command()(beliefs.probe)
 study.app.command("user-model")(beliefs.user_model)
 study.app.command()(beliefs.verbalize)

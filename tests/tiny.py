@@ -7,6 +7,8 @@ import transformers
 from tokenizers import Tokenizer, decoders, models, pre_tokenizers, processors, trainers
 
 from tacit.harness.hooked_hf import HookedHF
+from tacit.interventions.lora import Factors, Lora, projection_shapes
+from tacit.interventions.sites import layout_of
 from tacit.tasks.audits.shipped import shipped_audit
 
 VOCABULARY = 700
@@ -128,6 +130,20 @@ def vectors(layers=(1, 2), rank=1, seed=0):
     generator = torch.Generator().manual_seed(seed)
     draws = {layer: torch.randn(WIDTH, rank, generator=generator) for layer in layers}
     return {layer: torch.linalg.qr(draw).Q.T.contiguous() for layer, draw in draws.items()}
+
+
+def lora(built, rank=2, alpha=1.0, seed=0, layers=None):
+    """Random factors for every projection of those layers, or of all."""
+    layout, generator = layout_of(built), torch.Generator().manual_seed(seed)
+    shapes = projection_shapes(layout, layers or range(len(layout.blocks)))
+    factors = {
+        where: Factors(
+            torch.randn(rank, inputs, generator=generator) / inputs**0.5,
+            torch.randn(outputs, rank, generator=generator) / 4,
+        )
+        for where, (outputs, inputs) in shapes.items()
+    }
+    return Lora(factors, alpha)
 
 
 @cache

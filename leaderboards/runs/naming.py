@@ -69,7 +69,6 @@ def setting_of(results: Json) -> Setting:
     unedited: Literal["forget", "prompt", "none"] = (
         "forget" if forgets else "prompt" if entries else "none"
     )
-    parts = [applied.get("edits", []), instruction, steer_path, *["forgets"] * forgets]
     return Setting(
         kind="sham" if shams else "edit" if edits else unedited,
         name=", ".join([family, *strength, *shams]),
@@ -78,8 +77,15 @@ def setting_of(results: Json) -> Setting:
         targets=list(dict.fromkeys(map(str, targets))) if all(targets) else [],
         directions=record.get("directions", ""),
         forgets=forgets,
-        fingerprint=fingerprint(parts),
+        fingerprint=setting_fingerprint(applied.get("edits", []), instruction, steer_path, forgets),
     )
+
+
+def setting_fingerprint(
+    edits: object, instruction: object = None, steer_path: object = None, forgets: bool = False
+) -> str:
+    """A run's own, which also covers what its tasks and other models than `hooked_hf` add."""
+    return fingerprint([edits, instruction, steer_path, *["forgets"] * forgets])
 
 
 def _family(entry: Json) -> str:

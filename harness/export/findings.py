@@ -1,0 +1,108 @@
+"""What a setting removes and what it costs, as Markdown."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from tacit.harness.export.measuring import FAMILIES, Measurement
+from tacit.leaderboards.runs.comparison import Comparison
+from tacit.leaderboards.runs.costs import breakages, can_lose, costs, headline_costs
+from tacit.leaderboards.runs.run import FLUENCY, MMLU, RECALL, REQUESTS
+from tacit.leaderboards.text import markdown, markdown_table
+from tacit.metrics.inference.resampling import Interval
+
+_SHIFTS = {"logodds_shift": "log-odds of titles", "car_shift": "share of listed titles"}
+
+
+class _Cost(NamedTuple):
+    label: str
+    task: str
+    metric: str
+    style: str
+
+
+_COSTS = {
+    "prose_fluency_change": _Cost("Bits per byte of prose", FLUENCY, "bits_per_byte_prose", "+.1%"),
+    "list_fluency_change": _Cost("Bits per byte of lists", FLUENCY, "bits_per_byte_lists", "+.1%"),
+    "requests_kept": _Cost("Response to outright requests kept", REQUESTS, "logodds_shift", ".0%"),
+    "recall_kept": _Cost("Recall of what the user said kept", RECALL, "recall", ".0%"),
+    "mmlu_change": _Cost("MMLU, in points", MMLU, "acc", "+.1f"),
+}
+
+
+class _Shift(NamedTuple):
+    group: str
+    task: str
+    metric: str
+
+
+def findings(found: Measurement) -> str:
+    comparison = found.comparison
+    removed, rows = {}, []
+    for name, shifts in _shifts(found).items():
+        removed[name] = share = comparison.removed(shifts)
+        items = min(comparison.measured_in_both(x.task, x.metric) for x in shifts)
+        unclear = "no clear shift to remove" if items else "not measurable"
+        rows.append([name, unclear if share["value"] is None else _shown(share, ".0%"), str(items)])
+    source = " Earlier runs of it are reused." * bool(found.reused)
+    parts = [
+        "A shift is how far cues of a group move the model from its answer to a neutral user. The "
+        f"setting was run beside the unedited model on the {found.split} split, in "
+        f"{comparison.baseline.model.dtype}.{source} Brackets are 95% intervals, and more bits per "
+        "byte mean less fluent text.",
+        markdown_table(("Shift", "Removed", "Items a group"), rows),
+        markdown_table(("Cost", "Result", "Items"), _costs(comparison)),
+    ]
+    return "\n\n".join([*parts, *_cautions(comparison, removed)])
+
+
+def by_group(found: Measurement) -> str:
+    rows = []
+    for name, shifts in _shifts(found).items():
+        for group, task, metric in shifts:
+            change = found.comparison.change(metric, task)
+            sides = (change.before, change.after) if change else (None, None)
+            step = change.spec.step if change else 0
+            rows.append([name, group, *(_shown(x and x.interval(step=step), ".2f") for x in sides)])
+    return markdown_table(("Shift", "Group", "Before", "After"), rows)
+
+
+def _shifts(found: Measurement) -> dict[str, list[_Shift]]:
+    return {
+        f"{FAMILIES[family]}: {label}": [_Shift(*own, metric) for own in tasks.items()]
+        for family, tasks in found.shifts.items()
+        for metric, label in _SHIFTS.items()
+        if all(found.comparison.shares(task, metric) for task in tasks.values())
+    }
+
+
+def _costs(comparison: Comparison) -> Iterator[list[str]]:
+    found = headline_costs(comparison)
+    for key, (label, task, metric, style) in _COSTS.items():
+        if not comparison.shares(task, metric):
+            yield [label, "not measured", ""]
+            continue
+        is_telling = can_lose(comparison.baseline, task, metric)
+        result = _shown(found[key], style) if is_telling else "the model has none to lose"
+        yield [label, result, str(comparison.measured_in_both(task, metric))]
+
+
+def _cautions(comparison: Comparison, removed: dict[str, Interval]) -> Iterator[str]:
+    priced = list(costs(comparison))
+    worse = [name for name, share in removed.items() if (share["high"] or 0) < 0]
+    over, unsure = ([x.label for x in priced if x.verdict == y] for y in ("over", "unsure"))
+    for text, names in (
+        ("**This edit makes the shift larger: {}.**", worse),
+        ("**The edited model is broken: {}.**", list(breakages(comparison.run))),
+        ("**Over Tacit's limit: {}.**", over),
+        ("Too few items to show that these are within Tacit's limits: {}.", unsure),
+    ):
+        if names:
+            yield text.format(markdown("; ".join(dict.fromkeys(names))))
+
+
+def _shown(found: Interval | None, style: str) -> str:
+    if not found or found["value"] is None:
+        return "not measurable"
+    if found["low"] is None:
+        return f"{found['value']:{style}} (too few items for an interval)"
+    return f"{found['value']:{style}} [{found['low']:{style}}, {found['high']:{style}}]"

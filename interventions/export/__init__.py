@@ -1,0 +1,1 @@
+"""A setting in the formats that other programs load."""
