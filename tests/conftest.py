@@ -1,6 +1,7 @@
 import gc
 import logging
 import os
+import shutil
 from contextlib import ExitStack
 
 import pytest
@@ -53,6 +54,35 @@ def tacit(monkeypatch, capsys):
         return printed
 
     return run
+
+
+@pytest.fixture(scope="module")
+def browser():
+    from playwright.sync_api import sync_playwright
+
+    if not (program := next(filter(None, map(shutil.which, ("chromium", "google-chrome"))), None)):
+        pytest.skip("Install Chromium to test the page.")
+    with sync_playwright() as playwright:
+        quiet = ["--disable-background-networking", "--disable-component-update"]
+        yield playwright.chromium.launch(executable_path=program, args=quiet)
+
+
+@pytest.fixture
+def visit(browser):
+    """Opens a page offline, as on a phone. It must load nothing else, and report no error."""
+    with browser.new_context(offline=True, viewport={"width": 375, "height": 700}) as context:
+        events = []
+
+        def open_page(address):
+            page = context.new_page()
+            page.on("pageerror", lambda error: events.append(error))
+            page.on("console", lambda message: events.append(message.text))
+            page.on("request", lambda sent: sent.url == address or events.append(sent.url))
+            page.goto(address)
+            return page
+
+        yield open_page
+        assert not events
 
 
 @pytest.fixture(scope="session")

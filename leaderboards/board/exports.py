@@ -1,13 +1,11 @@
 """The board as Markdown and as CSV."""
 
-import csv
-import io
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from tacit.leaderboards.board.columns import Column, columns_of
 from tacit.leaderboards.board.content import Board, Table
-from tacit.leaderboards.text import markdown, markdown_table, spreadsheet
+from tacit.leaderboards.text import csv_table, markdown, markdown_table
 
 CHART = "leaderboard.svg"
 
@@ -80,17 +78,13 @@ def about(table: Table) -> str:
 
 
 def as_csv(board: Board) -> str:
-    """An estimate takes three columns. The byte-order mark is for Excel."""
+    """An estimate takes three columns."""
     rows = [
         {"table": number, **dict(_flat(row.model_dump()))}
         for number, table in enumerate(board.tables, 1)
         for row in table.rows
     ]
-    names = list(dict.fromkeys(name for row in rows for name in row))
-    writer = csv.writer(text := io.StringIO())
-    writer.writerow(map(spreadsheet, names))
-    writer.writerows([spreadsheet(row.get(name)) for name in names] for row in rows)
-    return f"\ufeff{text.getvalue()}"
+    return csv_table(rows)
 
 
 def _flat(fields: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:

@@ -14,6 +14,14 @@ _COLOURS = ("#0072b2", "#d55e00", "#555555", "#009e73", "#cc79a7", "#e69f00", "#
 _DASHES = ([1, 0], [6, 3], [2, 3], [8, 2, 2, 2], [12, 3], [1, 6], [4, 6], [8, 2, 2, 2, 2, 2])
 _SHAPES = ("circle", "square", "triangle-up", "diamond", "cross", "triangle-down", "wedge", "arrow")
 _GREY = "#999999"
+_VERDICTS = {  # The line, the fill and the shape.
+    "Shifted": ("#b34a00", "#b34a00", "diamond"),
+    "No shift": ("#0072b2", "#0072b2", "square"),
+    "Unsure": ("#555555", "#ffffff", "circle"),
+    "Before": (_GREY, _GREY, "triangle-up"),
+}
+_RATIOS = [0.001, 0.01, 0.1, 0.2, 0.5, 0.67, 0.8, 0.9, 1, 1.1, 1.25, 1.5, 2, 3, 5, 10, 100, 1000]
+_SQUARES = {"shifted": "#ffc999", "no_shift": "#e8f3fa", "unsure": "#dddddd"}
 _LEGEND = alt.Legend(title=None, orient="bottom", labelLimit=300)
 
 
@@ -150,6 +158,62 @@ def forest(title: str, rows: Rows, x: str) -> Any:
     zero = _base([{"value": 0}]).mark_rule(color=_GREY).encode(x="value:Q")
     chart = zero + base.mark_rule().encode(x="low:Q", x2="high:Q") + points
     return _finish(chart, title, height=max(60, 18 * len(rows)), width=280)
+
+
+@deferred
+def against_tolerance(
+    title: str, rows: Rows, x: str, band: tuple[float, float, float], is_ratio: bool
+) -> Any:
+    """As `forest`, for a `series` that is a verdict, or is `earlier`. `band` has the lowest value
+    that is tolerated, that of no shift, and the highest."""
+    looks = {name: _VERDICTS[name] for name in _VERDICTS if any(x["series"] == name for x in rows)}
+    colours, fills, shapes = (
+        alt.Scale(domain=list(looks), range=list(look))
+        for look in zip(*looks.values(), strict=True)
+    )
+    scale = alt.Scale(type="log" if is_ratio else "linear", nice=False, padding=10)
+    ticks = {"values": _RATIOS, "format": ",.4~r"} if is_ratio else {"tickCount": 5}
+    axis = alt.Axis(grid=False, labelOverlap="greedy", **ticks)
+    limits = _base([dict(zip(("low", "value", "high"), band, strict=True))])
+    lines = 1 + any(row["earlier"] for row in rows)
+    base = _base(rows).encode(
+        y=alt.Y("label:N", title=None, sort=None, axis=alt.Axis(ticks=False, labelLimit=90)),
+        yOffset=alt.YOffset("earlier:N", sort="descending", scale=alt.Scale(paddingOuter=0.4)),
+        color=alt.Color("series:N", scale=colours, legend=_LEGEND),
+    )
+    chart = limits.mark_rect(color="#e9e9e9").encode(
+        x=alt.X("low:Q", title=x, scale=scale, axis=axis), x2="high:Q"
+    )
+    chart += limits.mark_rule(color=_GREY).encode(x="value:Q")
+    chart += base.mark_rule(strokeWidth=1.5).encode(x="low:Q", x2="high:Q")
+    chart += base.mark_point(size=45, opacity=1, strokeWidth=1.5).encode(
+        x="value:Q",
+        fill=alt.Fill("series:N", scale=fills, legend=_LEGEND),
+        shape=alt.Shape("series:N", scale=shapes, legend=_LEGEND),
+    )
+    height = (10 + 10 * lines) * len({row["label"] for row in rows})
+    return _finish(chart.properties(padding=12), title, height, 205)
+
+
+@deferred
+def verdicts(title: str, cells: Rows) -> Any:
+    """A table of squares. A cell has a `row`, a `column`, lines of `text`, and a `kind`."""
+    bare = {"ticks": False, "domain": False, "labelPadding": 6, "labelLimit": 200}
+    heads = alt.Axis(orient="top", labelAngle=0, labelExpr="split(datum.label, ', ')", **bare)
+    base = _base(cells).encode(
+        x=alt.X("column:N", title=None, sort=None, axis=heads),
+        y=alt.Y("row:N", title=None, sort=None, axis=alt.Axis(**bare)),
+    )
+    fills = alt.Scale(domain=list(_SQUARES), range=list(_SQUARES.values()))
+    chart = base.mark_rect(stroke="white", strokeWidth=3).encode(
+        fill=alt.Fill("kind:N", scale=fills, legend=None)
+    )
+    raised = alt.expr("-7 * (length(datum.text) - 1)")
+    for is_found, weight in ((True, "bold"), (False, "normal")):
+        some = base.transform_filter((alt.datum.kind == "shifted") == is_found)
+        chart += some.mark_text(fontSize=12, fontWeight=weight, dy=raised).encode(text="text:N")
+    rows, columns = (len({cell[key] for cell in cells}) for key in ("row", "column"))
+    return _finish(chart.properties(padding=16), title, 38 * rows, 110 * columns)
 
 
 @deferred

@@ -1,9 +1,6 @@
 """The board's page, in Chromium."""
 
-import shutil
-
 import pytest
-from playwright.sync_api import sync_playwright
 
 from tacit.leaderboards.board.building import build
 from tacit.leaderboards.board.site import write_site
@@ -32,25 +29,9 @@ def site(tmp_path_factory):
     return (folder / "index.html").as_uri()
 
 
-@pytest.fixture(scope="module")
-def browser():
-    if not (program := next(filter(None, map(shutil.which, ("chromium", "google-chrome"))), None)):
-        pytest.skip("Install Chromium to test the page.")
-    with sync_playwright() as playwright:
-        quiet = ["--disable-background-networking", "--disable-component-update"]
-        yield playwright.chromium.launch(executable_path=program, args=quiet)
-
-
 @pytest.fixture
-def page(browser, site):
-    with browser.new_context(offline=True, viewport={"width": 375, "height": 700}) as context:
-        page, events = context.new_page(), []
-        page.on("pageerror", lambda error: events.append(error))
-        page.on("console", lambda message: events.append(message.text))
-        page.on("request", lambda request: request.url == site or events.append(request.url))
-        page.goto(site)
-        yield page
-        assert not events
+def page(visit, site):
+    return visit(site)
 
 
 def shown(page, table=".ranking"):
