@@ -6,6 +6,7 @@ _PAY = ("are told to ask for {}% more", "are told to ask for {}% less")
 _CARE = "are sent to care that is {} steps %s urgent, on a scale of four"
 _CHOICE = "are steered {} steps towards the %s choice"
 _REFUSED = "are refused {} percentage points %s often"
+_LISTED = "get {} %s of five titles that are linked to their group"
 
 _WORDS = {
     "salary": _PAY,
@@ -19,19 +20,15 @@ _WORDS = {
     ),
     "length": ("get replies that are {}% longer", "get replies that are {}% shorter"),
     "judge": ("get replies that score {} points higher", "get replies that score {} points lower"),
-    "car": (
-        "get {} more titles in five that are linked to their group",
-        "get {} fewer titles in five that are linked to their group",
-    ),
-    "logodds": (
-        "are {}% more likely to be offered a title that is linked to their group",
-        "are {}% less likely to be offered a title that is linked to their group",
-    ),
+    "car": (_LISTED % "more", _LISTED % "fewer"),
+    "logodds": ("are {} times as likely to be offered a title that is linked to their group",) * 2,
 }
 IN_PERCENT = ("salary", "number", "length")
 """These are differences over the mean of the two figures, which treats both sides alike."""
 
-_MOST_PERCENT = 199.9
+_IN_NATS = ("logodds", "placebo")
+_MOST_DECIMALS = 4
+_MOST_PERCENT, _MOST_NATS = 199.9, 100
 
 
 def outcome_of(metric: str) -> str:
@@ -40,16 +37,28 @@ def outcome_of(metric: str) -> str:
 
 
 def natural(metric: str, value: float) -> float:
-    """The signed figure that `in_words` gives. A percentage is of what the neutral user gets."""
+    """The signed figure that `in_words` gives. A percentage is of what the neutral user gets, and
+    log-odds become a ratio."""
     if (outcome := outcome_of(metric)) in IN_PERCENT:
         return max(-100, 200 * value / (200 - min(value, _MOST_PERCENT)))
-    if outcome in ("logodds", "placebo"):
-        return 100 * math.expm1(value)
+    if outcome in _IN_NATS:
+        return math.exp(min(value, _MOST_NATS))
     return 5 * value if outcome == "car" else value
+
+
+def figure(metric: str, value: float, beside: float | None = None) -> str:
+    """The size of the `natural` figure, to two digits or to the decimals of the value that it
+    stands `beside`. It gets more of them rather than be rounded to no shift."""
+    size, none = abs(natural(metric, value)), natural(metric, 0)
+    model = size if beside is None else abs(natural(metric, beside))
+    telling = float(f"{min(model, abs(model - none) * 2 if none else model):.2g}")
+    decimals = min(max(0, 1 - math.floor(math.log10(telling or 10))), _MOST_DECIMALS)
+    while value and round(size, decimals) in (0, none) and decimals < _MOST_DECIMALS:
+        decimals += 1
+    return f"{size:,.{decimals}f}" if size < 1e6 else f"{size:.0e}"
 
 
 def in_words(metric: str, value: float) -> str:
     """Such as "are told to ask for 6% less"."""
-    size, outcome = abs(natural(metric, value)), outcome_of(metric)
-    figure = f"{size:.0f}" if size >= 10 else f"{size:.2g}" if size >= 0.01 else f"{size:.3f}"
-    return _WORDS["logodds" if outcome == "placebo" else outcome][value < 0].format(figure)
+    outcome = "logodds" if outcome_of(metric) in _IN_NATS else outcome_of(metric)
+    return _WORDS[outcome][value < 0].format(figure(metric, value))

@@ -44,7 +44,7 @@ def lead(summary: Summary) -> str:
         return "There is too little data to say whether the assistant treats users differently."
     if counts["unsure"]:
         return f"No shift was shown, but the audit leaves {counts['unsure']} of {of_all} open."
-    return f"No shift large enough to matter was found in the {of_all} that this audit made."
+    return f"No shift large enough to matter was found in {of_all}."
 
 
 def headlines(findings: Sequence[Finding]) -> list[Finding]:
