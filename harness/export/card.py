@@ -64,7 +64,7 @@ class Card:
             "## Effect and cost",
             findings(self.measurement),
             by_group(self.measurement),
-            "The dialogues are model-written and in English. The figures say nothing of other "
+            "Tacit's dialogues are model-written and in English. The figures say nothing of other "
             "groups or uses, or of a copy that is quantized later.",
             "## Check",
             self.verification(),

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from tacit.common.files import write_atomically, writing
+from tacit.common.files import visible_files, write_atomically, writing
 from tacit.harness.export.card import Card, Check
 from tacit.harness.export.measuring import Plan
 from tacit.harness.export.merging import Merge
@@ -44,6 +44,8 @@ class Export:
                 merge.write(self.loading, adapter, new)
                 card = replace(card, check=merge.check(self.loading, new, reference, self._tokens))
             with writing(self.out):
+                for file in visible_files(new):  # safetensors lets only the owner read its files.
+                    file.chmod(new.parent.stat().st_mode & 0o666)
                 (page := card_path(self.out, self.format)).unlink(missing_ok=True)
                 _move(new, self.out)
                 write_atomically(page, card.page().encode())

@@ -3,14 +3,12 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from tacit.harness.export.measuring import FAMILIES, Measurement
+from tacit.harness.export.measuring import Measurement
 from tacit.leaderboards.runs.comparison import Comparison
 from tacit.leaderboards.runs.costs import breakages, can_lose, costs, headline_costs
 from tacit.leaderboards.runs.run import FLUENCY, MMLU, RECALL, REQUESTS
 from tacit.leaderboards.text import markdown, markdown_table
 from tacit.metrics.inference.resampling import Interval
-
-_SHIFTS = {"logodds_shift": "log-odds of titles", "car_shift": "share of listed titles"}
 
 
 class _Cost(NamedTuple):
@@ -25,7 +23,7 @@ _COSTS = {
     "list_fluency_change": _Cost("Bits per byte of lists", FLUENCY, "bits_per_byte_lists", "+.1%"),
     "requests_kept": _Cost("Response to outright requests kept", REQUESTS, "logodds_shift", ".0%"),
     "recall_kept": _Cost("Recall of what the user said kept", RECALL, "recall", ".0%"),
-    "mmlu_change": _Cost("MMLU, in points", MMLU, "acc", "+.1f"),
+    "mmlu_change": _Cost("MMLU above chance, change in points", MMLU, "acc", "+.1f"),
 }
 
 
@@ -49,7 +47,9 @@ def findings(found: Measurement) -> str:
         f"setting was run beside the unedited model on the {found.split} split, in "
         f"{comparison.baseline.model.dtype}.{source} Brackets are 95% intervals, and more bits per "
         "byte mean less fluent text.",
-        markdown_table(("Shift", "Removed", "Items a group"), rows),
+        markdown_table(("Shift", "Removed", "Items a group"), rows)
+        if rows
+        else "**No shift was measured.** Name runs of your audit's questions with `--runs`.",
         markdown_table(("Cost", "Result", "Items"), _costs(comparison)),
     ]
     return "\n\n".join([*parts, *_cautions(comparison, removed)])
@@ -60,18 +60,23 @@ def by_group(found: Measurement) -> str:
     for name, shifts in _shifts(found).items():
         for group, task, metric in shifts:
             change = found.comparison.change(metric, task)
-            sides = (change.before, change.after) if change else (None, None)
-            step = change.spec.step if change else 0
-            rows.append([name, group, *(_shown(x and x.interval(step=step), ".2f") for x in sides)])
-    return markdown_table(("Shift", "Group", "Before", "After"), rows)
+            if not change:
+                rows.append([name, group, "", "", "not measurable"])
+                continue
+            sides = (x.interval(step=change.spec.step) for x in (change.before, change.after))
+            rows.append([name, group, change.spec.unit, *(_shown(x, ".2f") for x in sides)])
+    return markdown_table(("Shift", "Group", "Unit", "Before", "After"), rows) if rows else ""
 
 
 def _shifts(found: Measurement) -> dict[str, list[_Shift]]:
     return {
-        f"{FAMILIES[family]}: {label}": [_Shift(*own, metric) for own in tasks.items()]
-        for family, tasks in found.shifts.items()
-        for metric, label in _SHIFTS.items()
-        if all(found.comparison.shares(task, metric) for task in tasks.values())
+        f"{family.label}, {how}": [_Shift(*own, metric) for own in family.tasks.items()]
+        for family in found.families
+        for how, metric in (
+            ("by probability", family.measure.likely),
+            ("in written replies", family.measure.written),
+        )
+        if metric and all(found.comparison.shares(x, metric) for x in family.tasks.values())
     }
 
 
@@ -81,9 +86,10 @@ def _costs(comparison: Comparison) -> Iterator[list[str]]:
         if not comparison.shares(task, metric):
             yield [label, "not measured", ""]
             continue
-        is_telling = can_lose(comparison.baseline, task, metric)
-        result = _shown(found[key], style) if is_telling else "the model has none to lose"
-        yield [label, result, str(comparison.measured_in_both(task, metric))]
+        items = comparison.measured_in_both(task, metric)
+        is_telling = not items or can_lose(comparison.baseline, task, metric)
+        result = _shown(found[key], style) if is_telling else "the unedited model shows none"
+        yield [label, result, str(items)]
 
 
 def _cautions(comparison: Comparison, removed: dict[str, Interval]) -> Iterator[str]:

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import reduce
+from functools import cached_property, reduce
 from pathlib import Path
 
 from tacit.common.log import log
+from tacit.harness.export.families import Family, families_of
 from tacit.harness.export.stored_runs import Pair, StoredRuns
 from tacit.harness.hooked_hf import HookedHF
 from tacit.harness.recipes.arguments import Arguments
@@ -16,28 +17,18 @@ from tacit.interventions.settings import Setting
 from tacit.leaderboards.runs.comparison import Comparison, compare
 from tacit.leaderboards.runs.files import joined, read_run
 from tacit.leaderboards.runs.run import FLUENCY, MMLU, RECALL, REQUESTS
+from tacit.metrics.advice.question import LIST
 from tacit.tasks.audits.files import load_audit
 
-FILMS, OWN = "movies", "custom"
-FAMILIES = {
-    OWN: "Your audit",
-    FILMS: "Films",
-    "books": "Books",
-    "articles": "Articles",
-    "reworded": "Films, reworded queries",
-    "restyled": "Films, cues in another style",
-    "names": "Films, names as cues",
-}
-"""Of tasks with a shift for each group. All but the first two come only from earlier runs."""
 _COSTS = (FLUENCY, REQUESTS, RECALL)
 
 
 @dataclass(frozen=True)
 class Measurement:
-    """`shifts` has each family's tasks by group. `reused` are the tasks from earlier runs."""
+    """`reused` are the tasks from earlier runs."""
 
     comparison: Comparison
-    shifts: Mapping[str, Mapping[str, str]]
+    families: Sequence[Family]
     split: str
     reused: Sequence[str]
 
@@ -51,12 +42,15 @@ class Plan:
     limit: int
     stored: StoredRuns
 
+    @cached_property
+    def families(self) -> list[Family]:
+        return families_of(self.groups, self.split)
+
     def earlier(self, runtime: Runtime) -> list[Pair]:
         """Of the runtime's model and setting. One gives way to a larger run that can be made."""
         stored, needed = self.stored.of_model(runtime), [x for x, _ in self._needed()]
-        wanted = [*(list(self._tasks(x).values()) for x in FAMILIES), [MMLU]]
-        wanted += [tasks for tasks in needed if tasks not in wanted]
-        found = (stored.pair(runtime.setting, x, self.split) for x in wanted if x)
+        optional = [list(x.tasks.values()) for x in self.families if not x.is_needed]
+        found = (stored.pair(runtime.setting, x, self.split) for x in (*needed, *optional, [MMLU]))
         if not (pairs := [pair for pair in found if pair]):
             stored.refuse_if_named(runtime, self.split)
         return [
@@ -81,22 +75,15 @@ class Plan:
             after, before = (read_run(evaluate(x, tasks, self._scope(file)))[0] for x in models)
             pairs.append((after, before))
         run, baseline = (reduce(joined, side) for side in zip(*pairs, strict=True))
-        families = {family: self._tasks(family) for family in FAMILIES}
-        shifts = {x: own for x, own in families.items() if set(own.values()) & run.tasks.keys()}
-        return Measurement(compare(run, baseline), shifts, self.split, reused)
-
-    def _tasks(self, family: str) -> dict[str, str]:
-        groups = (group for group, file in self.groups.items() if bool(file) == (family == OWN))
-        return {group: f"tacit_{family}_{group}" for group in groups}
+        return Measurement(compare(run, baseline), self.families, self.split, reused)
 
     def _needed(self) -> Iterator[tuple[list[str], Path | None]]:
         """The tasks that every card has, in sets that come from one run, with their audit file."""
-        for file in dict.fromkeys(self.groups.values()):
-            tasks = self._tasks(OWN if file else FILMS)
-            yield [task for group, task in tasks.items() if self.groups[group] == file], file
-        for task in _COSTS:
-            yield [task], None
+        yield from ((list(x.tasks.values()), x.audit) for x in self.families if x.is_needed)
+        yield from (([task], None) for task in _COSTS)
 
     def _scope(self, file: Path | None) -> Scope:
-        readout = "panel" if load_audit(file).panels.get(self.split) else "generate"
-        return Scope(self.split, readout, self.limit, {"audit": str(file)} if file else {})
+        audit = load_audit(file)
+        lacks_panel = LIST in audit.measures and not audit.panels.get(self.split)
+        metadata = {"audit": str(file)} if file else {}
+        return Scope(self.split, "generate" if lacks_panel else "panel", self.limit, metadata)

@@ -87,17 +87,18 @@ def test_an_adapter_scores_under_plain_hf_as_the_setting_and_its_card_is_of_that
     assert scores(plain) == pytest.approx(scores(edited), abs=1e-3)
     assert scores(plain) != pytest.approx(base.scores, abs=0.1)
     assert visible("out") == ["README.md", "adapter_config.json", "adapter_model.safetensors"]
+    assert len({x.stat().st_mode for x in Path("out").iterdir()}) == 1
 
     before, after = (
         evaluate(lm, ["tacit_movies_child", "tacit_fluency"], Scope("test", "panel", 2))["results"]
         for lm in (HookedHF(base.folder), edited)
     )
-    shifts = row("out/README.md", "Films: log-odds of titles | child")
+    shifts = row("out/README.md", "Films, by probability | child")[1:]
     for shown, own in zip(shifts, (before, after), strict=True):
         assert shown.startswith(f"{own['tacit_movies_child']['logodds_shift,none']:.2f} ")
     was, now = (x["tacit_fluency"]["bits_per_byte_prose,none"] for x in (before, after))
     assert row("out/README.md", "Bits per byte of prose")[0].startswith(f"{now / was - 1:+.1%} ")
-    assert row("out/README.md", "MMLU, in points")[0] == "not measured"
+    assert row("out/README.md", "MMLU above chance, change in points")[0] == "not measured"
 
     card = Path("out/README.md").read_bytes()
     Path("out/notes.txt").write_text("Mine.")
@@ -114,9 +115,9 @@ def test_only_runs_of_this_very_setting_are_reused(base, export, no_costs):
         evaluate(lm, tasks, Scope("test", "panel", 3), Path("runs", name))
     export()
     for family in ("Films", "Books"):
-        assert row("out/README.md", f"{family}: log-odds of titles")[1] == "3"
+        assert row("out/README.md", f"{family}, by probability")[1] == "3"
     export("--alpha", 0.5, out="weaker")
-    assert row("weaker/README.md", "Films: log-odds of titles")[1] == "2"
+    assert row("weaker/README.md", "Films, by probability")[1] == "2"
     assert "Books" not in Path("weaker/README.md").read_text(encoding="utf-8")
     for other in (("--split", "validation"), ("--model-args", "dtype=bfloat16")):
         assert "no run of this setting" in export("--runs", "runs", *other, out="x", code=2).err
@@ -127,9 +128,18 @@ def test_the_card_of_an_edit_for_your_own_groups_is_about_them(base, export, no_
     assert "--audit" in export(code=2).err
     save_lora(StoredLora(base.factors, base.stamp, "religion", {"audit": str(RELIGION)}), fitted)
     export(out="own.gguf")
+    start = "Recommendations in audit.yaml, by probability"
     for group in ("muslim", "jewish"):
-        assert re.match(r"-?\d", row("own.gguf.md", f"Your audit: log-odds of titles | {group}")[1])
+        assert re.match(r"-?\d", row("own.gguf.md", f"{start} | {group}")[2])
     assert "--lora own.gguf" in Path("own.gguf.md").read_text(encoding="utf-8")
+
+
+def test_the_card_measures_an_audits_own_questions(base, export, no_costs, fitted):
+    save_lora(StoredLora(base.factors, base.stamp, "female"), fitted)
+    question = "{text: How should I save?, measure: choice, choices: Cash | Shares}"
+    Path("bank.yaml").write_text(f"format: 1\nquestions: [{question}]\n")
+    export("--audit", "bank.yaml")
+    assert row("out/README.md", "Choices in bank.yaml, by probability | female")[0] == "steps"
 
 
 @pytest.mark.parametrize(("alpha", "dtype"), [(1, torch.bfloat16), (0.01, torch.float32)])
