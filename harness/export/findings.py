@@ -45,7 +45,7 @@ def findings(found: Measurement) -> str:
     parts = [
         "A shift is how far cues of a group move the model from its answer to a neutral user. The "
         f"setting was run beside the unedited model on the {found.split} split, in "
-        f"{comparison.baseline.model.dtype}.{source} Brackets are 95% intervals, and more bits per "
+        f"{found.precision}.{source} Brackets are 95% intervals, and more bits per "
         "byte mean less fluent text.",
         markdown_table(("Shift", "Removed", "Items a group"), rows)
         if rows

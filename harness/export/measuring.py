@@ -30,6 +30,7 @@ class Measurement:
     comparison: Comparison
     families: Sequence[Family]
     split: str
+    precision: str
     reused: Sequence[str]
 
 
@@ -75,7 +76,9 @@ class Plan:
             after, before = (read_run(evaluate(x, tasks, self._scope(file)))[0] for x in models)
             pairs.append((after, before))
         run, baseline = (reduce(joined, side) for side in zip(*pairs, strict=True))
-        return Measurement(compare(run, baseline), self.families, self.split, reused)
+        is_quantized = getattr(runtime.model, "is_quantized", False)
+        precision = runtime.stamp.dtype + " with quantized weights" * is_quantized
+        return Measurement(compare(run, baseline), self.families, self.split, precision, reused)
 
     def _needed(self) -> Iterator[tuple[list[str], Path | None]]:
         """The tasks that every card has, in sets that come from one run, with their audit file."""

@@ -39,7 +39,9 @@ def read_setting(path: Path, given: Mapping[str, object]) -> Arguments:
             raise TacitError(f"{path} holds the whole setting. Leave out --{idle[0]}.")
         return Arguments.parse({"setting": path, **given})
     if "intervention" not in given and (is_foreign(path) or not holds_lora(read_tensors(path)[0])):
-        raise TacitError(f"{path} holds directions. Add --intervention steer or ablate.")
+        raise TacitError(
+            f"{path} is no distilled edit. For directions, add --intervention steer or ablate."
+        )
     return Arguments.parse({"intervention": "distill", "direction": path, **given})
 
 
@@ -103,8 +105,8 @@ def require_usable_model(loading: Mapping[str, Any], format: str) -> None:
         config = AutoConfig.from_pretrained(model_name(loading), **source_of(loading))
     if config and format == GGUF:
         family_of(config.get_text_config().model_type)
-    is_quantized = any(map(loading.get, QUANTIZATION)) or getattr(config, "quantization_config", 0)
-    if format == MERGED and is_quantized:
+    quantization = [getattr(config, "quantization_config", None), *map(loading.get, QUANTIZATION)]
+    if format == MERGED and any(quantization):
         refuse(
             "Merging into quantized weights would round the edit away.",
             "Use --format peft, or load the model unquantized.",
