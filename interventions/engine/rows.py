@@ -113,7 +113,7 @@ class _RowLayer(DynamicLayer):
     def update(self, keys: Tensor, values: Tensor, *_: Any, **__: Any) -> tuple[Tensor, ...]:
         rows, columns = self.written.to(keys.device)
         for store, states in zip(self.store, (keys, values), strict=True):
-            store[rows, :, columns] = states[:, :, 0]
+            store[rows, :, columns] = states[:, :, 0].to(store.dtype)  # Autocast narrows them.
         return tuple(store[: self.rows, :, : self.width] for store in self.store)
 
     def get_seq_length(self) -> int:

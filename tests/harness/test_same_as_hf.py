@@ -67,6 +67,13 @@ def test_the_checkpoints_generation_config(config, plain):
     assert bool(assert_same(model).plain_reasons) == plain
 
 
+def test_generation_under_mixed_precision():
+    model, asked = tiny.model(), requests("generate_until", [("Hi", OPTIONS[0])])
+    arguments = {"tokenizer": tiny.tokenizer(), "mixed_precision_dtype": "bfloat16"}
+    ours, theirs = (x(model, **arguments).generate_until(asked, True) for x in (HookedHF, HFLM))
+    assert ours == theirs
+
+
 def test_a_greedy_continuation_is_flagged():
     lm = tiny.hooked()
     words = {context: lm.tok_encode(context) for context in map(str, range(30))}
