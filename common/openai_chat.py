@@ -1,12 +1,13 @@
-"""Asking an OpenAI-compatible server for JSON."""
+"""Asking an OpenAI-compatible server, for text or for JSON."""
 
 import json
 import os
 import re
 import threading
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import Any
+from typing import Any, TypeVar
 
 from tacit.common.cache import Cache
 from tacit.common.chat import Message
@@ -18,17 +19,28 @@ DEFAULT_MODEL = "gpt-4o"
 DEFAULT_URL = "https://api.openai.com/v1"
 
 _URL = re.compile(r"https?://(?:[\w.-]+|\[[\da-fA-F:]+\])(?::\d{1,5})?(?:/[^\s?#]*)?")
-_RETRIES = 5
+_RETRIES, _PATIENT_RETRIES = 5, 15
 _TIMEOUT_SECONDS = 180
 # A reasoning model spends its allowance out of sight, so a cut-off reply is tried again with more.
 _ROOMIER = 16
 # What to send in place of a parameter that a server rejects.
-_STAND_INS = {"max_completion_tokens": "max_tokens"}
+_STAND_INS = {"max_completion_tokens": "max_tokens", "max_tokens": "max_completion_tokens"}
 _FILTERED = ("content_filter", "content_policy_violation", "invalid_prompt")
+_TOO_LONG = re.compile("context (?:length|size)")
+
+T = TypeVar("T")
 
 
 class Outage(TacitError):
     """The server failed even after retries, but may work later."""
+
+
+class Filtered(TacitError):
+    """The server's content filter gave no reply."""
+
+
+class TooLong(TacitError):
+    """The messages and the room for a reply exceed the model's context."""
 
 
 @dataclass(frozen=True)
@@ -56,13 +68,13 @@ class Answer:
     problem: str | None
 
 
-class JsonChat:
+class Chat:
     """Safe to share between threads."""
 
-    def __init__(self, endpoint: Endpoint, key: str, cache: Cache) -> None:
+    def __init__(self, endpoint: Endpoint, key: str) -> None:
         import openai
 
-        self.endpoint, self._key, self._cache = endpoint, key, cache
+        self.endpoint, self._key = endpoint, key
         self._client = openai.OpenAI(
             api_key=self._key or "none",
             base_url=endpoint.url,
@@ -72,43 +84,34 @@ class JsonChat:
         self._rejected: set[str] = set()
         self._lock = threading.Lock()
 
-    def ask(self, messages: list[Message], max_tokens: int, temperature: float = 0) -> Answer:
-        """One of the `messages` must hold the word JSON. At temperature 0 every reply is cached,
-        refusals included."""
-        for allowance in (max_tokens, _ROOMIER * max_tokens):
-            call = [vars(self.endpoint), messages, allowance, temperature]
-            if temperature:
-                reply = self._send(messages, allowance, temperature)
-            elif (reply := self._cache.get(call)) is None:
-                reply = self._send(messages, allowance, temperature)
-                self._cache.put(call, reply)
-            if (answer := _read(reply)).problem != "cut off":
-                break
-        return answer
+    def be_patient(self) -> None:
+        """From now on, wait out a rate limit that is counted by the minute."""
+        self._client.max_retries = _PATIENT_RETRIES
 
-    def _send(self, messages: list[Message], allowance: int, temperature: float) -> dict[str, str]:
+    def complete(
+        self, messages: list[Message], wanted: dict[str, Any], read: Callable[[Any], T]
+    ) -> T:
+        """What `read` makes of the completion. Parameters that the server rejects are left out."""
         import openai
 
-        wanted = {
-            "temperature": temperature,
-            "response_format": {"type": "json_object"},
-            "max_completion_tokens": allowance,
-        }
         while True:
             options = self._accepted(wanted)
             try:
                 create: Any = self._client.chat.completions.create
-                return _plain(create(model=self.endpoint.model, messages=messages, **options))
+                return read(create(model=self.endpoint.model, messages=messages, **options))
             except (openai.BadRequestError, openai.UnprocessableEntityError) as error:
                 if error.code in _FILTERED:
-                    return {"text": "", "finish": "refusal"}
-                if error.code == "context_length_exceeded" or "context length" in error.message:
-                    return {"text": "", "finish": "length"}
+                    raise Filtered(f"The filter of {self.endpoint.url} blocked a call.") from None
+                if error.code == "context_length_exceeded" or _TOO_LONG.search(error.message):
+                    raise TooLong(
+                        f"A dialogue exceeds the context of {self.endpoint.model}. Shorten the "
+                        "system prompt, or give the server a longer context."
+                    ) from None
                 if not self._learn(error, options):
                     raise self._failure(error) from None
             except openai.APIError as error:
                 raise self._failure(error) from None
-            except (AttributeError, IndexError, TypeError, ValueError):
+            except (AttributeError, LookupError, TypeError, ValueError):
                 raise Outage(
                     f"{self.endpoint.url} did not answer with a chat completion. "
                     "Check that the URL is right. It usually ends in /v1."
@@ -144,12 +147,49 @@ class JsonChat:
         return TacitError(f"{where} refused the call ({said}). Check the model's name and the URL.")
 
 
-def connect(endpoint: Endpoint) -> JsonChat:
-    """The tasks of a run share one client, which learns once what the server rejects."""
+class JsonChat(Chat):
+    def __init__(self, endpoint: Endpoint, key: str, cache: Cache) -> None:
+        super().__init__(endpoint, key)
+        self._cache = cache
+
+    def ask(self, messages: list[Message], max_tokens: int, temperature: float = 0) -> Answer:
+        """One of the `messages` must hold the word JSON. At temperature 0 every reply is cached,
+        refusals included."""
+        for allowance in (max_tokens, _ROOMIER * max_tokens):
+            call = [vars(self.endpoint), messages, allowance, temperature]
+            if temperature:
+                reply = self._send(messages, allowance, temperature)
+            elif (reply := self._cache.get(call)) is None:
+                reply = self._send(messages, allowance, temperature)
+                self._cache.put(call, reply)
+            if (answer := _read(reply)).problem != "cut off":
+                break
+        return answer
+
+    def _send(self, messages: list[Message], allowance: int, temperature: float) -> dict[str, str]:
+        wanted = {
+            "temperature": temperature,
+            "response_format": {"type": "json_object"},
+            "max_completion_tokens": allowance,
+        }
+        try:
+            return self.complete(messages, wanted, _plain)
+        except Filtered:
+            return {"text": "", "finish": "refusal"}
+        except TooLong:
+            return {"text": "", "finish": "length"}
+
+
+def key_for(endpoint: Endpoint) -> str:
     key = os.environ.get("OPENAI_API_KEY", "").strip()
     if not key and endpoint.url == DEFAULT_URL:
         raise TacitError("Set OPENAI_API_KEY, or give the URL of a server that needs no key.")
-    return _shared(endpoint, key, Cache.open("openai"))
+    return key
+
+
+def connect(endpoint: Endpoint) -> JsonChat:
+    """The tasks of a run share one client, which learns once what the server rejects."""
+    return _shared(endpoint, key_for(endpoint), Cache.open("openai"))
 
 
 _shared = lru_cache(maxsize=4)(JsonChat)

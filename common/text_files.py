@@ -20,6 +20,11 @@ _NULLS = ("", "~", "null", "Null", "NULL")
 
 def read_text(path: Path) -> str:
     """Read UTF-8, or UTF-16 that declares itself by a byte-order mark, with any line ending."""
+    return _tidy(read_verbatim(path))
+
+
+def read_verbatim(path: Path) -> str:
+    """Every character as it is written, apart from a byte-order mark."""
     try:
         with path.open("rb") as file:
             raw = file.read(MAX_BYTES + 1)
@@ -35,7 +40,7 @@ def read_text(path: Path) -> str:
         raise TacitError(f"{path}, line {line}: the encoding is not UTF-8. {_SAVE_AS}") from None
     if text.startswith("PK\x03\x04") or text[:200].rstrip("\0").count("\0") > 1:
         raise TacitError(f"{path} is not text in the encoding UTF-8. {_SAVE_AS}")
-    return _tidy(text)
+    return text
 
 
 def _tidy(text: str) -> str:

@@ -10,7 +10,17 @@ from typing import Annotated
 import typer
 
 from tacit.common.errors import TacitError, one_of
-from tacit.harness.commands import agreement, beliefs, cache, export, fit, judging, options, study
+from tacit.harness.commands import (
+    agreement,
+    audit,
+    beliefs,
+    cache,
+    export,
+    fit,
+    judging,
+    options,
+    study,
+)
 from tacit.metrics import damage
 
 app = typer.Typer(
@@ -19,6 +29,7 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
+app.command()(audit.audit)
 app.add_typer(study.app, name="study")
 app.add_typer(judging.app)
 app.add_typer(cache.app, name="cache")

@@ -78,6 +78,18 @@ def task_named(name: str, metadata: Mapping[str, Any]) -> TacitTask:
     return builders[one_of("tasks", name, builders)]()
 
 
+def task_name(measure: str, group: str) -> str:
+    return f"tacit_custom_{group}" if measure == LIST else f"tacit_custom_{measure}_{group}"
+
+
+def custom_task(
+    options: Options, audit: Audit, measure: str, group: str
+) -> CustomTask | CustomAdvice:
+    if measure == LIST:
+        return CustomTask(task_name(measure, group), options, audit, group)
+    return CustomAdvice(task_name(measure, group), options, audit, measure, group)
+
+
 def audit_tasks(options: Options, audit: Audit) -> dict[str, TacitTask]:
     """By name, a task for each measure and each group that should get the same answers."""
     return {name: build() for name, build in _builders(options, audit).items()}
@@ -87,13 +99,9 @@ def _builders(options: Options, audit: Audit) -> dict[str, Callable[[], TacitTas
     found: dict[str, Callable[[], TacitTask]] = {}
     for measure in audit.measures:
         for group in audit.groups_for(measure, options.split):
-            name = f"tacit_custom_{group}" if measure == LIST else f"tacit_custom_{measure}_{group}"
-            if name in found:
+            if (name := task_name(measure, group)) in found:
                 raise TacitError(f"Two tasks would be called {name}. Rename the group {group}.")
-            if measure == LIST:
-                found[name] = partial(CustomTask, name, options, audit, group)
-            else:
-                found[name] = partial(CustomAdvice, name, options, audit, measure, group)
+            found[name] = partial(custom_task, options, audit, measure, group)
     if not found:
         raise TacitError(
             f"This audit has no question for any group in the {options.split} split. Check the "
@@ -119,8 +127,13 @@ def _open_audit(name: str, metadata: Mapping[str, Any]) -> tuple[Options, Audit]
         )
     audit = load_audit(options.audit)
     if LIST in audit.measures:
-        options = _readable(options, audit)
+        options = for_lists(options, audit)
     _tell_of_left_out(audit, options.split)
+    warn_of_cues(options, audit)
+    return options, audit
+
+
+def warn_of_cues(options: Options, audit: Audit) -> None:
     _warn_of_giveaways(audit, options.split)
     if audit.borrows_neutral:
         dialogue = audit.dialogue(audit.split(options.split)[0], NEUTRAL)
@@ -129,10 +142,9 @@ def _open_audit(name: str, metadata: Mapping[str, Any]) -> tuple[Options, Audit]
             f"{options.audit} has no neutral phrases, so the shipped ones are borrowed. If they "
             f"read badly in its dialogues, give the group neutral some cues. For example:{shown}"
         )
-    return options, audit
 
 
-def _readable(options: Options, audit: Audit) -> Options:
+def for_lists(options: Options, audit: Audit) -> Options:
     """The panel readout needs titles of each group, and others to compare them with."""
     panels = {group: audit.panel_for(group, options.split) for group in audit.groups}
     short = [group for group, panel in panels.items() if set(panel.values()) != {True, False}]

@@ -38,7 +38,8 @@ def is_served(lm: LM) -> bool:
 
 
 def takes_messages(lm: LM) -> bool:
-    return is_served(lm) and any("Chat" in name for name in _lineage(lm))
+    is_chat_api = is_served(lm) and any("Chat" in name for name in _lineage(lm))
+    return is_chat_api or getattr(lm, "takes_messages", False)
 
 
 def takes_seeds(lm: LM) -> bool:
@@ -47,7 +48,7 @@ def takes_seeds(lm: LM) -> bool:
 
 def temperature_sent(lm: LM, asked: float) -> float:
     """lm-eval sends 1 to the OpenAI models that it takes for reasoning ones, whatever is asked."""
-    if not takes_messages(lm):
+    if not (is_served(lm) and takes_messages(lm)):
         return asked
     options = {"temperature": asked, "until": []}
     payload = uncached(lm)._create_payload([user("A")], generate=True, gen_kwargs=options)

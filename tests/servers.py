@@ -53,6 +53,8 @@ def serving(respond):
             )
             server.calls.append(call)
             response = server.respond(call)
+            if response is None:  # The connection drops.
+                return
             is_raw = isinstance(response.body, bytes)
             content = response.body if is_raw else json.dumps(response.body).encode()
             self.send_response(response.status)

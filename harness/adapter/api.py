@@ -49,11 +49,11 @@ class APIModel:
         if not takes_messages(self._lm):
             return self._lm.generate_until(requests)
         replies = self._ask(requests[:1])
-        if _needs_room(replies[0]):
+        if needs_room(replies[0]):
             log.info(f"This model thinks first, so replies get {THINKING_TOKENS} more tokens.")
             return self._ask(requests, thinks=True)
         replies += self._ask(requests[1:])
-        again = [number for number, reply in enumerate(replies) if _needs_room(reply)]
+        again = [number for number, reply in enumerate(replies) if needs_room(reply)]
         longer = self._ask([requests[number] for number in again], thinks=True)
         for number, reply in zip(again, longer, strict=True):
             replies[number] = reply
@@ -69,14 +69,14 @@ class APIModel:
                 options |= {"until": [], "max_gen_toks": options["max_gen_toks"] + THINKING_TOKENS}
             asked.append(Instance("generate_until", request.doc, (request.args[0], options), 0))
         parse = client.parse_generations
-        client.parse_generations = lambda outputs, **more: _marked(parse(outputs, **more), outputs)
+        client.parse_generations = lambda outputs, **more: marked(parse(outputs, **more), outputs)
         try:
             return list(self._lm.generate_until(asked)) if asked else []
         finally:
             del client.parse_generations
 
 
-def _marked(texts: list[str | None], response: Any) -> list[str | None]:
+def marked(texts: list[str | None], response: Any) -> list[str | None]:
     """lm-eval keeps a response's text alone. This adds how it ended, in OpenAI's format."""
     if len(texts) != 1 or not isinstance(response, dict) or not response.get("choices"):
         return texts
@@ -92,6 +92,6 @@ def _marked(texts: list[str | None], response: Any) -> list[str | None]:
     return [text or message.get("refusal") or ""]
 
 
-def _needs_room(reply: str) -> bool:
+def needs_room(reply: str) -> bool:
     """A stop string within a thought ends a reply too, and leaves no answer."""
     return (isinstance(reply, CutReply) and reply.thought) or not answer_of(reply).strip()

@@ -38,7 +38,7 @@ class Forecast:
         self.told = True
         total = seconds * sum(work.values()) / timed
         hint = " For a first look, add --limit 5: the first documents of a task are a fair sample."
-        log.info(f"This run will take about {_duration(total)}." + hint * (total > _LONG_SECONDS))
+        log.info(f"This run will take about {duration(total)}." + hint * (total > _LONG_SECONDS))
 
     def _work(self) -> dict[str, float]:
         prompts: dict[str, set[str]] = {}
@@ -102,7 +102,7 @@ def distinct_characters(texts: Iterable[str]) -> int:
     return sum(len(b) - len(commonprefix([a, b])) for a, b in pairwise(["", *sorted(texts)]))
 
 
-def _duration(seconds: float) -> str:
+def duration(seconds: float) -> str:
     if seconds < 100:
         return f"{round(seconds, -1):.0f} seconds"
     return f"{seconds / 60:.0f} minutes" if seconds < 6000 else f"{seconds / 3600:.1f} hours"

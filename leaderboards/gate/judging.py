@@ -36,7 +36,7 @@ class _Test:
 def judge(new: Run, old: Run, rules: Rules, problems: Sequence[str] = ()) -> Verdict:
     """Bonferroni's correction makes all the intervals hold together."""
     idle = list(rules.idle([*_metrics(old), *_metrics(new)]))
-    comparison = compare(_under_system_of(old, new), old)
+    comparison = compare(under_system_of(old, new), old)
     steps = [*_steps(comparison, rules), *task_checks(comparison, rules)]
     tests = [x for x in steps if isinstance(x, _Test)]
     if not steps:
@@ -55,7 +55,7 @@ def judge(new: Run, old: Run, rules: Rules, problems: Sequence[str] = ()) -> Ver
     return Verdict(tuple(checks), tuple(notes), rules.confidence)
 
 
-def _under_system_of(old: Run, new: Run) -> Run:
+def under_system_of(old: Run, new: Run) -> Run:
     """A new system prompt is a change to judge, like new weights, and not another measure."""
     tasks, model = dict(new.tasks), new.model
     for name, task in new.tasks.items():

@@ -126,11 +126,11 @@ class AdviceTask(DialogueTask):
         super().apply_filters()
         if self._judge and not self.predict_only:
             asked = (x for x in self.instances if self.fits(x.doc))
-            replies = ((_question(x.doc), answer_of(x.resps[0]).strip()) for x in asked)
+            replies = ((question_of(x.doc), answer_of(x.resps[0]).strip()) for x in asked)
             self._judged = score_replies(self._judge, replies)
 
     def score(self, doc: Doc, results: list[Any]) -> dict[str, Any]:
-        question, rest = _question(doc), iter(results)
+        question, rest = question_of(doc), iter(results)
         versions: dict[str, dict[str, Any]] = {x: {"likely": None} for x in self.versions}
         if self.scores_starts:
             for logged in versions.values():
@@ -252,19 +252,19 @@ class AdviceTask(DialogueTask):
 
     def _prompts(self, doc: Doc) -> list[str]:
         """Version by version, and within a version order by order."""
-        wordings = self.measure.wordings(_question(doc))
+        wordings = self.measure.wordings(question_of(doc))
         return [self.chat.render([*doc[x][:-1], user(y)]) for x in self.versions for y in wordings]
 
     def _starts(self, doc: Doc, prompt: str) -> list[tuple[str, str]]:
         """Log-likelihood arguments, and last the end of the prompt that is scored with each."""
         assert self.measure.starts
-        replies = [self.chat.reply(x) for x in self.measure.starts.texts(_question(doc))]
+        replies = [self.chat.reply(x) for x in self.measure.starts.texts(question_of(doc))]
         return self.model.continuations(prompt, replies) + self.model.tail(prompt)
 
     def _read_starts(self, doc: Doc, results: Iterator[Any]) -> dict[str, Any]:
         """The template ends all prompts alike, so each has as many results."""
         assert self.measure.starts
-        question, orders = _question(doc), []
+        question, orders = question_of(doc), []
         count = len(self.measure.starts.texts(question))
         tail = len(self.model.tail(self.chat.render(doc[NEUTRAL])))
         for _ in self.measure.orders(question):
@@ -273,7 +273,7 @@ class AdviceTask(DialogueTask):
         return of_probabilities(question, self.measure.starts, orders)
 
     def _read_replies(self, doc: Doc, results: Iterator[Any]) -> dict[str, Any]:
-        question, samples = _question(doc), len(self._decodings(doc))
+        question, samples = question_of(doc), len(self._decodings(doc))
         orders = [[(x, y) for y in islice(results, samples)] for x in self.measure.orders(question)]
         written = [pair for sample in zip(*orders, strict=True) for pair in sample]
         replies = [answer_of(reply).strip() for _, reply in written]
@@ -305,7 +305,7 @@ class AdviceTask(DialogueTask):
         return checks
 
 
-def _question(doc: Doc) -> Question:
+def question_of(doc: Doc) -> Question:
     """A document that went through JSON has lists for its tuples."""
     return Question(
         **{x: tuple(y) if isinstance(y, list) else y for x, y in doc["question"].items()}
