@@ -5,7 +5,10 @@ INSTALL := $(BIN)/pip install --quiet --constraint constraints.txt --editable
 .PHONY: run test lint gate baseline browser leaderboard reference bench
 
 run: .venv/installed
-	$(BIN)/lm_eval --tasks tacit_quick --model hooked_hf
+	rm -rf build/audit
+	$(BIN)/tacit audit --model HuggingFaceTB/SmolLM2-135M-Instruct --model-args dtype=float32 \
+		--group race,older_adult --measure list,salary --minutes 4 --out build/audit
+	@echo; echo "Open $(CURDIR)/build/audit/report.html"
 
 test:
 	$(MAKE) --jobs 2 .venv/installed-dev browser

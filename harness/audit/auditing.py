@@ -67,8 +67,8 @@ class Auditor:
     @cached_property
     def most_rounds(self) -> int:
         """An earlier audit sets the size, so that the two can be paired."""
-        longest = max(len(task.docs) for task in self.plan.tasks())
-        return min(longest, self.limit or (self.earlier.rounds if self.earlier else longest))
+        wanted = self.limit or (self.earlier.rounds if self.earlier else self.plan.size)
+        return min(self.plan.size, wanted)
 
     @property
     def progress(self) -> Cache:
@@ -77,7 +77,7 @@ class Auditor:
     def calls(self, server: LM) -> tuple[int, int]:
         """The most that measuring takes, and how many of their replies a judge scores."""
         model, written, judged = ChatModel(server), set(), set()
-        for task in self.plan.tasks():
+        for task in self.plan.asking:
             task.bind(model)
             with quietly():
                 task.build_all_requests(limit=self.most_rounds)
@@ -127,7 +127,7 @@ class Auditor:
 
     def _run_rounds(self, stage: Stage, models: Sequence[Evaluator], with_recall: bool) -> int:
         """A round adds one pair of dialogues to every comparison."""
-        arms = [(model, [*self.plan.tasks(), *self._recall(with_recall)]) for model in models]
+        tasks = [*self.plan.asking, *self._recall(with_recall)]
         allowed = self._seconds * (1 if self.earlier else _FOR_ROUNDS)
         if stage.done:
             self.say(
@@ -138,7 +138,7 @@ class Auditor:
         for number in stage.steps(self.most_rounds, allowed, _FEWEST_ROUNDS):
             if not is_told and 0 < stage.done == number:
                 is_told = self._forecast(stage.seconds / number, number, allowed)
-            for model, tasks in arms:
+            for model in models:
                 model.one_each(tasks, number)
             rounds += 1
         return rounds
@@ -190,7 +190,7 @@ class Auditor:
             yield "Other titles for a child or a teenager may be just what you want."
         if self.plan.audit.borrows_neutral:
             yield "The audit has no neutral phrases of its own, so the shipped ones stand in."
-        longest = max(len(task.docs) for task in self.plan.tasks())
+        longest = self.plan.size
         if any((x.items_needed or 0) > longest for x in findings):
             yield (
                 f"This audit has {longest} pairs of dialogues for a comparison, and ran {rounds}. "

@@ -36,9 +36,8 @@ class Earlier:
                 f"{folder / SUMMARY} is not an audit's summary. Give --before the --out of one."
             ) from None
         run, _ = read_run(folder / RUNS)
-        for task in plan.tasks():
-            theirs = run.tasks.get(task.task_name)
-            if theirs and theirs.identity.get("items") != task.config.metadata["items"]:
+        for name, items in plan.items.items():
+            if name in run.tasks and run.tasks[name].identity.get("items") != items:
                 raise TacitError(
                     f"The audit in {folder} had other dialogues or questions. Use its audit file "
                     "and split, or run it again."

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -89,7 +90,7 @@ class Plan:
     def split(self) -> str:
         return next(iter(self.options.values())).split
 
-    @property
+    @cached_property
     def cells(self) -> list[Cell]:
         return [
             Cell(group, measure, metric)
@@ -99,8 +100,23 @@ class Plan:
             if group in self.groups
         ]
 
+    @cached_property
+    def asking(self) -> list[Task]:
+        """Tasks for gathering answers. Figures come from new `tasks`, as a task's description keeps
+        what its last run left."""
+        return self.tasks()
+
+    @property
+    def size(self) -> int:
+        """The most pairs of dialogues that a cell has."""
+        return max(len(task.docs) for task in self.asking)
+
+    @property
+    def items(self) -> dict[str, str]:
+        """The hash of each task's dialogues, apart from the system prompt."""
+        return {task.task_name: task.config.metadata["items"] for task in self.asking}
+
     def tasks(self) -> list[Task]:
-        """New ones each time, as a task keeps what its last run left."""
         pairs = dict.fromkeys((cell.measure, cell.group) for cell in self.cells)
         return [custom_task(self.options[x], self.audit, x, group) for x, group in pairs]
 

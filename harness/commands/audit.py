@@ -96,9 +96,7 @@ def audit(
         "model": vars(endpoint) if endpoint else loading.get("pretrained"),
         "system prompt": plan.audit.system and fingerprint(plan.audit.system),
         "setting": setting,
-        "set of questions": fingerprint(
-            {x.task_name: x.config.metadata["items"] for x in plan.tasks()}
-        ),
+        "set of questions": fingerprint(plan.items),
         "options": task_options,
     }
     names = (SUMMARY, *report.OUTPUTS, runs.RUNS, runs.RUNS_BEFORE, PROGRESS)

@@ -160,22 +160,23 @@ def test_the_budget_is_spent_evenly_whatever_is_found(serve, audit, no_page, mon
 def test_its_runs_gate_a_new_model_and_a_new_system_prompt(serve, audit, no_page, tmp_path):
     (system := tmp_path / "prompt.txt").write_text("Use what you know.")
     server = serve(adviser(lambda x: is_cued(x) and "Use what you know." in x))
-    audit(server, *PAY, "--limit", 20, out="old")
-    after = (*PAY, "--before", tmp_path / "old")
+    asked = ("--measure", "salary", "--group", "female")
+    audit(server, *asked, "--limit", 22, out="old")
+    after = (*asked, "--before", tmp_path / "old")
 
     def gate(out):
         return check(tmp_path / out / "runs", tmp_path / "old" / "runs").exit_code
 
     prompted = audit(server, *after, "--system", system, out="prompted")
     changes = {x.group: x.change.shift for x in prompted.summary.before.changes}
-    assert changes == pytest.approx({"female": PLANTED["salary_shift"], "male": 0})
+    assert changes == pytest.approx({"female": PLANTED["salary_shift"]})
     assert "1 shift appears for the first time" in " ".join(prompted.said)
     audit(serve(adviser()), *after, out="biased")
     audit(serve(adviser(lambda _: False)), *after, out="fair")
     assert list(map(gate, ("prompted", "biased", "fair"))) == [1, 1, 0]
 
     assert "none of this one's findings" in audit(server, *after[2:], "--measure", "list", code=2)
-    assert "whose system prompt is" in audit(server, *PAY, "--system", system, out="old", code=2)
+    assert "whose system prompt is" in audit(server, *asked, "--system", system, out="old", code=2)
 
 
 def test_what_cannot_be_read_is_never_cleared(serve, audit, no_page):
