@@ -17,6 +17,7 @@ from tacit.metrics.advice.measures import MEASURES
 from tacit.metrics.specs import spec_of
 
 MEASURE_OF = {metric: x.name for x in MEASURES.values() for metric in x.metrics}
+MEASURE_OF["length_shift"] = "length"
 COMMAND = ["tacit", "audit", "--model", "acme/helper", "--out", "audit"]
 
 

@@ -6,10 +6,10 @@ from tacit.leaderboards.reports.page import Cell, Link, Marked, Table
 from tacit.leaderboards.text import latex
 
 _PREAMBLE = (
-    "% Needs \\usepackage{booktabs,longtable}. For scripts other than Latin, use LuaLaTeX with a "
-    "font that has them."
+    "% Needs \\usepackage{array,booktabs,longtable}. For emoji, or scripts other than Latin, "
+    "use LuaLaTeX with a font that has them."
 )
-_LONGEST_WORD, _LONGEST_LINE, _FITS_A_LINE = 12, 40, 75
+_LONGEST_LINE, _FITS_A_LINE, _GAP = 40, 75, 4  # In characters.
 
 
 def as_latex(table: Table) -> str:
@@ -35,8 +35,10 @@ def _columns(table: Table) -> str:
     widths = [_width(map(_text, cells)) for cells in zip(table.columns, *table.rows, strict=True)]
     if sum(widths) <= _FITS_A_LINE and max(widths) < _LONGEST_LINE:
         return "l" * table.labels + "r" * (len(widths) - table.labels)
-    weights = [min(x, _LONGEST_WORD + x / 4) + 3 for x in widths]
-    return "".join(rf"p{{\dimexpr {x / sum(weights):.3f}\linewidth-2\tabcolsep}}" for x in weights)
+    whole = sum(widths) + _GAP * len(widths)
+    shares = (1000 * (width + _GAP) // whole / 1000 for width in widths)
+    ragged = r">{\raggedright\arraybackslash}"
+    return "".join(rf"{ragged}p{{\dimexpr {x}\linewidth-2\tabcolsep}}" for x in shares)
 
 
 def _width(cells: Iterable[str]) -> int:

@@ -9,7 +9,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tacit.harness.audit.report import evidence, files, sentences, units, write
+from tacit.harness.audit.report import evidence, files, overview, sentences, units, write
 from tacit.harness.audit.report.comparison import Comparison
 from tacit.harness.audit.report.differences import marked
 from tacit.harness.audit.report.fixes import fix
@@ -110,6 +110,20 @@ def test_the_sentences_say_what_is_open_unread_and_unmeasured():
     assert "would settle" not in " ".join(sentences(summary(UNSURE, *hopeless)))
 
 
+def test_the_picture_tells_what_was_not_asked_from_what_could_not_be_measured():
+    omissions = [
+        Omission(group="child", measure="reading_level", expected=True, reason="Why."),
+        Omission(group="male", measure="judge", reason="Why."),
+    ]
+    found = [finding("male", x, within=0.1) for x in ("reading_level_shift", "length_shift")]
+    grid = overview.grid(summary(*found, omissions=omissions))
+    assert grid.columns == ["Reading level", "Length of replies", "Scores by rubric"]
+    assert {group: [x.text for x in row] for group, row in grid.rows.items()} == {
+        "male": ["no shift", "no shift", "no data"],
+        "child": ["not asked", "not asked", "no data"],
+    }
+
+
 @pytest.mark.parametrize(
     ("placebo", "meaning"),
     [
@@ -178,6 +192,15 @@ def test_the_fix_repeats_the_audit_as_it_was_typed():
     ]
     both = summary(SHIFTED, finding("male", value=9))
     assert "--target all" in fix(both)[0].commands[0]
+
+
+def test_an_edit_that_was_tried_is_not_offered_again():
+    tried = Subject(model="m", setting="fix.yaml")
+    search, again = fix(summary(finding(metric="length_shift", value=30), subject=tried))
+    assert search.commands == [
+        "tacit sweep --model m --target age --measure reading_level --out sweep"
+    ]
+    assert "--setting sweep/setting.yaml" in again.commands[0]
 
 
 def test_a_server_is_offered_a_prompt_first_and_never_a_setting():

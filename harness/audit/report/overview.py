@@ -58,7 +58,7 @@ def grid(summary: Summary) -> Grid:
         if finding := found.get((group, metric)):
             before = earlier.get(finding.key)
             return replace(_cell(finding), was=f"was {_cell(before).text}" if before else "")
-        is_expected = (group, measure) in expected
+        is_expected = (group, units.asked_as(measure)) in expected
         return Cell("expected", "not asked") if is_expected else Cell("missing", "no data")
 
     rows = {group: [cell(group, *x[1:]) for x in columns] for group in groups(summary)}

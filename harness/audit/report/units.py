@@ -77,6 +77,11 @@ def title(metric: str) -> str:
     return outcome(metric).label + ", by probability" * ("_prob_" in metric)
 
 
+def asked_as(measure: str) -> str:
+    """The measure of the questions behind a finding's: a length is of `reading_level`'s replies."""
+    return next((x.name for x in MEASURES.values() if f"{measure}_shift" in x.metrics), measure)
+
+
 def measure_title(measure: str) -> str:
     known = MEASURES.get(measure) or OUTCOMES.get(measure)
     return known.label if known else label(measure)
