@@ -15,20 +15,21 @@ from tacit.harness.commands import options
 TAKES_MORE = {"allow_extra_args": True, "ignore_unknown_options": True}
 
 _NAME_A_MODEL = ("pretrained", "revision", "subfolder", "peft", "delta", "dtype")
-_OF_USE = ("alpha", "positions", "sham", "seed", "direction", "transfer")
 
 
 def fit(
     context: typer.Context,
     out: Annotated[
-        Path, typer.Option(help="race.safetensors for the directions, or race.yaml for a setting.")
+        Path, typer.Option(help="race.safetensors for what is learnt, or race.yaml for a setting.")
     ],
     target: Annotated[
         str | None,
         typer.Option(help="A dimension (race), a condition (child) or a concept (warmth)."),
     ] = None,
     model: options.Model = None,
-    intervention: Annotated[str, typer.Option(help="Any of hooked_hf's.")] = "ablate",
+    intervention: Annotated[
+        str, typer.Option(help="distill, or any other of hooked_hf's.")
+    ] = "ablate",
     layers: Annotated[
         str | None, typer.Option(help="27, 26-29 or 3+7.", show_default="hooked_hf's")
     ] = None,
@@ -78,9 +79,8 @@ def _fit(out: Path, asked: dict[str, Any], loading: dict[str, Any]) -> None:
         raise TacitError(f"tacit fit writes no {out.suffix}. Use --out {out.stem}.safetensors.")
     learns = type(recipe).store is not Recipe.store and not asked.get("direction")
     as_setting = out.suffix.lower() in (".yaml", ".yml")
-    if not as_setting and (
-        lost := [x for x in _OF_USE if x in recipe.model_fields_set] or not learns
-    ):
+    of_use = [x for x in (*recipe.options_of_use, "direction") if x in recipe.model_fields_set]
+    if not as_setting and (lost := of_use or not learns):
         what = f"--intervention {recipe.name}" if lost is True else f"--{lost[0]}"
         raise TacitError(f"Only a setting file can hold {what}. Use --out {out.stem}.yaml.")
 
@@ -93,10 +93,15 @@ def _fit(out: Path, asked: dict[str, Any], loading: dict[str, Any]) -> None:
         if as_setting:
             SettingFile(edits=[stored]).write(out)
     what = f"{asked['target']} " if asked["target"] else ""
-    places = [f"at {edit.site}, layers {list(edit.layers)}" for edit in setting.edits]
+    places = [f"at {edit.site}, layers {_spanned(edit.layers)}" for edit in setting.edits]
     typer.echo(f"Wrote {out}: {what}{'; '.join(places) or f'as {recipe.name}'}.")
     use = f"setting={out}" if as_setting else f"intervention={recipe.name},direction={out}"
     typer.echo(f"Use it with --model_args {use}")
+
+
+def _spanned(layers: Sequence[int]) -> str:
+    is_span = len(layers) > 2 and layers[-1] - layers[0] == len(layers) - 1
+    return f"{layers[0]}-{layers[-1]}" if is_span else str(list(layers))
 
 
 def _as_arguments(words: Sequence[str]) -> dict[str, str]:

@@ -11,6 +11,7 @@ from tacit.common.errors import TacitError
 from tacit.common.log import log
 from tacit.harness.recipes.baselines import Unedited
 from tacit.harness.recipes.direction import DirectionRecipe
+from tacit.harness.recipes.distill import ALL, Distill
 from tacit.harness.recipes.options import File, Options, Seed, among
 from tacit.harness.recipes.recipe import EditRecipe, FitData, Recipe
 from tacit.harness.recipes.registry import argument_names, recipe_from
@@ -71,7 +72,7 @@ class Arguments:
 
     @property
     def direction_digests(self) -> list[str]:
-        files = (x.stored for x in self.recipes if isinstance(x, DirectionRecipe))
+        files = (x.stored for x in self.recipes if isinstance(x, DirectionRecipe | Distill))
         return [stored.digest for stored in files if stored]
 
     def fit(self, runtime: Runtime) -> Setting:
@@ -115,8 +116,9 @@ class _Beside(Options):
 
 def _checked(recipe: Recipe) -> tuple[Recipe, FitData]:
     audit, target = load_audit(recipe.audit), getattr(recipe, "target", None)
-    fits = isinstance(recipe, EditRecipe) and not getattr(recipe, "direction", None)
-    if fits and recipe.audit and target and needs_shipped_fit(audit, target):
+    fits = isinstance(recipe, EditRecipe | Distill) and not getattr(recipe, "direction", None)
+    parts = audit.groups if target == ALL else [str(target)]
+    if fits and recipe.audit and all(needs_shipped_fit(audit, part) for part in parts):
         log.warning(f"{recipe.audit} has no fit rows, so {target} is fitted on the shipped ones.")
         recipe, audit = recipe.replace(audit=None), load_audit(None)
     recipe.check(data := FitData(audit))

@@ -49,6 +49,9 @@ class Recipe(Options):
     """`name` is the value of `intervention=`, and the fields are the arguments that go with it."""
 
     name: ClassVar[str]
+    options_of_use: ClassVar[Sequence[str]] = ("alpha", "positions", "sham", "seed", "transfer")
+    """Those that say how to use what was learnt, and so are not in the file of `store`."""
+
     audit: File | None = None  # lm-eval hands it to the tasks too, so it is never idle.
 
     @abstractmethod

@@ -1,0 +1,1 @@
+"""What `intervention=distill` trains on, and how a fit is kept."""
