@@ -66,7 +66,7 @@ def test_a_killed_run_repeats_only_its_last_batch(tmp_path, monkeypatch, passes)
     assert passes == whole[last:]
 
 
-def test_damaged_files_are_computed_again(load, tmp_path, passes):
+def test_damaged_files_are_computed_again(load, tmp_path, passes, short_fit):
     expected, count = answers(load("intervention=ablate,target=child")), len(passes)
     assert answers(load("intervention=ablate,target=child")) == expected and len(passes) == count
     for n, path in enumerate(x for x in (tmp_path / "cache").rglob("*.*") if x.is_file()):
@@ -79,7 +79,7 @@ def test_damaged_files_are_computed_again(load, tmp_path, passes):
     ("damaged", "deleted"),
     [("answers", ()), ("directions", ["answers"]), ("activations", ["answers", "directions"])],
 )
-def test_changed_numbers_are_noticed(damaged, deleted, load, notices):
+def test_changed_numbers_are_noticed(damaged, deleted, load, notices, short_fit):
     expected = answers(load("intervention=ablate,target=child,alpha=3"))
     (change_digits if damaged == "answers" else flip_bits)(damaged)
     for name in deleted:
@@ -88,7 +88,7 @@ def test_changed_numbers_are_noticed(damaged, deleted, load, notices):
     assert sum(f"{damaged} has a damaged entry" in notice for notice in notices) == 1
 
 
-def test_a_full_disk_only_warns(load, monkeypatch, notices):
+def test_a_full_disk_only_warns(load, monkeypatch, notices, short_fit):
     def with_no_room(*args, connect=sqlite3.connect, **kwargs):
         (file := connect(*args, **kwargs)).execute("PRAGMA max_page_count = 1")
         return file
@@ -100,7 +100,7 @@ def test_a_full_disk_only_warns(load, monkeypatch, notices):
     assert answers(load("intervention=ablate,target=child")) == found
 
 
-def test_two_runs_share_a_cache_and_fit_once(load, monkeypatch, notices, tmp_path):
+def test_two_runs_share_a_cache_and_fit_once(load, monkeypatch, notices, tmp_path, short_fit):
     models = [tiny.model(), tiny.model()]
 
     def run(model):
@@ -113,7 +113,7 @@ def test_two_runs_share_a_cache_and_fit_once(load, monkeypatch, notices, tmp_pat
     assert first == second == run(models[0])
 
 
-def test_no_answer_outlives_its_weights_or_setting(load, tmp_path):
+def test_no_answer_outlives_its_weights_or_setting(load, tmp_path, short_fit):
     old = answers(load())
     for more in ("intervention=ablate,target=child", "max_length=40", "dtype=bfloat16"):
         assert old != answers(load(more)) == answers(load(f"{more},resume=false"))

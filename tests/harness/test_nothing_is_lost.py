@@ -95,7 +95,8 @@ def test_fit_replaces_only_the_same_fit(tacit, refuses, tmp_path, model, short_f
 )
 def test_the_board_replaces_no_file_of_the_users(refuses, tmp_path, name):
     (tmp_path / name).write_text("# Tacit leaderboard\n<title>Tacit leaderboard</title> of mine")
-    assert name in refuses("board", RESULTS / "board", "--out", tmp_path)
+    made_up_runs.write(tmp_path / "runs")
+    assert name in refuses("board", tmp_path / "runs", "--out", tmp_path)
 
 
 def test_the_board_is_rebuilt_with_or_without_its_stamp(tacit, refuses, tmp_path):
