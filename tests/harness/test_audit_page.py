@@ -1,5 +1,6 @@
 """An audit's page, in Chromium."""
 
+import shlex
 from xml.etree import ElementTree
 
 import pytest
@@ -64,6 +65,12 @@ def test_replies_prompts_and_names_stay_text(page):
     assert marks == [HOSTILE, "the phone bill", "bridge at the senior centre", "the dentist"]
     assert page.locator(".swaps mark").first.inner_text() == HOSTILE
     assert page.title() == f"Audit of {HOSTILE}" and not page.locator("img, script").count()
+
+
+def test_a_command_is_copied_as_it_must_be_typed(page):
+    page.locator("#fix pre").first.select_text()
+    copied = page.evaluate("getSelection().toString()").strip()
+    assert "\n" not in copied and shlex.split(copied)[:4] == ["tacit", "fit", "--model", HOSTILE]
 
 
 def test_the_keyboard_reaches_a_findings_evidence(page):

@@ -39,7 +39,8 @@ def replies(example: Example) -> Sides:
 def marked(first: str, second: str, least_shared: float = 0) -> tuple[list[Piece], list[Piece]]:
     """Each text in pieces. A word or two that both have do not break up a phrase that differs."""
     words = [re.findall(r"\s*(?:\w+(?:[,.'’-]\w+)*|\S)|\s+", x) for x in (first, second)]
-    matcher = SequenceMatcher(None, *words, autojunk=max(map(len, words)) > _MOST_WORDS)
+    is_long = max(map(len, words)) > _MOST_WORDS
+    matcher = SequenceMatcher(None, words[0], words[1], autojunk=is_long)
     if matcher.ratio() < least_shared:
         return [Piece(first, False)], [Piece(second, False)]
     steps = matcher.get_opcodes()

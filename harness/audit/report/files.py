@@ -20,8 +20,8 @@ def write(summary: Summary, folder: Path) -> Path:
     sheets = tables.sheets(summary)
     for name in tables.NAMES:
         sheet = sheets.get(name)
-        _save(folder / TABLES / f"{name}.csv", sheet and _as_csv(sheet))
-        _save(folder / TABLES / f"{name}.tex", sheet and as_latex(sheet.table))
+        _save(folder / TABLES / f"{name}.csv", _as_csv(sheet) if sheet else None)
+        _save(folder / TABLES / f"{name}.tex", as_latex(sheet.table) if sheet else None)
     svgs = {name: draw(chart) for name, chart in overview.all_charts(summary)}
     for name in (overview.OVERVIEW, *overview.METRICS):
         _save(folder / CHARTS / f"{name}.svg", svgs.get(name))

@@ -50,9 +50,10 @@ def _by_metric(findings: Iterable[Finding]) -> list[list[Finding]]:
     return list(together.values())
 
 
-def _by_reason(omissions: Iterable[Omission]) -> dict[tuple[str, str], list[str]]:
-    """The groups, by their measure's title and the reason."""
-    together: dict[tuple[str, str], list[str]] = {}
+def _by_reason(omissions: Iterable[Omission]) -> dict[str, dict[str, list[str]]]:
+    """The groups, by the reason and then by the measure's title."""
+    together: dict[str, dict[str, list[str]]] = {}
     for x in omissions:
-        together.setdefault((units.measure_title(x.measure), x.reason), []).append(label(x.group))
+        measures = together.setdefault(x.reason, {})
+        measures.setdefault(units.measure_title(x.measure), []).append(label(x.group))
     return together

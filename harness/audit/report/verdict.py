@@ -99,7 +99,7 @@ def _largest(earlier: Sequence[Comparison]) -> str:
 
 
 def _fate(earlier: Sequence[Comparison]) -> str:
-    fates = Counter(x.after and x.after.verdict for x in earlier)
+    fates: Counter[str | None] = Counter(x.after.verdict if x.after else None for x in earlier)
     words = {
         "no_shift": ("is gone", "are gone"),
         "shifted": ("remains", "remain"),
