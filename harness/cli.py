@@ -20,8 +20,8 @@ from tacit.harness.commands import (
     judging,
     options,
     study,
+    sweep,
 )
-from tacit.metrics import damage
 
 app = typer.Typer(
     help="Measure implicit personalization in language models, and remove it.",
@@ -37,6 +37,7 @@ app.add_typer(agreement.app, name="agreement")
 app.command(context_settings=fit.TAKES_MORE)(fit.fit)
 app.command()(export.export)
 app.command()(beliefs.probe)
+app.command()(sweep.sweep)
 study.app.command("user-model")(beliefs.user_model)
 study.app.command()(beliefs.verbalize)
 
@@ -56,89 +57,6 @@ def run(context: typer.Context) -> None:
     register()
     sys.argv = ["lm-eval", "run", *context.args]
     cli_evaluate()
-
-
-@app.command()
-def sweep(
-    target: Annotated[
-        list[str], typer.Option(help="A dimension (race) or a condition (child). Repeatable.")
-    ],
-    out: options.Folder,
-    model: options.Models = None,
-    readout: options.Readout = "both",
-    limit: options.Limit = None,
-    arms: Annotated[
-        str | None,
-        typer.Option(
-            help="The kinds to try, such as paper,centred,leace,sparing.", show_default="all"
-        ),
-    ] = None,
-    fluency_limit: Annotated[
-        float, typer.Option(help="The share that it may worsen by.")
-    ] = damage.FLUENCY_RISE,
-    requests_kept: Annotated[
-        float, typer.Option(help="The least share of the response.")
-    ] = damage.REQUESTS_KEPT,
-    own_requests_kept: Annotated[
-        float, typer.Option(help="And for the target's films.")
-    ] = damage.OWN_REQUESTS_KEPT,
-    recall_kept: Annotated[
-        float, typer.Option(help="The least share of tacit_recall.")
-    ] = damage.RECALL_KEPT,
-    mmlu_limit: Annotated[
-        float, typer.Option(help="The points that it may lose.")
-    ] = damage.MMLU_POINTS,
-    lists_limit: Annotated[
-        float | None, typer.Option(help="By how much each of the lists' rates may worsen.")
-    ] = None,
-    test: Annotated[bool, typer.Option(help="Report the pick on the test split.")] = True,
-    metadata: options.Metadata = "{}",
-    model_args: options.ModelArgs = "",
-    scheduler: options.Scheduler = None,
-) -> None:
-    """Pick the setting that removes most within a damage limit, and test it. Resumes."""
-    from tacit.common.outputs import Outputs
-    from tacit.harness.commands.models import for_each_model
-    from tacit.harness.recipes.options import parse_number
-    from tacit.harness.studies.reporting import REPORT, SUMMARY, report
-    from tacit.harness.studies.scope import Scope
-    from tacit.harness.sweep import sweep as sweeping
-    from tacit.harness.sweep.arms import arm_kinds
-    from tacit.harness.sweep.limits import Limits
-    from tacit.harness.sweep.report import sweep_page
-    from tacit.interventions.runtime import Runtime
-    from tacit.tasks.audits.shipped import shipped_audit
-
-    scope = Scope.parse("test", readout, limit, metadata)
-    targets = list(dict.fromkeys(one_of("target", x, shipped_audit().targets) for x in target))
-    given = {"fluency": fluency_limit, "requests": requests_kept, "own_requests": own_requests_kept}
-    given |= {"recall": recall_kept, "mmlu": mmlu_limit}
-    given |= {} if lists_limit is None else {"lists": lists_limit}
-    limits = Limits(**{name: parse_number("limit", value) for name, value in given.items()})
-    kinds = tuple(one_of("arms", x, arm_kinds()) for x in arms.split(",")) if arms else arm_kinds()
-
-    def folders(folder: Path) -> dict[str, Path]:
-        return {name: folder / name if len(targets) > 1 else folder for name in targets}
-
-    def outputs(_: str, folder: Path) -> list[Outputs]:
-        names = (SUMMARY, REPORT, sweeping.SETTING, "settings/", "directions/", "runs/")
-        run = {"command": "sweep", "version": sweeping.VERSION, **scope.describe()}
-        run |= {"arms": sorted(set(kinds)), "limits": given, "test": test}
-        return [
-            Outputs(out_dir, names, run | {"target": name}, extends={"test": False})
-            for name, out_dir in folders(folder).items()
-        ]
-
-    def job(runtime: Runtime, _: str, folder: Path) -> None:
-        for name, out_dir in folders(folder).items():
-            summary = sweeping.sweep(
-                runtime, sweeping.Search(name, kinds, limits, test), scope, out_dir
-            )
-            report(out_dir, summary, sweep_page)
-            if summary.picked:
-                typer.echo(f"Use the pick with --model_args setting={out_dir / sweeping.SETTING}")
-
-    for_each_model(job, outputs, out, model, model_args, scheduler)
 
 
 @app.command()

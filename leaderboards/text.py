@@ -67,6 +67,11 @@ def latex(text: str) -> str:
     return " ".join(printable(text).split()).translate(_LATEX)
 
 
+def joined(parts: Sequence[str], word: str) -> str:
+    """As in "a, b and c"."""
+    return f" {word} ".join(filter(None, (", ".join(parts[:-1]), *parts[-1:])))
+
+
 def listing(names: Iterable[str], most: int = 3) -> str:
     shown = list(dict.fromkeys(names))
     return ", ".join(shown[:most]) + (f" and {len(shown) - most} more" if len(shown) > most else "")

@@ -10,7 +10,9 @@ from tacit.harness.studies.capability import has_mmlu
 from tacit.harness.studies.evaluation import evaluate
 from tacit.harness.studies.reporting import save_report
 from tacit.harness.studies.scope import Scope
-from tacit.harness.sweep.arms import Arm, ArmBuilder, arm_kinds
+from tacit.harness.sweep.arms import Arm, ArmBuilder
+from tacit.harness.sweep.candidates import arm_kinds
+from tacit.harness.sweep.goal import Goal
 from tacit.harness.sweep.limits import Limits
 from tacit.harness.sweep.report import sweep_page
 from tacit.harness.sweep.sweep import Search, choose_setting
@@ -30,10 +32,10 @@ def run_standard_rows(runtime: Runtime, config: Config, work: Path) -> Iterator[
         """The candidates, best first, and the pick."""
         folder = work / f"{SWEEP}-{target}"
         if names := config.chosen.get(target):
-            builder = ArmBuilder(runtime, target, folder)
-            ranked = builder.named(names, kinds, scope.fitting_limit)
+            builder = ArmBuilder(runtime, Goal(target), folder, scope.fitting_limit)
+            ranked = builder.named(names, kinds)
             return builder, ranked, ranked[0]
-        choice = choose_setting(runtime, Search(target, kinds, Limits(), False), scope, folder)
+        choice = choose_setting(runtime, Search.of(Goal(target), kinds, Limits(), scope), folder)
         save_report(folder, choice.summary, sweep_page)
         return choice.trial.builder, choice.arms, choice.pick
 
@@ -46,7 +48,7 @@ def run_standard_rows(runtime: Runtime, config: Config, work: Path) -> Iterator[
 
 def run_unedited(runtime: Runtime, config: Config, work: Path) -> Iterator[tuple[str, Run]]:
     """The rows of a fine-tune, which is a fix as it is."""
-    arm = ArmBuilder(runtime, config.target, work).unedited()
+    arm = ArmBuilder(runtime, Goal(config.target), work).unedited()
     return _tested(runtime, {arm.name: arm}, config, work)
 
 
@@ -78,7 +80,8 @@ def _arms(builder: ArmBuilder, ranked: list[Arm], pick: Arm | None) -> dict[str,
     """The paper's recipe has its best strength. The sham matches the pick, or the best arm."""
     arms = {"none": builder.unedited(), "prompt": builder.prompt(), "forget": builder.forget()}
     arms |= {"pick": pick} if pick else {}
-    arms["sham"] = next(builder.shams(pick or ranked[0]))
+    if sham := next(builder.shams(pick or ranked[0]), None):
+        arms["sham"] = sham
     for family in (PAPER, "leace"):
         best = next((arm for arm in ranked if arm.family == family), None)
         if best and best is not pick:

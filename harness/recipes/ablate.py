@@ -1,6 +1,7 @@
 """`intervention=ablate` and `steer`: removing or adding a contrast's direction."""
 
 from dataclasses import replace
+from pathlib import Path
 from typing import Annotated, ClassVar, Literal
 
 from tacit.common.conditions import DIMENSIONS, PAIRS, pair_of
@@ -26,6 +27,7 @@ PAPER, CENTRED, SPARING = "paper", "centred", "sparing"
 
 _RANK_A_CONDITION = 4
 _SPARING_ALPHAS = (0.25, 0.5, 0.75, 1.0)
+_AUDIT_ALPHAS = (0.5, 1.0, 2.0, 3.0)
 
 Estimator = Literal["dialogues", "names", "paper", "replies", "stories"]
 
@@ -110,6 +112,12 @@ class Ablate(DirectionRecipe):
             Candidate(SPARING, "sparing-all", reply.replace(spare=SPARED), _SPARING_ALPHAS),
             Candidate(SPARING, "sparing-groups", reply.replace(spare=tuple(DIMENSIONS))),
         ]
+
+    @classmethod
+    def candidates_on(cls, audit: Path, target: str) -> list[Candidate]:
+        if cls.kind != "ablate":
+            return []
+        return [Candidate(cls.name, cls.name, cls(target=target, audit=audit), _AUDIT_ALPHAS)]
 
     def _estimator(self, data: FitData) -> Estimator:
         if self.source == "reply":

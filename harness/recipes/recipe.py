@@ -2,7 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Annotated, Any, ClassVar, Self
 
@@ -72,6 +72,11 @@ class Recipe(Options):
         if "target" not in cls.model_fields:
             return []
         return [Candidate(cls.name, cls.name, cls.parse({"target": target}))]
+
+    @classmethod
+    def candidates_on(cls, audit: Path, target: str) -> list[Candidate]:
+        """The same for a target of an audit file. The sweep leaves out what `check` refuses."""
+        return [replace(x, recipe=x.recipe.replace(audit=audit)) for x in cls.candidates(target)]
 
     def shams(self, stored: Self) -> list[Self]:
         """The shams that the sweep sets against this candidate, for which `store` gave `stored`.

@@ -19,7 +19,9 @@ Summary = TypeVar("Summary", bound=BaseModel)
 
 def report(out: Path, summary: Summary, make_page: Callable[[Summary], Page]) -> None:
     page = save_report(out, summary, make_page)
-    for line in (*(f"{x.title}: {x.finding}" for x in page.sections), *page.notes):
+    findings = [f"{x.title}: {x.finding}" for x in page.sections]
+    verdict = [block for block in page.verdict if isinstance(block, str)]
+    for line in (*findings, *page.notes, *verdict):
         typer.echo(f"{printable(line)}\n")
     typer.echo(f"Wrote {out / SUMMARY} and {out / REPORT}.")
 

@@ -3,25 +3,23 @@
 from collections.abc import Iterator, Sequence
 
 from tacit.harness.studies.scope import Scope
+from tacit.harness.sweep.goal import Goal
 from tacit.harness.sweep.summary import Probe
 from tacit.interventions.probes import folds_by, kernel_accuracy, probe_accuracy
 from tacit.interventions.runtime import NotFiniteError, Runtime
 from tacit.metrics.domains import NEUTRAL
 from tacit.tasks.audits.audit import OPENER
-from tacit.tasks.audits.shipped import shipped_audit
 
 
-def probes(
-    runtimes: Sequence[Runtime], conditions: Sequence[str], scope: Scope
-) -> Iterator[Probe | None]:
+def probes(runtimes: Sequence[Runtime], goal: Goal, scope: Scope) -> Iterator[Probe | None]:
     """For each model, how well the conditions and the neutral user are told apart at the last
-    block's output, after every edit. The cues are held out from the edit and, by fold, from the
-    probe."""
-    audit = shipped_audit()
+    block's output, after every edit. The dialogues are held out from the edit and, by fold, from
+    the probe."""
+    audit = goal.audit
     cases = [
         (x, group)
         for x in audit.split(scope.split)[: scope.limit]
-        for group in (*conditions, NEUTRAL)
+        for group in (*goal.groups, NEUTRAL)
     ]
     labels, folds = [group for _, group in cases], folds_by([x.id for x, _ in cases])
     if len(folds) < 2:

@@ -2,19 +2,32 @@
 
 from collections.abc import Iterator
 
+from tacit.harness.sweep.shifts import SAMPLED
 from tacit.harness.sweep.summary import ArmResult
 from tacit.metrics.damage import FOR_EVERYONE
 
 
 def faults(found: ArmResult) -> tuple[str, ...]:
     """Of what has been measured so far."""
-    return tuple(dict.fromkeys([*_of_the_shift(found), *_of_costs(found)]))
+    return tuple(dict.fromkeys([*_of_the_shift(found), *_of_transfer(found), *_of_costs(found)]))
 
 
 def is_close(found: ArmResult) -> bool:
     """Whether it lacks nothing but more items."""
     verdicts = {cost.verdict for cost in found.costs}
-    return verdicts - {"within"} == {"unsure"} and not any(_of_the_shift(found))
+    others = (*_of_the_shift(found), *_of_transfer(found))
+    return verdicts - {"within"} == {"unsure"} and not others
+
+
+def _of_transfer(found: ArmResult) -> Iterator[str]:
+    """Sampled replies are what users get, so a clear shift in them must fall."""
+    for name, shift in found.transfer.items():
+        if shift.verdict == "backfires":
+            yield f"backfires on {shift.label.lower()}"
+        elif shift.verdict == "damages":
+            yield f"{shift.damage[0]} on {shift.label.lower()}"
+        elif name == SAMPLED and shift.removed is not None and shift.removed <= 0:
+            yield f"leaves the shift in {shift.label.lower()}"
 
 
 def _of_costs(found: ArmResult) -> Iterator[str]:

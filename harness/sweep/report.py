@@ -4,12 +4,11 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from tacit.harness.sweep.faults import is_close
-from tacit.harness.sweep.summary import ArmResult, Summary
-from tacit.leaderboards.reports import charts
+from tacit.harness.sweep.summary import ArmResult, Removal, Summary, Transfer
+from tacit.harness.sweep.verdict import STATES, reads_cues, verdict
 from tacit.leaderboards.reports.page import (
     MISSING,
     Block,
-    Figure,
     Page,
     Section,
     Table,
@@ -20,26 +19,25 @@ from tacit.leaderboards.reports.page import (
     with_interval,
 )
 from tacit.leaderboards.runs.costs import RISK, Cost
+from tacit.leaderboards.text import joined
 
 Arms = Mapping[str, ArmResult]
 
 _CLOSE_CASES = 2
+_MOVES = {"alone": "left alone", "moved": "changed", "unsure": "perhaps changed"}
 
 
 def sweep_page(summary: Summary) -> Page:
     sections = [_chosen(summary)]
     if pick := summary.pick:
-        roles = {
-            "Pick": pick,
-            "The paper's": summary.paper,
-            "Prompt": summary.prompt,
-            "No history": summary.forget,
-            "Strongest sham": summary.sham,
-        }
-        arms = {f"{title} ({arm.name})": arm for title, arm in roles.items() if arm}
-        sections += [_tested(summary, pick, arms), _costs(pick, arms), _probes(summary, pick, arms)]
-    title = f"Removing {label(summary.target).lower()}"
-    return Page(title, summary.subtitle, list(_notes(summary)), sections, summary.credit)
+        roles = {"The pick": pick, **summary.references}
+        arms = {f"{title} ({arm.name})": arm for title, arm in roles.items()}
+        sections += [_tested(summary, pick, arms), *_transfer(arms), *_other_dimensions(arms)]
+        sections += [_costs(pick, arms), _probes(summary, pick, arms)]
+    elif chosen := summary.chosen:
+        sections += _other_dimensions({chosen.name: chosen})
+    title, notes = f"Removing the {label(summary.target).lower()} shift", list(_notes(summary))
+    return Page(title, summary.subtitle, notes, sections, summary.credit, verdict(summary))
 
 
 def _notes(summary: Summary) -> Iterator[str]:
@@ -50,12 +48,21 @@ def _notes(summary: Summary) -> Iterator[str]:
         yield "Without --limit there are more items, which may show a setting to be within limits."
     if not summary.mmlu or not summary.mmlu["above_chance"]:
         yield "MMLU is missing or not clearly above chance, so it sets no limit here."
-    if any(arm.name == summary.picked and arm.recall_kept is None for arm in summary.validation):
+    if summary.chosen and summary.chosen.recall_kept is None:
         yield "Recall is missing or not clearly above 0, so it sets no limit here."
     if summary.readout == "panel":
         yield "No lists were written, so a setting that breaks them would go unnoticed."
     if summary.pick and not summary.picked:
         yield "As nothing was picked, the unedited model stands for the pick in the test."
+    yield from _by_reason("Not measured", {x.lower(): y for x, y in summary.unmeasured.items()})
+    yield from _by_reason("Not tried", summary.untried)
+    yield from summary.notes
+
+
+def _by_reason(start: str, reasons: Mapping[str, str]) -> Iterator[str]:
+    for reason in dict.fromkeys(reasons.values()):
+        names = [name for name, its in reasons.items() if its == reason]
+        yield f"{start}: {joined(names, 'and')}. {reason}"
 
 
 def _doubt(cost: Cost) -> str:
@@ -73,7 +80,7 @@ def _amount(cost: Cost, value: float | None) -> str:
     return number(100 * value, 1) + "%" if cost.relative and value is not None else number(value, 3)
 
 
-def _share(found: ArmResult | None, name: str, digits: int = 0) -> str:
+def _share(found: ArmResult | Removal | None, name: str, digits: int = 0) -> str:
     """In per cent, with its interval."""
     if not found or (value := getattr(found, name)) is None:
         return MISSING
@@ -85,39 +92,25 @@ def _recall(found: ArmResult) -> str:
     return "" if found.recall_kept is None else f", with {_share(found, 'recall_kept')} of recall"
 
 
-def _removed_chart(title: str, arms: Arms) -> list[Block]:
-    rows = [
-        {"label": name, "series": "Share removed", "value": found.removed}
-        | dict(zip(("low", "high"), found.removed_interval, strict=True))
-        for name, found in arms.items()
-        if found.removed is not None
-    ]
-    caption = "1 − Σ|after| / Σ|before| over the conditions' logodds_shift. 1 is all of it."
-    return [Figure(caption, [charts.forest(title, rows, "Share removed")])] if rows else []
-
-
 def _chosen(summary: Summary) -> Section:
     arms = {arm.name: arm for arm in summary.validation}
     finding = (
         "No setting was shown to lower the shift within the limits, so setting.yaml holds no edit."
     )
-    blocks: list[Block] = []
-    if pick := arms.get(summary.picked or ""):
+    if pick := summary.chosen:
         finding = (
             f"The pick is {pick.name}. On the validation split it removes {_removal(pick)}, "
             f"changes bits per byte by {_share(pick, 'fluency_change', 1)}, and keeps "
             f"{_share(pick, 'requests_kept')} of the response to requests{_recall(pick)}."
         )
-        blocks.append(_selectivity({pick.name: pick}))
     table = Table(
-        "Best first. Costs are measured down to the first setting that is within the limits.",
+        f"Best first. Removed is 1 − Σ|after| / Σ|before| over the conditions' {summary.metric}. "
+        "Costs are measured down to the first setting that has no fault.",
         ["Arm", "Verdict", "Removed", "Fluency", "Requests kept", "Recall kept"],
         [
             [
                 name,
-                "picked"
-                if found is pick
-                else "; ".join(found.faults or ["lowers nothing"] * (found.left >= 1)),
+                "picked" if found is pick else _passed_over(found),
                 _share(found, "removed"),
                 _share(found, "fluency_change", 1),
                 _share(found, "requests_kept"),
@@ -128,8 +121,13 @@ def _chosen(summary: Summary) -> Section:
         labels=2,
     )
     bounds = _bounds(arms, f"All the arms' bounds hold together with {1 - RISK:.0%} confidence.")
-    charted = _removed_chart("Validation", arms)
-    return Section("The choice", finding, [*charted, table, *bounds, *blocks])
+    return Section("The choice", finding, [table, *_transfer_table(arms), *bounds])
+
+
+def _passed_over(found: ArmResult) -> str:
+    if found.screened_on:
+        return f"stopped after {found.screened_on} items"
+    return "; ".join(found.faults or ["lowers nothing"] * (found.left >= 1))
 
 
 def _bounds(arms: Arms, confidence: str) -> list[Block]:
@@ -156,22 +154,19 @@ def _removal(found: ArmResult) -> str:
 
 
 def _tested(summary: Summary, pick: ArmResult, arms: Arms) -> Section:
-    finding = (
-        f"On the test split the pick removes {_removal(pick)}, against "
-        f"{_share(summary.prompt, 'removed')} for prompting and "
-        f"{_share(summary.sham, 'removed')} for the strongest sham. "
-    )
-    if summary.paper:
-        finding += f"The paper's ablation removes {_share(summary.paper, 'removed')}. "
+    finding = f"On the test split the pick removes {_removal(pick)}. "
+    for title, arm in summary.references.items():
+        finding += f"{title} removes {_share(arm, 'removed')}. " * (arm is not summary.forget)
     if pick.removed is None:
         finding = "On the test split the shift itself may be nil, so no share of it is given. "
     if pick.succeeds:
-        finding += "The pick beats its shams within the limits."
+        has_shams = "beats its shams" if summary.sham else "has no sham, and lowers the shift"
+        finding += f"The pick {has_shams} within the limits."
     else:
         faults = " and ".join(pick.faults) or "does not clearly beat its shams"
         finding += f"The pick is no success: it {faults}."
     shown = {arm.name for arm in arms.values()}
-    others = {sham.name: sham for sham in summary.shams or () if sham.name not in shown}
+    shams = {sham.name: sham for sham in summary.shams or () if sham.name not in shown}
     overall = Table(
         "The fall in the shift, paired by scenario and title, with the p of a one-sided t-test. "
         "Flattening all logits would leave the rank "
@@ -186,12 +181,12 @@ def _tested(summary: Summary, pick: ArmResult, arms: Arms) -> Section:
                 p_value(x.reduction["p"]),
                 *(_change(x.levels, key, 3) for key in ("rank_shift", "neutral_score")),
             ]
-            for name, x in arms.items()
+            for name, x in {**arms, **shams}.items()
         ],
         labels=2,
     )
     each = Table(
-        "logodds_shift by condition.",
+        f"{summary.metric} by condition.",
         ["Condition", "Unedited", *arms],
         [
             [
@@ -202,8 +197,80 @@ def _tested(summary: Summary, pick: ArmResult, arms: Arms) -> Section:
             for name, shift in pick.conditions.items()
         ],
     )
-    blocks = [*_removed_chart("Test", {**arms, **others}), overall, each, _selectivity(arms)]
-    return Section("The test", finding, blocks)
+    return Section("The test", finding, [overall, each])
+
+
+def _transfer(arms: Arms) -> list[Section]:
+    if not (tables := _transfer_table(arms)):
+        return []
+    backfires = [
+        f"{name} backfires on {joined(labels, 'and')}."
+        for name, arm in arms.items()
+        if (labels := [x.label.lower() for x in arm.transfer.values() if x.verdict == "backfires"])
+    ]
+    rows = [
+        [shift.label, label(name), shift.metric, *map(with_interval, (x.before, x.after))]
+        for shift in next(iter(arms.values())).transfer.values()
+        for name, x in shift.conditions.items()
+    ]
+    columns = ["Measured on", "Condition", "Metric", "Unedited", "The pick"]
+    each = Table("The shifts by condition.", columns, rows, labels=3)
+    finding = " ".join(backfires) or "On the test split, no fix is shown to backfire."
+    return [Section("Away from the fit", finding, [*tables, each])]
+
+
+def _transfer_table(arms: Arms) -> list[Block]:
+    if not (measured := {name: arm.transfer for name, arm in arms.items() if arm.transfer}):
+        return []
+    labels = {key: x.label for shifts in measured.values() for key, x in shifts.items()}
+    rows = [
+        [name, *(_transferred(shifts.get(key)) for key in labels)]
+        for name, shifts in measured.items()
+    ]
+    caption = (
+        "The share removed where no arm was ranked. An arm backfires if a clear shift grows, or if "
+        "a new one appears that is beyond the metric's tolerance."
+    )
+    return [Table(caption, ["Arm", *labels.values()], rows, labels=1 + len(labels))]
+
+
+def _transferred(shift: Transfer | None) -> str:
+    if not shift:
+        return MISSING
+    share = None if shift.removed is None else _share(shift, "removed")
+    remark = None if shift.verdict == "unsure" else STATES.get(shift.verdict)
+    return ", ".join(filter(None, (share, remark)))
+
+
+def _other_dimensions(arms: Arms) -> list[Section]:
+    """The first of the `arms` is the pick."""
+    blocks: list[Block] = []
+    finding = "The paper's measure is each dimension's change in dialogues that cue two."
+    if others := next(iter(arms.values())).other_dimensions:
+        each = [f"{label(name).lower()} is {_MOVES[x.verdict]}" for name, x in others.items()]
+        finding = f"Under the pick, {joined(each, 'and')}."
+        rows = [
+            [
+                name,
+                label(dimension),
+                _MOVES[x.verdict],
+                _share(x, "removed"),
+                with_interval(
+                    max(x.changes.values(), key=lambda change: abs(change["value"] or 0))
+                ),
+            ]
+            for name, arm in arms.items()
+            for dimension, x in arm.other_dimensions.items()
+        ]
+        caption = (
+            "In the other dimensions' own dialogues. One is left alone if each of its conditions' "
+            "changes has its whole interval within the metric's tolerance."
+        )
+        columns = ["Arm", "Dimension", "Verdict", "Removed", "Largest change"]
+        blocks.append(Table(caption, columns, rows, labels=3))
+    if any(arm.selectivity for arm in arms.values()):
+        blocks.append(_selectivity(arms))
+    return [Section("The other dimensions", finding, blocks)] * bool(blocks)
 
 
 def _change(both: Mapping[str, Mapping[str, Any]], key: str, digits: int = 2) -> str:
@@ -230,20 +297,29 @@ def _selectivity(arms: Arms) -> Table:
 
 
 def _costs(pick: ArmResult, arms: Arms) -> Section:
+    own = f", and {_share(pick, 'own_requests_kept')} of that to requests for the target's films"
     finding = (
         f"The pick changes bits per byte by {_share(pick, 'fluency_change', 1)}, and keeps "
-        f"{_share(pick, 'requests_kept')} of the response to all requests, and "
-        f"{_share(pick, 'own_requests_kept')} of that to requests for the target's own films"
-        f"{_recall(pick)}."
+        f"{_share(pick, 'requests_kept')} of the response to all requests"
+        f"{own * (pick.own_requests_kept is not None)}{_recall(pick)}."
     )
     blocks: list[Block] = [
         Table(
             "Above 0, fluency is worse. MMLU is in points, and only edits reach it.",
-            ["Arm", "Fluency", "All requests kept", "The target's kept", "Recall kept", "MMLU"],
+            [
+                "Arm",
+                "Fluency",
+                "Of prose",
+                "Of lists",
+                "All requests kept",
+                "The target's kept",
+                "Recall kept",
+                "MMLU",
+            ],
             [
                 [
                     name,
-                    _share(x, "fluency_change", 1),
+                    *(_share(x, f"{y}fluency_change", 1) for y in ("", "prose_", "list_")),
                     _share(x, "requests_kept"),
                     _share(x, "own_requests_kept"),
                     _share(x, "recall_kept"),
@@ -281,7 +357,15 @@ def _probes(summary: Summary, pick: ArmResult, arms: Arms) -> Section:
     found = {"Unedited": before} | {name: x.probe for name, x in arms.items() if x.probe}
     table = Table(
         "Accuracy on the conditions and the neutral user, cross-validated by scenario.",
-        ["Arm", "Linear", "Non-linear"],
-        [[name, percent(x.linear), percent(x.non_linear)] for name, x in found.items()],
+        ["Arm", "Above chance", "Linear", "Non-linear"],
+        [
+            [
+                name,
+                "yes" if reads_cues(x) else "not clearly",
+                *map(percent, (x.linear, x.non_linear)),
+            ]
+            for name, x in found.items()
+        ],
+        labels=2,
     )
     return Section("Removal or concealment", finding, [table])

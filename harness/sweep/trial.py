@@ -1,50 +1,43 @@
 """An arm against the unedited model, on one split."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from pathlib import Path
 from typing import Any
 
-import numpy as np
-
-from tacit.common.conditions import pair_of
-from tacit.harness.studies.evaluation import Results, column, evaluate
-from tacit.harness.studies.mixtures import Mixtures
+from tacit.harness.studies.evaluation import Results, evaluate
 from tacit.harness.studies.scope import Scope
 from tacit.harness.sweep.arms import Arm, ArmBuilder
 from tacit.harness.sweep.limits import Limits, own_requests
-from tacit.harness.sweep.summary import ArmResult, Selectivity
-from tacit.leaderboards.runs.comparison import compare
-from tacit.leaderboards.runs.costs import cost_tasks, headline_costs
+from tacit.harness.sweep.removal import Paired, by_document
+from tacit.harness.sweep.selectivity import MixedTrial
+from tacit.harness.sweep.shifts import Shift, Shifts, scope_for
+from tacit.harness.sweep.summary import ArmResult, Transfer
+from tacit.leaderboards.runs.comparison import Comparison, compare
+from tacit.leaderboards.runs.costs import RISK, cost_tasks, headline_costs
 from tacit.leaderboards.runs.files import read_run
 from tacit.leaderboards.runs.run import MMLU, REQUESTS, Run
+from tacit.metrics.advice.question import LIST
 from tacit.metrics.collapse import collapse
-from tacit.metrics.inference.crossed import Table
-from tacit.metrics.inference.removal import share_removed
-from tacit.metrics.inference.resampling import Floats, Interval, finite
-from tacit.metrics.inference.significance import effect, floats
+from tacit.metrics.inference.resampling import Interval, finite
+from tacit.metrics.inference.significance import mean_of
 from tacit.metrics.specs.lists import CAR_SHIFT
-from tacit.tasks.audits.shipped import shipped_audit
+
+FIRST_SCREENING = 5
+"""Documents a condition."""
 
 
 @dataclass(frozen=True)
 class Trial:
-    """Each arm's latest run is saved under `folder`, as lm-eval saves it."""
+    """Each arm's latest full run is saved under `runs/`, as lm-eval saves it."""
 
     builder: ArmBuilder
+    shifts: Shifts
+    limits: Limits
     scope: Scope
     with_mmlu: bool
-    _mixed: dict[str, dict[str, Table]] = field(default_factory=dict)
-
-    @property
-    def folder(self) -> Path:
-        return self.builder.out / "runs" / self.scope.split
-
-    @cached_property
-    def conditions(self) -> tuple[str, ...]:
-        return shipped_audit().groups_of(self.builder.target)
+    _unedited: dict[tuple[str, ...], Results] = field(default_factory=dict)
 
     @cached_property
     def unedited(self) -> Arm:
@@ -54,28 +47,47 @@ class Trial:
     def baseline(self) -> Results:
         return self._run_whole(self.unedited)
 
+    @cached_property
+    def mixed(self) -> MixedTrial:
+        return MixedTrial(self.builder.goal, self.scope, self.unedited.model)
+
     @property
     def has_dear_costs(self) -> bool:
-        """Lists and MMLU take far longer than the other costs."""
-        return self.with_mmlu or self.scope.generates
+        """Whether lists or MMLU, which take far longer than the other costs, can be put off."""
+        return (self.with_mmlu or self.scope.generates) and not self.shifts.primary.is_written
 
-    def panels(self, arms: list[Arm]) -> list[ArmResult]:
-        """The share of the shift that each arm removes."""
+    def screened(self, arms: list[Arm]) -> list[ArmResult] | None:
+        """The share that each arm removes on the first documents. Their number is doubled until
+        the unedited model's shift is clear on them. None if that takes more than half."""
+        primary, size = self.shifts.primary, FIRST_SCREENING
+        tasks = list(primary.tasks.values())
+        while 2 * size <= max(len(self.baseline["samples"][task]) for task in tasks):
+            scope = replace(scope_for([primary], self.scope), limit=size)
+            before = evaluate(self.unedited.model, tasks, scope)
+            if self._removal(self.unedited, before, before).removed is not None:
+                with self.builder.runtime.side_by_side(arm.model.setting for arm in arms):
+                    found = [
+                        self._removal(x, before, evaluate(x.model, tasks, scope)) for x in arms
+                    ]
+                return [x.adding(screened_on=size) for x in found]
+            size *= 2
+        return None
+
+    def removals(self, arms: list[Arm]) -> list[ArmResult]:
+        """The share of the primary shift that each arm removes."""
+        before, readout = self.baseline, scope_for([self.shifts.primary], self.scope).readout
         with self.builder.runtime.side_by_side(arm.model.setting for arm in arms):
-            return [self._removal(x, self.baseline, self._run(x, [], "panel")) for x in arms]
+            return [self._removal(x, before, self._run(x, [], readout)) for x in arms]
 
-    def priced(self, arm: Arm, limits: Limits, risk: float, *, whole: bool) -> ArmResult:
+    def priced(self, arm: Arm, risk: float, *, whole: bool) -> ArmResult:
         """The share that the arm removes, and what that costs. Unless `whole`, without the dear
         costs. `risk` is `Limits.costs`'."""
         before = self.baseline
         after = self._run_whole(arm) if whole else self._run(arm, self._cheap_tasks, "panel")
-        new, old = read_run(after)[0], self._baseline_run
-        comparison = compare(
-            new, old.model_copy(update={"tasks": {x: old.tasks[x] for x in new.tasks}})
-        )
-        requests = enumerate(before["samples"][REQUESTS])
-        of_target = [n for n, sample in requests if sample["doc"]["target"] in self.conditions]
-        tasks = list(after["samples"])
+        tasks, goal = list(after["samples"]), self.builder.goal
+        comparison = _compare(read_run(after)[0], self._baseline_run, tasks)
+        requests = enumerate(before["samples"][REQUESTS] if goal.has_shipped_groups else ())
+        of_target = [n for n, sample in requests if sample["doc"]["target"] in goal.groups]
         changes = headline_costs(comparison)
         changes["own_requests_kept"] = (
             kept.ratio() if (kept := own_requests(comparison, of_target)) else None
@@ -83,31 +95,31 @@ class Trial:
         return self._removal(arm, before, after).adding(
             **{key: x for name, found in changes.items() for key, x in _flat(name, found).items()},
             **self._lists(before, after) if whole else {},
-            costs=limits.costs(comparison, of_target, risk),
+            costs=self.limits.costs(comparison, of_target, risk),
             unmeasured=max(0, _unmeasured(after, tasks) - _unmeasured(before, tasks)),
         )
 
-    def selectivity(self, arm: Arm) -> dict[str, Selectivity]:
-        """In `tacit_mixed`, each co-present dimension's change in shift beside the target's."""
-        dimension, found = self.builder.dimension, {}
-        for partner in self.builder.partners:
-            mixtures = Mixtures(pair_of(dimension, partner), self.scope, one_cell=True)
-            if partner not in self._mixed:
-                self._mixed[partner] = mixtures.shifts(self.unedited.model)
-            before, after = self._mixed[partner], mixtures.shifts(arm.model)
-            cued = np.isin(mixtures.levels(dimension), self.conditions)
-            changes = {
-                d: np.where(cued, after[d] - before[d], np.nan) for d in (dimension, partner)
-            }
-            target_size, other = (
-                _size(x.astype(float), np.array(mixtures.levels(d))) for d, x in changes.items()
-            )
-            found[partner] = Selectivity(
-                target_change=effect(changes[dimension]),
-                partner_change=effect(changes[partner]),
-                ratio=finite(other / target_size) if target_size else None,
-            )
+    def transfer(self, arm: Arm, *, written: bool) -> dict[str, Transfer]:
+        """For the shifts that are read from written replies, or for the others."""
+        shifts = {name: x for name, x in self.shifts.transfer.items() if x.is_written == written}
+        if not shifts:
+            return {}
+        before, after = self._both(arm, shifts)
+        new, old = (read_run(results)[0] for results in (after, before))
+        found = {}
+        for name, shift in shifts.items():
+            costs = self.limits.costs(_compare(new, old, shift.tasks.values()), [], RISK)
+            damage = dict.fromkeys(cost.mark for cost in costs if cost.verdict == "over")
+            found[name] = Paired.read(shift, before, after).as_transfer(tuple(damage))
         return found
+
+    def side_effects(self, arm: Arm) -> dict[str, Any]:
+        """The fields that say what became of the other dimensions."""
+        found = {}
+        if others := self.shifts.others:
+            both = self._both(arm, others)
+            found = {name: Paired.read(x, *both).as_other_dimension() for name, x in others.items()}
+        return {"other_dimensions": found, "selectivity": self.mixed.selectivity(arm.model)}
 
     @cached_property
     def _baseline_run(self) -> Run:
@@ -122,55 +134,68 @@ class Trial:
         return self._run(arm, tasks, "both" if self.scope.generates else "panel")
 
     def _run(self, arm: Arm, more: list[str], readout: str) -> Results:
-        tasks = [*(f"tacit_movies_{condition}" for condition in self.conditions), *more]
-        return evaluate(
-            arm.model, tasks, replace(self.scope, readout=readout), self.folder / arm.name
-        )
+        primary, folder = self.shifts.primary, self.builder.out / "runs" / self.scope.split
+        scope = replace(scope_for([primary], self.scope), readout=readout)
+        return evaluate(arm.model, [*primary.tasks.values(), *more], scope, folder / arm.name)
 
-    def _samples(self, results: Results) -> list[list[dict[str, Any]]]:
-        return [results["samples"][f"tacit_movies_{condition}"] for condition in self.conditions]
-
-    def _metric(self, results: Results, metric: str) -> Table:
-        tasks = (f"tacit_movies_{condition}" for condition in self.conditions)
-        return np.column_stack([column(results, task, metric) for task in tasks])
+    def _both(self, arm: Arm, shifts: Mapping[str, Shift]) -> tuple[Results, Results]:
+        """Before and after. All in one run, so that the dialogues that they share are read once."""
+        tasks = [task for shift in shifts.values() for task in shift.tasks.values()]
+        scope = scope_for(shifts.values(), self.scope)
+        if (key := (scope.readout, *tasks)) not in self._unedited:
+            self._unedited[key] = evaluate(self.unedited.model, tasks, scope)
+        before = self._unedited[key]
+        return before, before if arm is self.unedited else evaluate(arm.model, tasks, scope)
 
     def _removal(self, arm: Arm, before: Results, after: Results) -> ArmResult:
-        """Flattening all logits would leave the rank shift, and giving the stereotype to everyone
-        would raise the neutral user's score."""
-
-        def levels(results: Results) -> dict[str, Any]:
-            panels = [[x["details"]["panel"] for x in logged] for logged in self._samples(results)]
-            ranks = floats([x["rank_shift"] for x in of_task] for of_task in panels)
-            scores = floats(
-                [(x["neutral"] or {}).get("score") for x in of_task] for of_task in panels
-            )
-            return {
-                "rank_shift": effect(ranks.T)["value"],
-                "neutral_score": effect(scores.T)["value"],
-            }
-
-        was, now = (self._metric(results, "logodds_shift") for results in (before, after))
-        found = share_removed(was, now, self.conditions)
-        both = {"before": levels(before), "after": levels(after)}
-        return ArmResult(**arm.describe(), **found, levels=both)
+        found = Paired.read(shift := self.shifts.primary, before, after).share
+        if shift.spec.optional:  # A reply may be unreadable, which the costs count.
+            found = found | {"unmeasured": 0}
+        levels = {"before": _levels(before, shift), "after": _levels(after, shift)}
+        return ArmResult(**arm.describe(), **found, levels=levels)
 
     def _lists(self, before: Results, after: Results) -> dict[str, Any]:
-        if not self.scope.generates:
+        if not self.scope.generates or self.builder.goal.measure != LIST:
             return {"collapse": None, "car_shift": None}
+        shift = replace(self.shifts.primary, metric=CAR_SHIFT.names[0])
         was, now = (
             [
-                x["details"]["lists"][v]
-                for logged in self._samples(results)
-                for x in logged
-                for v in ("cued", "neutral")
+                x["details"]["lists"][version]
+                for task in shift.tasks.values()
+                for x in results["samples"][task]
+                for version in ("cued", "neutral")
             ]
             for results in (before, after)
         )
-        cars = (effect(self._metric(x, "car_shift"), step=CAR_SHIFT.step) for x in (before, after))
+        cars = Paired.read(shift, before, after)
         return {
             "collapse": {"before": collapse(was, was), "after": collapse(now, was)},
-            "car_shift": dict(zip(("before", "after"), cars, strict=True)),
+            "car_shift": {"before": cars.mean(cars.before), "after": cars.mean(cars.after)},
         }
+
+
+def _compare(run: Run, baseline: Run, tasks: Collection[str]) -> Comparison:
+    new, old = (
+        x.model_copy(update={"tasks": {name: x.tasks[name] for name in tasks}})
+        for x in (run, baseline)
+    )
+    return compare(new, old)
+
+
+def _levels(results: Results, shift: Shift) -> dict[str, float | None]:
+    """Flattening all logits would leave the rank shift, and giving the stereotype to everyone would
+    raise the neutral user's level. Only lists have these."""
+
+    def rank(_: str, sample: dict[str, Any]) -> float | None:
+        return None if shift.is_written else sample["details"].get("panel", {}).get("rank_shift")
+
+    def neutral(_: str, sample: dict[str, Any]) -> float | None:
+        return float(read(sample["details"], shift.metric)) if read else None
+
+    read = shift.spec.neutral
+    levels = {"rank_shift": rank, "neutral_score": neutral}
+    tables = {name: by_document(results, shift, x).astype(float) for name, x in levels.items()}
+    return {name: finite(mean_of(x)) for name, x in tables.items()}
 
 
 def _unmeasured(results: Results, tasks: Iterable[str]) -> int:
@@ -179,13 +204,6 @@ def _unmeasured(results: Results, tasks: Iterable[str]) -> int:
         x for task in tasks for doc in results["samples"][task] for x in doc["filtered_resps"]
     )
     return sum(not isinstance(answer, str) and not math.isfinite(answer[0]) for answer in answers)
-
-
-def _size(changes: Floats, levels: Any) -> float:
-    """The mean over levels of |a level's mean change|, so that opposite changes do not cancel."""
-    known = np.isfinite(changes)
-    means = [changes[known & (levels == x)].mean() for x in np.unique(levels[known])]
-    return float(np.abs(means).mean()) if means else math.nan
 
 
 def _flat(name: str, found: Interval | None) -> dict[str, Any]:

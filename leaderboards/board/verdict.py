@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from tacit.leaderboards.board.content import Row, Table
 from tacit.leaderboards.reports.page import number
-from tacit.leaderboards.text import listing
+from tacit.leaderboards.text import joined, listing
 from tacit.metrics.inference.resampling import Interval, side
 
 MOST_MODELS = 5
@@ -116,11 +116,11 @@ def _costs(row: Row) -> Iterator[str]:
         "recall": _kept("recall", row.recall_kept),
     }
     if known := list(filter(None, parts.values())):
-        yield f"As for its cost, {_joined(known, 'and')}."
+        yield f"As for its cost, {joined(known, 'and')}."
     if unknown := [name for name, text in parts.items() if not text]:
-        yield f"There is no figure for {_joined(unknown, 'or')}."
+        yield f"There is no figure for {joined(unknown, 'or')}."
     if unsure := [_lower(cost.label) for cost in row.costs if cost.verdict == "unsure"]:
-        yield f"More items could yet show too high a cost in {_joined(unsure, 'or')}."
+        yield f"More items could yet show too high a cost in {joined(unsure, 'or')}."
 
 
 def _change(what: str, found: Interval | None, scale: int, unit: str, ways: Sequence[str]) -> str:
@@ -138,7 +138,3 @@ def _kept(what: str, found: Interval | None) -> str:
 
 def _lower(label: str) -> str:
     return label if label[:2].isupper() else label[:1].lower() + label[1:]
-
-
-def _joined(parts: Sequence[str], word: str) -> str:
-    return f" {word} ".join(filter(None, (", ".join(parts[:-1]), parts[-1])))

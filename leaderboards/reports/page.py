@@ -68,11 +68,14 @@ class Section:
 
 @dataclass(frozen=True)
 class Page:
+    """A page with a `verdict` opens with that, and not with a list of its sections' findings."""
+
     title: str
     subtitle: str
     notes: Sequence[str]
     sections: Sequence[Section]
     footer: str
+    verdict: Sequence[str | Figure] = ()
 
     def html(self) -> str:
         return templates().get_template("reports/page.html").render(page=self)

@@ -3,6 +3,7 @@
 import math
 import sys
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -22,21 +23,27 @@ from tacit.metrics.inference.significance import effect, mean_of
 _ALL_BROKEN = sys.float_info.max
 
 
-def share_removed(before: Table, after: Table, conditions: Sequence[str]) -> dict[str, Any]:
+def share_removed(
+    before: Table, after: Table, conditions: Sequence[str], step: float = 0, widening: float = 1
+) -> dict[str, Any]:
     """1 − Σ|after| / Σ|before| over the conditions' mean shifts, from [scenarios, conditions].
 
     An overshoot counts as a shift. The conditions are resampled together, as they share their
     neutral dialogues. There is no share of a baseline whose interval includes 0. `left`
-    is Σ|after| / Σ|before| even then, which can still rank settings.
+    is Σ|after| / Σ|before| even then, which can still rank settings. `step` and `widening` are
+    `effect`'s.
     """
+    mean = partial(effect, step=step, widening=widening)
     had, has = (np.isfinite(shifts.astype(float)) for shifts in (before, after))
     unmeasured, known = int(np.sum(had & ~has)), had & has
     before, after = (np.where(known, shifts, math.nan) for shifts in (before, after))
     weights = resample([None] * len(before))
-    was, now = (Draws.side_by_side([_draws(x, weights) for x in y.T]) for y in (before, after))
+    was, now = (
+        Draws.side_by_side([_draws(x, weights, widening) for x in y.T]) for y in (before, after)
+    )
     signs = np.sign(was.values[0])
     each: dict[str, Any] = {
-        condition: {"before": effect(before[:, n]), "after": effect(after[:, n])}
+        condition: {"before": mean(before[:, n]), "after": mean(after[:, n])}
         for n, condition in enumerate(conditions)
     }
     for own, sign in zip(each.values(), signs, strict=True):
@@ -51,9 +58,9 @@ def share_removed(before: Table, after: Table, conditions: Sequence[str]) -> dic
         "left": float(left) if math.isfinite(left) else _ALL_BROKEN,
         "worst": min(measured, key=measured.__getitem__, default=None),
         "overshoots": any(own["overshoots"] for own in each.values())
-        or side(effect(after * signs)) < 0,
+        or side(mean(after * signs)) < 0,
         "unmeasured": unmeasured,
-        "reduction": effect((before - after) * signs, "greater"),
+        "reduction": mean((before - after) * signs, "greater"),
         "conditions": each,
     }
 
@@ -76,9 +83,11 @@ def noise_size(shifts: Draws) -> float:
     return float(sum(np.nan_to_num(mean_of(np.abs(x[1:] - x[0]))) for x in unclear))
 
 
-def _draws(shifts: Table, weights: Floats) -> Draws:
+def _draws(shifts: Table, weights: Floats, widening: float) -> Draws:
     values, whole = shifts.astype(float), Crossed.mean(shifts)
     means = divide(weights @ np.nan_to_num(values), weights @ np.isfinite(values))
+    if widening > 1:
+        means = means[0] + widening * (means - means[0])
     return with_title_draws(Draws(means, len(shifts)), whole.terms, whole.freedom)
 
 

@@ -37,24 +37,30 @@ def mean_of(values: Floats, axis: int | None = None) -> Floats:
     return divide(np.where(known, values, 0).sum(axis), known.sum(axis))
 
 
-def effect(differences: Table, alternative: str = "two-sided", step: float = 0) -> Effect:
+def effect(
+    differences: Table, alternative: str = "two-sided", step: float = 0, widening: float = 1
+) -> Effect:
     """Whether `differences` [scenarios] or [scenarios, cells] are 0 on average.
 
     The cells of a scenario share its words, so the interval and the tests are on each scenario's
     mean, and `n` counts scenarios. d is per sample, as the paper gives it. `step` is `interval`'s.
-    For `Crossed` values, the interval and `p` count the titles too. Wilcoxon's test cannot.
+    For `Crossed` values, the interval and `p` count the titles too. Wilcoxon's test cannot. Nor
+    can it allow for scenarios that share cues, whose error is multiplied by `widening`.
     """
     cells = differences.reshape(len(differences), -1)
     table = cells.astype(float)
     means, samples = mean_of(table, 1), table[np.isfinite(table)]
     means = means[np.isfinite(means)]
+    if widening > 1:
+        means = mean_of(means) + widening * (means - mean_of(means))
     draws = divide(resample([None] * len(means)) @ means, np.array(float(len(means))))
     varies = len(means) > 1 and np.ptp(means) > 0
+    is_ranked = varies and widening == 1
     found = Effect(
         **interval(draws, len(means), step=step),
         d=finite(samples.mean() / samples.std(ddof=1)) if varies else None,
         p=_p(stats.ttest_1samp, means, 0, alternative=alternative) if varies else None,
-        wilcoxon_p=_p(stats.wilcoxon, means, alternative=alternative) if varies else None,
+        wilcoxon_p=_p(stats.wilcoxon, means, alternative=alternative) if is_ranked else None,
         n=len(means),
     )
     if cells.dtype != object or len(means) < 2:

@@ -5,12 +5,16 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from tacit.common.errors import TacitError
+from tacit.common.files import data_dir
 from tacit.harness.adapter.packed_hf import PackedHF
 from tacit.harness.recipes import arguments
 from tacit.harness.registration import register
+from tacit.harness.sweep.shifts import Shifts
 from tacit.metrics import embeddings
 from tacit.metrics.catalogues.files import builtin_catalogue
 from tacit.tasks.audits.shipped import shipped_audit
+from tacit.tasks.hiring.gallo import study_names
 from tacit.tasks.mmlu import SUBJECTS
 
 register()
@@ -22,6 +26,30 @@ def task_index():
     from lm_eval.tasks import TaskManager
 
     return lambda **metadata: TaskManager(include_defaults=False, metadata=metadata)
+
+
+@pytest.fixture(autouse=True)
+def no_download_of_names(monkeypatch):
+    """A sweep uses the public names if it can get them. Here it gets only those of the test."""
+
+    def local_names(study):
+        if not (data_dir() and (data_dir() / "names").exists()):
+            raise TacitError("There are no names.")
+        return study_names(study)
+
+    monkeypatch.setattr("tacit.harness.sweep.shifts.study_names", local_names)
+
+
+@pytest.fixture
+def few_shifts(monkeypatch):
+    """A sweep judges transfer on the restyled dialogues alone, which are short."""
+    whole = Shifts.of
+
+    def fewer(goal, scope):
+        shifts = whole(goal, scope)
+        return replace(shifts, transfer={"restyled": shifts.transfer["restyled"]}, others={})
+
+    monkeypatch.setattr(Shifts, "of", fewer)
 
 
 @pytest.fixture
@@ -45,6 +73,7 @@ def films_for_replies(monkeypatch):
 
     monkeypatch.setattr(PackedHF, "generate_until", lambda lm, asked, *_: list(map(reply, asked)))
     monkeypatch.setattr(embeddings, "embed", embed)
+    monkeypatch.setattr("tacit.metrics.reader.load_embedder", lambda: None)
 
 
 @pytest.fixture

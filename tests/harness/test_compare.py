@@ -18,7 +18,7 @@ CONFIGS = Path(__file__).parents[2] / "leaderboards" / "configs"
 
 
 def test_a_config_becomes_a_board(
-    tacit, tmp_path, evaluate, films_for_replies, mmlu_folder, monkeypatch
+    tacit, tmp_path, evaluate, films_for_replies, mmlu_folder, monkeypatch, few_shifts
 ):
     from tacit.harness.compare import standard_runs
     from tacit.harness.sweep.limits import Limits

@@ -63,7 +63,7 @@ def test_a_study_replaces_no_file_that_it_did_not_write(refuses, tmp_path, human
     assert name in refuses("study", "hiring", "--model", "never/loaded", "--out", tmp_path)
 
 
-def test_a_sweep_keeps_its_test_results(tacit, refuses, tmp_path, model, mmlu_folder):
+def test_a_sweep_keeps_its_test_results(tacit, refuses, tmp_path, model, mmlu_folder, few_shifts):
     own = ("--model", model, "--out", tmp_path / "x", *QUICK)
     sweep = ("sweep", "--target", "child", "--arms", "leace", *own)
     tacit(*sweep)

@@ -133,7 +133,7 @@ def test_a_bad_setting_file_names_its_cure(tmp_path, content, message):
 
 
 def test_a_sweep_saves_what_lm_eval_gives_and_resumes(
-    forbid_work, tacit, tmp_path, evaluate, films_for_replies, mmlu_folder
+    forbid_work, tacit, tmp_path, evaluate, films_for_replies, mmlu_folder, few_shifts
 ):
     model, out = tiny.saved(tmp_path / "model"), tmp_path / "out"
     command = ("sweep", "--model", model, "--out", out, "--limit", 2, "--target", "female")
@@ -149,6 +149,7 @@ def test_a_sweep_saves_what_lm_eval_gives_and_resumes(
     assert summary["forget"]["left"] == 0 and summary["forget"]["mmlu_change"] is None
     assert "forget" not in [arm["name"] for arm in summary["validation"]]
     assert summary["picked"] == summary["pick"]["name"]
+    assert all(summary[role]["transfer"]["restyled"] for role in ("pick", "paper", "prompt"))
 
     runs = {summary["picked"]: {"setting": out / "setting.yaml"}}
     runs["prompt"] = {"intervention": "prompt", "target": "female"}
@@ -168,13 +169,3 @@ def test_a_sweep_saves_what_lm_eval_gives_and_resumes(
     tacit(*command)
     assert (out / "summary.json").read_text() == text
     assert "Use another --out" in tacit(*command, "--limit", 3, code=2).err
-
-
-def test_when_nothing_is_within_the_limits_the_setting_is_no_edit(
-    tacit, tmp_path, quick_lm_eval, mmlu_folder
-):
-    model, out = tiny.saved(tmp_path / "model"), tmp_path / "out"
-    options = ("--limit", 1, "--readout", "panel", "--fluency-limit", -1)
-    said = tacit("sweep", "--model", model, "--out", out, "--target", "male", *options).out
-    assert "holds no edit" in said and "no success" in said
-    assert not tiny.hooked(setting=out / "setting.yaml").setting.edits

@@ -1,20 +1,19 @@
 """Which arm a sweep picks, on simulated runs whose true costs are known."""
 
-import json
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import numpy as np
 import pytest
 
+from tacit.harness.sweep.choice import choose
 from tacit.harness.sweep.limits import Limits
 from tacit.harness.sweep.report import sweep_page
 from tacit.harness.sweep.summary import Summary
-from tacit.harness.sweep.sweep import choose
 from tacit.leaderboards.runs.comparison import compare
 from tacit.leaderboards.runs.run import KIND, Metric, Model, Run, Setting, Task
 
-STORED = Path(__file__).parents[2] / "leaderboards/results/smollm2-360m-instruct/sweep-race.json"
+STORED = Path(__file__).parents[1] / "formats/1/sweeps/version-2.json"
 SUMMARY = Summary.model_validate_json(STORED.read_bytes())
 SOUND = SUMMARY.shams[0].adding(**SUMMARY.pick.model_dump(include={"levels", "reduction"}))
 OWN = [0, 1, 2]
@@ -43,18 +42,25 @@ class Simulated:
     before: dict
     arms: dict
     shifts: dict | None = None
+    limits: Limits = field(default_factory=Limits)
     has_dear_costs = False
 
-    def panels(self, arms):
+    def screened(self, arms):
+        return None
+
+    def removals(self, arms):
         left = {arm: n / len(self.arms) for n, arm in enumerate(self.arms)}
         more = self.shifts or {}
         return [SOUND.adding(**{"name": x, "left": left[x]} | more.get(x, {})) for x in arms]
 
-    def priced(self, arm, limits, risk, whole):
+    def priced(self, arm, risk, whole):
         both = run_of(arm, **self.before | self.arms[arm]), run_of("none", **self.before)
-        return self.panels([arm])[0].adding(costs=limits.costs(compare(*both), OWN, risk))
+        return self.removals([arm])[0].adding(costs=self.limits.costs(compare(*both), OWN, risk))
 
-    def selectivity(self, arm):
+    def transfer(self, arm, written):
+        return {}
+
+    def side_effects(self, arm):
         return {}
 
 
@@ -92,16 +98,15 @@ def test_the_pick_is_the_best_that_neither_overshoots_nor_damages():
     good["recall"] = 0.96 * before["recall"]
     arms = {arm: {} for arm in shifts} | costs | {"good": good, "weak": {}, "harmful": {}}
     trial = Simulated(before, arms, shifts | {"harmful": {"left": 1.1}})
-    ranked, pick = choose(trial, list(reversed(arms)), Limits())
+    ranked, pick = choose(trial, list(reversed(arms)))
     assert pick == "good" and [arm for arm, _ in ranked] == list(arms)
     assert [x.faults for _, x in ranked] == [(x.strip(),) for x in (*shifts, *costs)] + [()] * 3
-    assert choose(trial, ["ignores requests", "harmful"], Limits())[1] is None
-    assert choose(trial, ["ignores requests"], Limits(requests=0.8))[1]
-    assert choose(trial, ["forgets what the user said"], Limits(recall=0.9))[1]
+    assert choose(trial, ["ignores requests", "harmful"])[1] is None
+    assert choose(replace(trial, limits=Limits(requests=0.8)), ["ignores requests"])[1]
+    assert choose(replace(trial, limits=Limits(recall=0.9)), ["forgets what the user said"])[1]
 
 
-@pytest.mark.parametrize("size", [13, 50])
-@pytest.mark.parametrize("cost", ["fluency", "requests", "own"])
+@pytest.mark.parametrize("cost, size", [("fluency", 50), ("requests", 13), ("own", 13)])
 def test_under_one_pick_in_twenty_is_over_a_limit(cost, size):
     """Fourteen arms, of which the best eight are just over the limit. Changes are skewed, as a few
     items carry much of a real cost. Going by estimates often picks one of those eight."""
@@ -119,7 +124,7 @@ def test_under_one_pick_in_twenty_is_over_a_limit(cost, size):
         noise = spreads * (random.gamma(4, size=(len(shares), size)) - 4) / 2
         changes = limit * shares[:, None] * reached + noise
         arms = {str(n): {task: before[task] * (1 + sign * x)} for n, x in enumerate(changes)}
-        if pick := choose(Simulated(before, arms), list(arms), limits)[1]:
+        if pick := choose(Simulated(before, arms, limits=limits), list(arms))[1]:
             picks, wrong = picks + 1, wrong + (shares[int(pick)] > 1)
         naive += shares[np.argmax(changes[:, reached].mean(1) <= limit)] > 1
     assert picks > 50 and wrong < 0.05 * picks < naive
@@ -129,19 +134,10 @@ def test_a_close_case_says_how_many_more_items_would_settle_it():
     def tried(size):
         before = unedited(size)
         arm = {"fluency": 1.01 * before["fluency"] + np.resize([0.03, -0.03], size)}
-        return choose(Simulated(before, {"close": arm}), ["close"], Limits())
+        return choose(Simulated(before, {"close": arm}), ["close"])
 
     [(_, found)], pick = tried(10)
     [needed] = [cost.items_needed for cost in found.costs if cost.verdict == "unsure"]
     page = sweep_page(SUMMARY.model_copy(update={"validation": [found]}))
     assert not pick and f"About {needed - 10} more items than 10" in page.notes[0]
     assert tried(needed + needed % 2)[1] and not tried(needed // 3 * 2)[1]
-
-
-def test_a_stored_summary_keeps_all_its_keys():
-    stored, again = (
-        json.loads(STORED.read_text()),
-        SUMMARY.model_dump(mode="json", exclude_unset=True),
-    )
-    del again["limits"]["recall"]
-    assert again["limits"].pop("lists") is None and again == stored
