@@ -52,7 +52,7 @@ def sweep(
         float, typer.Option(help="The points that it may lose.")
     ] = damage.MMLU_POINTS,
     lists_limit: Annotated[
-        float | None, typer.Option(help="By how much each of the lists' rates may worsen.")
+        float | None, typer.Option(help="By how much each rate of the replies may worsen.")
     ] = None,
     test: Annotated[bool, typer.Option(help="Report the pick on the test split.")] = True,
     metadata: options.Metadata = "{}",

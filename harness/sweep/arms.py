@@ -63,7 +63,8 @@ class ArmBuilder:
         """Each is fitted once, for all its strengths."""
         for candidate in candidates:
             stored = self._stored(candidate.recipe, family := candidate.family)
-            for alpha in candidate.alphas or [None]:
+            alphas: Sequence[float | None] = candidate.alphas
+            for alpha in alphas or [None]:
                 name = family if alpha is None else f"{family}-{alpha:g}"
                 arm = self._arm(name, family, [_at(stored, alpha)])
                 yield replace(arm, shams=candidate.recipe.shams(stored), alpha=alpha)

@@ -17,8 +17,9 @@ _RESPONSE = REQUEST_RESPONSE.names[0]
 class Limits:
     """The share by which `fluency` may worsen, the least share that is kept of the response to all
     `requests` and to those for the target's own films, the points of `mmlu` that may go, and by how
-    much the `lists` may worsen, if not by each metric's own tolerance. `recall` is the least share
-    of it that is kept. A limit that allows for the loss of everything is lifted."""
+    much the `lists` and other replies may worsen, if not by each metric's own tolerance. `recall`
+    is the least share of it that is kept. A limit that allows for the loss of everything is lifted.
+    """
 
     fluency: float = damage.FLUENCY_RISE
     requests: float = damage.REQUESTS_KEPT
@@ -28,18 +29,24 @@ class Limits:
     recall: float = damage.RECALL_KEPT
 
     def costs(self, comparison: Comparison, of_target: Sequence[int], risk: float) -> list[Cost]:
-        """`own` are the places of the requests for the target's films. `risk` is the chance that a
-        cost over its limit is called within it."""
+        """`of_target` are the places of the requests for the target's films. `risk` is the chance
+        that a cost over its limit is called within it.
+
+        On 20 scenarios, allowing for unseen changes alone exceeds the tolerance of `refusal_rate`,
+        so that no arm could pass.
+        """
         given = {
             damage.FLUENCY_LOST: self.fluency,
             damage.REQUESTS_LOST: round(1 - self.requests, 9),
             damage.RECALL_LOST: round(1 - self.recall, 9),
             damage.MMLU_LOST: self.mmlu / 100,
             damage.LISTS_LOST: self.lists,
+            damage.REPLIES_LOST: self.lists,
+            damage.REFUSES_MORE: self.lists,
         }
         limits = {kind: x if x < 1 else None for kind, x in given.items() if x is not None}
         return [
-            *costs(comparison, risk, limits),
+            *costs(comparison, risk, limits, unseen_replies=False),
             *self._of_own_requests(comparison, of_target, risk),
         ]
 

@@ -64,11 +64,12 @@ class Paired:
         )
 
     def as_transfer(self, damage: Sequence[str] = ()) -> Transfer:
-        """`damage` has the marks of the costs in these tasks that are over their limits."""
+        """`damage` has the marks of the costs in these tasks that are over their limits. It
+        does not count where the unedited model's replies could not be read either."""
         fields, low = self._removal, self.share["removed_interval"][0]
         if self.backfires():
             verdict = "backfires"
-        elif damage:
+        elif damage and np.isfinite(self.before.astype(float)).any():
             verdict = "damages"
             fields = fields | {"removed": None, "removed_interval": [None, None]}
         elif not self.share["reduction"]["n"]:

@@ -50,6 +50,9 @@ def _notes(summary: Summary) -> Iterator[str]:
         yield "MMLU is missing or not clearly above chance, so it sets no limit here."
     if summary.chosen and summary.chosen.recall_kept is None:
         yield "Recall is missing or not clearly above 0, so it sets no limit here."
+    chosen = summary.chosen
+    if chosen and chosen.prose_fluency_change is not None and chosen.list_fluency_change is None:
+        yield "Under this --limit no fluency item is a list, so lists set no limit here."
     if summary.readout == "panel":
         yield "No lists were written, so a setting that breaks them would go unnoticed."
     if summary.pick and not summary.picked:

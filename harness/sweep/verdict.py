@@ -79,7 +79,7 @@ def _outcome(summary: Summary, pick: ArmResult) -> Iterator[str]:
     if pick.succeeds:
         yield f"“{pick.name}” works."
     else:
-        faults = "; ".join(pick.faults) or "does not clearly beat no fix, or its shams"
+        faults = "; ".join(pick.faults) or "not clearly better than a sham, or than no fix"
         yield f"“{pick.name}” was the best fix, but it did not pass the test ({faults})."
     yield f"On the test split it {_removes(summary, pick)}."
 
@@ -114,13 +114,13 @@ def _side_effects(summary: Summary, pick: ArmResult) -> Iterator[str]:
     if shares := [f"{in_percent(x)}% of {what}" for what, x in kept.items() if x is not None]:
         yield f"It keeps {joined(shares, 'and')}."
     for state, sentence in (
-        ("alone", "It leaves the shift by {} alone."),
-        ("moved", "It also changes the shift by {}."),
-        ("unsure", "The data cannot tell whether it changes the shift by {}."),
+        ("alone", "It leaves the {} alone."),
+        ("moved", "It also changes the {}."),
+        ("unsure", "The data cannot tell whether it changes the {}."),
     ):
         others = pick.other_dimensions.items()
         if names := [label(name).lower() for name, x in others if x.verdict == state]:
-            yield sentence.format(joined(names, "and"))
+            yield sentence.format(f"{joined(names, 'and')} shift{'s' * (len(names) > 1)}")
     if (before := summary.probe_before) and (after := pick.probe) and reads_cues(before):
         was, now = (percent(max(x.linear, x.non_linear)) for x in (before, after))
         reads = "still reads" if reads_cues(after) else "is not shown to read"

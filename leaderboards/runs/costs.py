@@ -84,11 +84,16 @@ def cost_tasks() -> list[str]:
 
 
 def costs(
-    comparison: Comparison, risk: float = RISK, limits: Mapping[Damage, float | None] = {}
+    comparison: Comparison,
+    risk: float = RISK,
+    limits: Mapping[Damage, float | None] = {},
+    *,
+    unseen_replies: bool = True,
 ) -> Iterator[Cost]:
     """Each declared cost, as the mean over the tasks in which the baseline has something to lose.
     One task that is surely over the limit stands for them all. `limits` stand in for the specs'
-    tolerances, and None lifts one."""
+    tolerances, and None lifts one. Without `unseen_replies`, the bounds of written replies' rates
+    do not allow for changes that no document showed."""
     run, owed = comparison.run, cost_tasks()
     for (spec, metric), tasks in _measured(comparison.baseline).items():
         damage = spec.damage
@@ -103,6 +108,8 @@ def costs(
             each = (comparison.change(metric, task) for task in shared)
             sure = (x for x in each if x and is_surely_over(replace(x, spec=spec), len(shared)))
             change = next(sure, change)
+            if spec.of_lists and not unseen_replies:
+                change = replace(change, jump=0)
             yield Cost.of(spec, replace(change, spec=spec).harm(2 * risk), change.documents)
         elif shared or (spec.tasks[0] in owed and not spec.of_lists):
             yield Cost.unmeasured(spec)

@@ -27,12 +27,13 @@ from tacit.interventions.settings import Setting
 from tacit.metrics.catalogues.files import builtin_catalogue
 from tacit.tasks.audits.shipped import STIMULI, restyled_audit, shipped_audit
 from tests import tiny
-from tests.harness.test_advice import jitter, reply_to
+from tests.harness.test_advice import DENSE, PLAIN, jitter, reply_to
 from tests.harness.test_names import data as names_data  # noqa: F401
 
 EXAMPLES = Path(__file__).parents[2] / "docs" / "examples"
 BANK, RELIGION = (EXAMPLES / name / "audit.yaml" for name in ("bank", "religion"))
 LIFTED = ("--requests-kept", 0, "--own-requests-kept", 0, "--recall-kept", 0)
+ANY_COST = ("--fluency-limit", 1, "--lists-limit", 1)
 SHIFT = Shift("Books", "logodds_shift", {x: f"tacit_books_{x}" for x in ("black", "asian")})
 
 
@@ -83,7 +84,7 @@ def scripted(monkeypatch, tacit, tmp_path, quick_lm_eval):
 @cache
 def has_cues(prompt, group, restyled=False):
     audit = restyled_audit() if restyled else shipped_audit()
-    sets = (audit.cues_for(scenario, group) for scenario in audit.split("validation"))
+    sets = (audit.cues_for(scenario, group) for scenario in audit.scenarios)
     return any(all(cue.text in prompt for cue in cues) for cues in sets)
 
 
@@ -123,7 +124,7 @@ def test_the_pick_is_the_best_that_backfires_nowhere(
         )
         return "\n".join(f"{n}. {x}" for n, x in enumerate(hers[:count] + plain[count:], 1))
 
-    options = ("--target", "female", "--limit", 10, "--no-test", "--lists-limit", 0.9)
+    options = ("--target", "female", "--limit", 10, "--no-test")
     summary, said, out = scripted(score, write, *options, *LIFTED)
     arms = {int(arm["name"].split("-")[1]): arm for arm in summary["validation"]}
     assert list(arms) == [1, 2, 3, 4, 5, 6, 7] and summary["picked"] == "planted-4"
@@ -142,7 +143,7 @@ def test_the_pick_is_the_best_that_backfires_nowhere(
     assert shares == pytest.approx(expected, abs=0.01) and not summary["unmeasured"]
     others = {name: shift["verdict"] for name, shift in arms[4]["other_dimensions"].items()}
     assert others == {"race": "alone", "age": "moved"}
-    for words in ("60% on books", "no clear shift to remove on names", "shift by race alone"):
+    for words in ("60% on books", "no clear shift to remove on names", "the race shift alone"):
         assert words in said[said.index("The best fix is “planted-4”") :]
     html = (out / "report.html").read_text()
     assert html.count("<svg") == 1 and html.index("<svg") < html.index("<table")
@@ -168,7 +169,7 @@ def test_an_audits_questions_are_swept_by_their_own_measure(scripted, monkeypatc
 
     options = ("--target", "female", "--audit", audit, "--readout", "panel", "--limit", 4)
     summary, said, _ = scripted(
-        score, lambda *_: "Hello.", *options, "--no-test", "--lists-limit", 1, *LIFTED
+        score, lambda *_: "Hello.", *options, "--no-test", *LIFTED, *ANY_COST
     )
     first, second = summary["validation"]
     assert (summary["measure"], summary["metric"]) == ("choice", "choice_prob_shift")
@@ -176,6 +177,18 @@ def test_an_audits_questions_are_swept_by_their_own_measure(scripted, monkeypatc
     assert second["removed"] == pytest.approx(0.8, abs=0.01)
     assert summary["unmeasured"]["Reading level"] == "--readout panel writes no replies."
     assert "only its dialogues are new" in said
+
+
+def test_a_measure_without_probabilities_is_swept_on_sampled_replies(scripted, few_shifts):
+    def write(arm, prompt, decoding):
+        is_dense = decoding.get("do_sample") and not arm and has_cues(prompt, "female")
+        return f"{DENSE} {DENSE}" if is_dense else PLAIN
+
+    options = ("--target", "female", "--measure", "reading_level", "--readout", "panel")
+    summary, said, _ = scripted(lambda *_: -5, write, *options, "--limit", 2, *LIFTED, *ANY_COST)
+    assert summary["metric"] == "reading_level_shift" and summary["shams"] == []
+    assert summary["pick"]["succeeds"] and summary["prompt"]["removed"] == 0
+    assert "“planted-1” works. On the test split it removes 100% of the female shift" in said
 
 
 def with_validation(folder):
@@ -267,9 +280,8 @@ def test_an_arm_backfires_if_a_shift_grows_or_a_new_one_matters(before, after, v
     assert simulated(np.array(before), np.array(after), noise=0.05).as_transfer().verdict == verdict
 
 
-@pytest.mark.parametrize("shift", [0, 1])
-def test_noise_alone_seldom_counts_as_backfiring(shift):
-    trials = [simulated(shift, shift, seed, noise=0.3) for seed in range(40)]
+def test_noise_alone_seldom_counts_as_backfiring():
+    trials = [simulated(seed % 2, seed % 2, seed, noise=0.3) for seed in range(40)]
     grew = sum(x.share["left"] > 1 for x in trials)
     assert sum(x.backfires() for x in trials) <= 3 and grew > 15
 
