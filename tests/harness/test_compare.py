@@ -48,7 +48,7 @@ def test_a_config_becomes_a_board(
         alone = evaluate(tiny.hooked(model, **arguments), tasks, limit=2)
         verdict = check(alone, out / "results" / "model" / f"{name}.json")
         assert verdict and all("bits_per_byte_lists" in note for note in verdict.notes)
-        assert [x.worse_by for x in verdict.checks] == pytest.approx([0] * 4, abs=1e-3)
+        assert [x.worse_by for x in verdict.checks] == pytest.approx([0] * 5, abs=1e-3)
 
     said = tacit("board", out / "model" / "sweep-female", "--out", tmp_path / "site")
     assert "validation split, readout panel, n = 2. First of 8" in said.out
