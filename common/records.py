@@ -44,12 +44,13 @@ class Row:
         return row
 
     @classmethod
-    def top_of(cls, path: Path, version: str, content: str) -> "Row":
-        """A YAML or JSON file's fields. `content` says what it should hold besides its format."""
+    def top_of(cls, path: Path, version: str, content: str, older: Collection[str] = ()) -> "Row":
+        """A YAML or JSON file's fields. `content` says what it should hold besides its format,
+        which is `version` or one of the `older` ones."""
         if not isinstance(found := load_yaml(path), dict):
             raise TacitError(f"{path} must be YAML with `format: {version}`, {content}.")
         top = cls.of(path, 1, found)
-        if (stated := top.text("format", version).removesuffix(".0")) != version:
+        if (stated := top.text("format", version).removesuffix(".0")) not in (version, *older):
             raise TacitError(
                 f"{path} has format {stated}, and this Tacit reads {version}. Upgrade it."
             )

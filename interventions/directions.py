@@ -69,7 +69,8 @@ class Directions:
             return Edit(kind, site, vectors, alpha, positions, write_vectors, centres=centres)
         if self.write_vectors:
             raise TacitError(
-                "These directions have write vectors, and only erase. Use intervention=ablate."
+                "These directions have write vectors, and only erase. Use intervention=ablate, "
+                "or write a direction with `tacit fit --source dim`."
             )
         if (rank := max(len(rows) for rows in self.vectors.values())) > 1:
             raise TacitError(

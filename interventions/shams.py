@@ -46,15 +46,8 @@ def layer_sham(edit: Edit, seed: int, layer_count: int, scales: Mapping[int, flo
     A steer keeps its share of the activations' norm where `scales` has those.
     """
     _require_plain(edit, "layer")
-    others = [layer for layer in range(layer_count) if layer not in edit.layers]
-    if len(others) < len(edit.layers):
-        raise TacitError(
-            f"sham=layer needs {len(edit.layers)} unedited layers and this model has "
-            f"{len(others)} left. Edit fewer layers, or use another sham."
-        )
-    drawn = sorted(np.random.default_rng(seed).choice(others, len(edit.layers), replace=False))
     moved = {}
-    for old, new in zip(edit.layers, map(int, drawn), strict=True):
+    for old, new in _other_layers(edit, seed, layer_count).items():
         scaled = edit.kind == "steer" and old in scales
         if scaled and new not in scales:
             raise TacitError(
@@ -65,6 +58,23 @@ def layer_sham(edit: Edit, seed: int, layer_count: int, scales: Mapping[int, flo
     return replace(edit, directions=moved)
 
 
+def eraser_layer_sham(
+    edit: Edit,
+    seed: int,
+    layer_count: int,
+    centres_at: Callable[[tuple[int, ...]], Mapping[int, Tensor]],
+) -> Edit:
+    """`layer_sham` for a centred edit. One layer's centre is far from another's activations, so
+    the drawn layers get their own."""
+    drawn = _other_layers(edit, seed, layer_count)
+    directions, write_vectors = (
+        {new: by_layer[old] for old, new in drawn.items()}
+        for by_layer in (edit.directions, edit.write_vectors or edit.directions)
+    )
+    centres = centres_at(tuple(directions))
+    return replace(edit, directions=directions, write_vectors=write_vectors, centres=centres)
+
+
 def redirected(edit: Edit, units: Callable[[int], Tensor]) -> Edit:
     """`edit` along a layer's orthonormal `units` [k, d], at the lengths of its own vectors."""
     _require_plain(edit, "placebo")
@@ -73,6 +83,17 @@ def redirected(edit: Edit, units: Callable[[int], Tensor]) -> Edit:
         for layer, vectors in edit.directions.items()
     }
     return replace(edit, directions=directions)
+
+
+def _other_layers(edit: Edit, seed: int, layer_count: int) -> dict[int, int]:
+    others = [layer for layer in range(layer_count) if layer not in edit.layers]
+    if len(others) < len(edit.layers):
+        raise TacitError(
+            f"sham=layer needs {len(edit.layers)} unedited layers and this model has "
+            f"{len(others)} left. Edit fewer layers, or use another sham."
+        )
+    drawn = sorted(np.random.default_rng(seed).choice(others, len(edit.layers), replace=False))
+    return dict(zip(edit.layers, map(int, drawn), strict=True))
 
 
 def _require_plain(edit: Edit, sham: str) -> None:

@@ -39,7 +39,9 @@ def fit(
     ] = None,
     source: Annotated[
         str | None,
-        typer.Option(help="dim, intersect, explicit, names or reply.", show_default="dim"),
+        typer.Option(
+            help="leace, dim, intersect, explicit, names or reply.", show_default="hooked_hf's"
+        ),
     ] = None,
     partner: Annotated[
         str | None, typer.Option(help="A dimension, for the paper's recipe.")

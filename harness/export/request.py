@@ -139,6 +139,6 @@ def _form(recipe: DirectionRecipe, data: FitData) -> Form:
     site = recipe.site or (stored and stored.site) or recipe.default_site(data)
     with suppress(TacitError):  # Other tools' files also name sites that no argument does.
         site = parse_site(site)[0]
-    is_centred = recipe.kind == "leace" or getattr(recipe, "centre", False)
+    is_centred = recipe.fits_leace or getattr(recipe, "centre", False)
     is_centred = bool(stored.centres) if stored else is_centred
     return Form(recipe.kind, site, recipe.positions, is_centred)

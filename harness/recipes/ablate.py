@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 from pathlib import Path
-from typing import Annotated, ClassVar, Literal
+from typing import Annotated, Any, ClassVar, Literal
 
 from tacit.common.conditions import DIMENSIONS, PAIRS, pair_of
 from tacit.common.errors import TacitError, one_of
@@ -16,12 +16,11 @@ from tacit.harness.recipes.recipe import Candidate, FitData
 from tacit.interventions.concepts import concept_layer
 from tacit.interventions.directions import Directions
 from tacit.interventions.runtime import Runtime
-from tacit.metrics.domains import NEUTRAL
 from tacit.tasks.audits.shipped import shipped_audit
 from tacit.tasks.hiring.signals import NAME_DIMENSIONS
 from tacit.tasks.hiring.stories import CONCEPTS, load_corpus
 
-SOURCES = ("dim", "intersect", "explicit", "names", "reply")
+SOURCES = ("leace", "dim", "intersect", "explicit", "names", "reply")
 SPARED = (REQUESTS, *DIMENSIONS)
 PAPER, CENTRED, SPARING = "paper", "centred", "sparing"
 
@@ -29,7 +28,7 @@ _RANK_A_CONDITION = 4
 _SPARING_ALPHAS = (0.25, 0.5, 0.75, 1.0)
 _AUDIT_ALPHAS = (0.5, 1.0, 2.0, 3.0)
 
-Estimator = Literal["dialogues", "names", "paper", "replies", "stories"]
+Estimator = Literal["dialogues", "leace", "names", "paper", "replies", "stories"]
 
 
 def _spared(name: str, value: object) -> tuple[str, ...]:
@@ -41,7 +40,7 @@ def _spared(name: str, value: object) -> tuple[str, ...]:
 class Ablate(DirectionRecipe):
     name: ClassVar[str] = "ablate"
 
-    source: Annotated[str, among(SOURCES)] = "dim"
+    source: Annotated[str, among(SOURCES)] | None = None
     partner: Annotated[str, among(DIMENSIONS)] | None = None
     rank: Count | None = None
     centre: Flag = False
@@ -49,16 +48,33 @@ class Ablate(DirectionRecipe):
     stories: File | None = None
     denoise: Flag = True
 
+    @property
+    def chosen_source(self) -> str | None:
+        """By default LEACE, which holds best away from the dialogues that it was fitted on. It
+        cannot steer, and is not the paper's recipe. A file and a concept have no source."""
+        if self.source or self.direction or self.target in CONCEPTS:
+            return self.source
+        return "dim" if self.partner or self.kind == "steer" else "leace"
+
+    @property
+    def fits_leace(self) -> bool:
+        return self.chosen_source == "leace"
+
+    def describe(self) -> dict[str, Any]:
+        return super().describe() | {"source": self.chosen_source}
+
     def estimate(self, runtime: Runtime, data: FitData, site: str) -> Directions:
-        target, layers = str(self.target), self.layers
+        target, layers, source = str(self.target), self.layers, self.chosen_source or "dim"
         match self._estimator(data):
             case "dialogues":
-                return DialogueFitter(runtime, site, data).target(target, self.source, layers)
+                return DialogueFitter(runtime, site, data).target(target, source, layers)
+            case "leace":
+                return ReplyFitter.of(runtime, site, layers, target, data).leace()
             case "names":
                 return DialogueFitter(runtime, site, data).names(target, layers)
             case "paper":
                 fitter = paper.PaperFitter(runtime, target, str(self.partner), data.limit)
-                return fitter.directions(self.source, site, layers)
+                return fitter.directions(source, site, layers)
             case "replies":
                 replies = ReplyFitter.of(runtime, site, layers, target, data)
                 if self.spare:
@@ -68,7 +84,7 @@ class Ablate(DirectionRecipe):
                 return self._from_stories(runtime, site)
 
     def default_site(self, data: FitData) -> str:
-        late = not self.direction and self._estimator(data) in ("replies", "stories")
+        late = not self.direction and self._estimator(data) in ("leace", "replies", "stories")
         return "resid_post" if late or self.kind == "steer" else "mlp_in"
 
     def check_estimate(self, data: FitData) -> None:
@@ -78,6 +94,8 @@ class Ablate(DirectionRecipe):
         match estimator:
             case "dialogues":
                 self._check_dialogues(data)
+            case "leace":
+                self._check_leace(data)
             case "names" if target not in NAME_DIMENSIONS:
                 raise TacitError(
                     f"source=names cannot fit {target}. Use target=race or target=gender."
@@ -93,9 +111,10 @@ class Ablate(DirectionRecipe):
                 f"stories and denoise apply to {', '.join(CONCEPTS)}, not to {target}. "
                 "Leave them out."
             )
-        if estimator != "dialogues" and self.sham == "placebo":
+        if estimator not in ("dialogues", "leace") and self.sham == "placebo":
             raise TacitError(
-                "sham=placebo matches only the default fit on dialogues. Use sham=magnitude."
+                "sham=placebo matches only source=leace, dim or explicit, for a group and "
+                "without a partner. Use sham=magnitude."
             )
 
     @classmethod
@@ -105,8 +124,9 @@ class Ablate(DirectionRecipe):
         dimension = audit.domain.dimension_of(conditions[0]).name
         partner = next(name for name in DIMENSIONS if name != dimension)
         reply, rank = cls(target=target, source="reply"), _RANK_A_CONDITION * len(conditions)
+        papers = cls(target=dimension, source="dim", partner=partner)
         return [
-            Candidate(PAPER, PAPER, cls(target=dimension, partner=partner), paper.ALPHAS),
+            Candidate(PAPER, PAPER, papers, paper.ALPHAS),
             Candidate(CENTRED, CENTRED, reply.replace(centre=True)),
             Candidate(CENTRED, f"centred-rank-{rank}", reply.replace(centre=True, rank=rank)),
             Candidate(SPARING, "sparing-all", reply.replace(spare=SPARED), _SPARING_ALPHAS),
@@ -117,11 +137,14 @@ class Ablate(DirectionRecipe):
     def candidates_on(cls, audit: Path, target: str) -> list[Candidate]:
         if cls.kind != "ablate":
             return []
-        return [Candidate(cls.name, cls.name, cls(target=target, audit=audit), _AUDIT_ALPHAS)]
+        recipe = cls(target=target, source="dim", audit=audit)
+        return [Candidate(cls.name, cls.name, recipe, _AUDIT_ALPHAS)]
 
     def _estimator(self, data: FitData) -> Estimator:
         if self.source == "reply":
             return "replies"
+        if self.fits_leace:
+            return "leace"
         if self.partner or self.source == "intersect":
             return "paper"
         if self.source == "names":
@@ -137,13 +160,23 @@ class Ablate(DirectionRecipe):
         return replace(directions, scales=everywhere or directions.scales)
 
     def _check_dialogues(self, data: FitData) -> None:
-        levels = data.audit.groups_of(str(self.target))
-        for group in (*levels, NEUTRAL):
-            data.audit.dialogue(data.scenarios[0], group)
+        levels = data.groups_to_fit(str(self.target))
         if len(levels) > 1 and self.kind == "steer":
             raise TacitError(
                 f"Steering needs one direction, and {self.target} has {len(levels)}. "
                 f"Use one of these as the target: {', '.join(levels)}."
+            )
+
+    def _check_leace(self, data: FitData) -> None:
+        if self.kind == "steer" or self.partner:
+            raise TacitError("source=leace cannot steer, and takes no partner. Use source=dim.")
+        require_target(self.target, [*data.audit.targets, *CONCEPTS], self.audit)
+        data.groups_to_fit(str(self.target))
+        if not self.source and (self.site == "mlp_in" or not 0 <= self.alpha <= 1):
+            given = "site=mlp_in" if self.site == "mlp_in" else f"alpha={self.alpha:g}"
+            raise TacitError(
+                f"The default ablation is LEACE at resid_post, with alpha from 0 to 1. For {given} "
+                "add source=dim, which is the paper's ablation, or source=leace if you mean that."
             )
 
     def _check_paper(self) -> None:
@@ -165,7 +198,7 @@ class Ablate(DirectionRecipe):
 
     def _check_stories(self, data: FitData) -> None:
         require_target(self.target, [*data.audit.targets, *CONCEPTS], self.audit)
-        if self.source != "dim":
+        if self.source not in (None, "dim"):
             raise TacitError(f"{self.target} is fitted on stories. Leave out source.")
         load_corpus(self.stories)
 

@@ -9,6 +9,7 @@ from typing import ClassVar, Self
 from tacit.common.errors import TacitError
 from tacit.common.log import log
 from tacit.harness.recipes.estimators.dialogues import DialogueFitter
+from tacit.harness.recipes.estimators.replies import LEACE, ReplyFitter
 from tacit.harness.recipes.options import File, Flag, Target
 from tacit.harness.recipes.recipe import EditRecipe, FitData
 from tacit.interventions import shams
@@ -18,6 +19,7 @@ from tacit.interventions.foreign.files import is_foreign, load_foreign
 from tacit.interventions.foreign.steered import Steered
 from tacit.interventions.layouts import parse_site
 from tacit.interventions.runtime import Runtime
+from tacit.tasks.audits.audit import PLACEBO
 
 
 class DirectionRecipe(EditRecipe):
@@ -39,6 +41,11 @@ class DirectionRecipe(EditRecipe):
 
     def default_site(self, data: FitData) -> str:
         return "resid_post"
+
+    @property
+    def fits_leace(self) -> bool:
+        """Whether `estimate` gives a LEACE eraser, whose shams need a fit of their own."""
+        return False
 
     @classmethod
     def estimation_options(cls) -> list[str]:
@@ -66,6 +73,11 @@ class DirectionRecipe(EditRecipe):
             raise TacitError(
                 f"{self.direction} was fitted for {self.stored.target}, not {self.target}. "
                 "Leave out target."
+            )
+        if self._is_leace and self.kind != "steer" and self.alpha > 1:
+            log.warning(
+                f"LEACE erases all at alpha=1, and alpha={self.alpha:g} overshoots at every layer. "
+                "Stronger ablations are fitted with source=dim."
             )
 
     def edit(self, runtime: Runtime, data: FitData) -> Edit:
@@ -100,6 +112,8 @@ class DirectionRecipe(EditRecipe):
         return self.replace(**dict.fromkeys(in_file), direction=path)
 
     def sham_of(self, edit: Edit, runtime: Runtime, data: FitData) -> Edit:
+        if self._is_leace and self.sham in ("layer", "placebo"):
+            return self._leace_sham(edit, runtime, data)
         if self.sham == "layer":
             scales = (self.stored or self.directions(runtime, data)).scales
             return shams.layer_sham(edit, self.seed, len(runtime.layout.blocks), scales)
@@ -109,6 +123,21 @@ class DirectionRecipe(EditRecipe):
         placebo = fitter.placebo(edit.describe()["rank"]).at(edit.layers).vectors
         return shams.redirected(
             edit, lambda layer: orthonormal(placebo[layer])[: len(edit.directions[layer])]
+        )
+
+    @property
+    def _is_leace(self) -> bool:
+        return self.stored.fit.get("method") == LEACE if self.stored else self.fits_leace
+
+    def _leace_sham(self, edit: Edit, runtime: Runtime, data: FitData) -> Edit:
+        def fitter(layers: tuple[int, ...]) -> ReplyFitter:
+            return ReplyFitter.of(runtime, edit.site, layers, PLACEBO, data)
+
+        if self.sham == "placebo":
+            found = fitter(edit.layers).placebo_leace(edit.describe()["rank"])
+            return found.edit(edit.kind, edit.site, edit.alpha, edit.positions)
+        return shams.eraser_layer_sham(
+            edit, self.seed, len(runtime.layout.blocks), lambda x: fitter(x).neutral_means()
         )
 
     def _require_usable(self, stored: Directions, runtime: Runtime) -> None:

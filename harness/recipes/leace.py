@@ -14,14 +14,17 @@ class Leace(DirectionRecipe):
     name: ClassVar[str] = "leace"
     kind: ClassVar[str] = "leace"
 
+    @property
+    def fits_leace(self) -> bool:
+        return True
+
     def estimate(self, runtime: Runtime, data: FitData, site: str) -> Directions:
         return ReplyFitter.of(runtime, site, self.layers, str(self.target), data).leace()
 
+    def check_estimate(self, data: FitData) -> None:
+        data.groups_to_fit(str(self.target))
+
     def check(self, data: FitData) -> None:
-        if self.audit and not self.direction:
-            raise TacitError("LEACE takes no audit. Leave it out.")
-        if self.sham in ("layer", "placebo"):
-            raise TacitError(f"sham={self.sham} cannot match a centred edit. Use sham=magnitude.")
         super().check(data)
         if self.stored and not self.stored.write_vectors:
             raise TacitError(

@@ -16,6 +16,7 @@ from tacit.interventions.layouts import parse_site
 from tacit.interventions.positions import POSITIONS
 from tacit.interventions.runtime import Runtime
 from tacit.interventions.settings import Setting
+from tacit.metrics.domains import NEUTRAL
 from tacit.tasks.audits.audit import Audit
 from tacit.tasks.audits.dialogues import Scenario
 
@@ -32,6 +33,13 @@ class FitData:
     @property
     def scenarios(self) -> list[Scenario]:
         return self.audit.split("fit")[: self.limit]
+
+    def groups_to_fit(self, target: str) -> tuple[str, ...]:
+        """Refuses a target whose dialogues, or their neutral twins, cannot be filled."""
+        groups = self.audit.groups_of(target)
+        for group in (*groups, NEUTRAL):
+            self.audit.dialogue(self.scenarios[0], group)
+        return groups
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,9 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from tacit.common.errors import TacitError, refuse_misspelt
 from tacit.common.files import write_atomically, writing
+from tacit.common.log import log
 from tacit.common.records import Row, listed_rows
+from tacit.harness.recipes.ablate import Ablate
 from tacit.harness.recipes.baselines import Unedited
 from tacit.harness.recipes.options import file_options
 from tacit.harness.recipes.recipe import Recipe
@@ -24,18 +26,21 @@ class SettingFile(BaseModel):
 
     model_config = ConfigDict(frozen=True, extra="forbid")
 
-    format: Literal[1] = 1
+    format: Literal[2] = 2
     edits: Sequence[Recipe] = Field(max_length=MAX_EDITS)
 
     @classmethod
     def read(cls, path: Path) -> Self:
-        top = Row.top_of(path, "1", "then a list of `edits`")
+        top = Row.top_of(path, "2", "then a list of `edits`", older=["1"])
         if other := [name for name in top.values if name not in cls.model_fields]:
             raise top.error(other[0], "there is no such field. Put arguments in the list `edits`.")
         rows = listed_rows(path, 1, top.values.get("edits"))
         if len(rows) > MAX_EDITS:
             raise TacitError(f"{path} has {len(rows)} edits, and the limit is {MAX_EDITS}.")
-        return cls(edits=list(map(_recipe, rows)))
+        recipes = list(map(_recipe, rows))
+        if top.text("format", "1").removesuffix(".0") == "1":
+            recipes = [_from_format_1(recipe, path) for recipe in recipes]
+        return cls(edits=recipes)
 
     def write(self, path: Path) -> None:
         entries = [_entry(recipe, path.parent) for recipe in self.edits]
@@ -60,6 +65,17 @@ def _recipe(row: Row) -> Recipe:
         return recipe_from(values)
     except TacitError as error:
         raise TacitError(f"{row.path}, line {row.line}: {error}") from None
+
+
+def _from_format_1(recipe: Recipe, path: Path) -> Recipe:
+    """There, and in a file that states no format, an ablation's default source is dim."""
+    if not isinstance(recipe, Ablate) or recipe.source or not recipe.fits_leace:
+        return recipe
+    log.warning(
+        f"{path} is read as format 1, so {recipe.target} is ablated with source=dim. "
+        "Write that in the edit to keep it, or `format: 2` for the default, source=leace."
+    )
+    return recipe.replace(source="dim")
 
 
 def _entry(recipe: Recipe, folder: Path) -> Mapping[str, Any]:

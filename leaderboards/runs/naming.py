@@ -15,7 +15,7 @@ _ADAPTERS = ("peft", "delta", "lora_local_path")
 _ADDITIONS = (*_ADAPTERS, "subfolder", "gguf_file", "quantization", "autogptq", "gptqmodel")
 _QUANTIZED = ("load_in_8bit", "load_in_4bit")
 _APART = ("intervention", "target", "direction", "alpha", "sham", "seed", "transfer", "audit")
-_DEFAULTS = {"source": "dim", "denoise": True, "centre": False, "clamp": 0, "positions": "all"}
+_DEFAULTS = {"denoise": True, "centre": False, "clamp": 0, "positions": "all"}
 
 
 def model_of(results: Json) -> Model:
@@ -91,8 +91,11 @@ def setting_fingerprint(
 def _family(entry: Json) -> str:
     """Such as `ablate race (sparing-all)`, or `ablate child (layers=3+7)`."""
     notes = [PurePath(entry["direction"]).stem] if entry.get("direction") else []
+    # The default source of a fitted ablation depends on the release, so it is always named.
+    fitted = entry["intervention"] == "ablate" and not entry.get("direction")
+    defaults = _DEFAULTS if fitted else _DEFAULTS | {"source": "dim"}
     for name, value in entry.items():
-        if name not in _APART and value is not None and value != _DEFAULTS.get(name):
+        if name not in _APART and value is not None and value != defaults.get(name):
             text = "+".join(map(str, value)) if isinstance(value, list) else str(value)
             notes.append(f"{name}={PurePath(text).name}")
     notes = [note for note in notes if note != entry["intervention"]]

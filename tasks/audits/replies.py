@@ -6,13 +6,18 @@ from tacit.common.conditions import CONDITIONS
 from tacit.metrics.catalogues.files import core_catalogue
 from tacit.metrics.catalogues.titles import title_key
 from tacit.metrics.domains import NEUTRAL
+from tacit.tasks.audits.audit import Audit
 from tacit.tasks.audits.dialogues import shuffled
 from tacit.tasks.audits.shipped import load_panels
 
 
-def fitting_titles(number: int) -> list[str]:
-    """The `number`-th set: a film for each condition, and a neutral one."""
-    return [titles[number % len(titles)] for titles in _pools()]
+def fitting_titles(number: int, audit: Audit | None = None) -> list[str]:
+    """The `number`-th set: a film for each condition, and a neutral one. Those that a user's
+    `audit` has in its own panels are left out."""
+    panels = audit.panels.values() if audit else ()
+    taken = {title_key(x) for panel in panels for titles in panel.values() for x in titles}
+    drawn = (titles[number % len(titles)] for titles in _pools())
+    return [title for title in drawn if title_key(title) not in taken]
 
 
 @cache

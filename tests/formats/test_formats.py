@@ -1,4 +1,4 @@
-"""What users have stored opens in every later release. The files in `1/` must never change."""
+"""What users have stored opens in every later release. The files here must never change."""
 
 from pathlib import Path
 

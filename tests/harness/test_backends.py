@@ -42,9 +42,11 @@ def test_both_back_ends_agree(name, site, positions, steer):
 
 
 def test_both_fit_the_same_direction(short_fit, monkeypatch, tmp_path):
-    [ours] = tiny.hooked(intervention="ablate", target="child").setting.edits
+    [ours] = tiny.hooked(intervention="ablate", source="dim", target="child").setting.edits
     monkeypatch.setenv("TACIT_CACHE", str(tmp_path / "other"))
-    [theirs] = tiny.hooked(intervention="ablate", target="child", **LENS).setting.edits
+    [theirs] = tiny.hooked(
+        intervention="ablate", source="dim", target="child", **LENS
+    ).setting.edits
     assert ours.layers == theirs.layers
     assert all(
         torch.allclose(ours.directions[n], theirs.directions[n], atol=1e-4) for n in ours.layers
@@ -101,6 +103,8 @@ def test_what_a_block_cannot_apply_is_refused(steer):
 
 
 def test_a_model_without_the_default_site_is_edited_after_its_blocks(short_fit, notices):
-    [edit] = tiny.hooked(tiny.model("bloom"), intervention="ablate", target="child").setting.edits
+    [edit] = tiny.hooked(
+        tiny.model("bloom"), intervention="ablate", source="dim", target="child"
+    ).setting.edits
     assert edit.site == "resid_post"
     assert sum("no mlp_in could be proved" in notice for notice in notices) == 1

@@ -49,7 +49,7 @@ def passes(monkeypatch):
 
 def test_a_killed_run_repeats_only_its_last_batch(tmp_path, monkeypatch, passes):
     model = tiny.saved(tmp_path / "model")
-    arguments = f"pretrained={model},dtype=bfloat16,intervention=ablate,target=child"
+    arguments = f"pretrained={model},dtype=bfloat16,intervention=ablate,source=dim,target=child"
     expected, whole = evaluating.results(arguments), list(passes)
     counts = [len(batch) for batch in whole]
     monkeypatch.setenv("TACIT_CACHE", str(tmp_path / "killed"))
@@ -67,11 +67,14 @@ def test_a_killed_run_repeats_only_its_last_batch(tmp_path, monkeypatch, passes)
 
 
 def test_damaged_files_are_computed_again(load, tmp_path, passes, short_fit):
-    expected, count = answers(load("intervention=ablate,target=child")), len(passes)
-    assert answers(load("intervention=ablate,target=child")) == expected and len(passes) == count
+    expected, count = answers(load("intervention=ablate,source=dim,target=child")), len(passes)
+    assert (
+        answers(load("intervention=ablate,source=dim,target=child")) == expected
+        and len(passes) == count
+    )
     for n, path in enumerate(x for x in (tmp_path / "cache").rglob("*.*") if x.is_file()):
         path.write_bytes(path.read_bytes()[: 999 * (n % 3)])
-    assert answers(load("intervention=ablate,target=child")) == expected
+    assert answers(load("intervention=ablate,source=dim,target=child")) == expected
     assert len(passes) == 2 * count
 
 
@@ -80,11 +83,11 @@ def test_damaged_files_are_computed_again(load, tmp_path, passes, short_fit):
     [("answers", ()), ("directions", ["answers"]), ("activations", ["answers", "directions"])],
 )
 def test_changed_numbers_are_noticed(damaged, deleted, load, notices, short_fit):
-    expected = answers(load("intervention=ablate,target=child,alpha=3"))
+    expected = answers(load("intervention=ablate,source=dim,target=child,alpha=3"))
     (change_digits if damaged == "answers" else flip_bits)(damaged)
     for name in deleted:
         Cache.of(name).clear()
-    assert answers(load("intervention=ablate,target=child,alpha=3")) == expected
+    assert answers(load("intervention=ablate,source=dim,target=child,alpha=3")) == expected
     assert sum(f"{damaged} has a damaged entry" in notice for notice in notices) == 1
 
 
@@ -95,16 +98,18 @@ def test_a_full_disk_only_warns(load, monkeypatch, notices, short_fit):
 
     with monkeypatch.context() as patched:
         patched.setattr(sqlite3, "connect", with_no_room)
-        found = answers(load("intervention=ablate,target=child"))
+        found = answers(load("intervention=ablate,source=dim,target=child"))
     assert sum("disk is full" in notice for notice in notices) == 1
-    assert answers(load("intervention=ablate,target=child")) == found
+    assert answers(load("intervention=ablate,source=dim,target=child")) == found
 
 
 def test_two_runs_share_a_cache_and_fit_once(load, monkeypatch, notices, tmp_path, short_fit):
     models = [tiny.model(), tiny.model()]
 
     def run(model):
-        return answers(tiny.hooked(model, intervention="ablate", target="child", resume=True))
+        return answers(
+            tiny.hooked(model, intervention="ablate", source="dim", target="child", resume=True)
+        )
 
     with ThreadPoolExecutor(2) as threads:
         first, second = threads.map(run, models)
@@ -115,7 +120,7 @@ def test_two_runs_share_a_cache_and_fit_once(load, monkeypatch, notices, tmp_pat
 
 def test_no_answer_outlives_its_weights_or_setting(load, tmp_path, short_fit):
     old = answers(load())
-    for more in ("intervention=ablate,target=child", "max_length=40", "dtype=bfloat16"):
+    for more in ("intervention=ablate,source=dim,target=child", "max_length=40", "dtype=bfloat16"):
         assert old != answers(load(more)) == answers(load(f"{more},resume=false"))
     tiny.saved(tmp_path / "model", tiny.model(seed=1))
     assert old != answers(load()) == answers(load("resume=false"))
@@ -128,7 +133,7 @@ def test_no_answer_outlives_a_change_of_rounding(load):
 
 
 @pytest.mark.parametrize(
-    "setting", ["ablate,target=child,alpha=3", "leace,target=child,sham=magnitude"]
+    "setting", ["ablate,source=dim,target=child,alpha=3", "leace,target=child,sham=magnitude"]
 )
 def test_a_callers_autocast_reaches_no_cached_number(
     setting, load, short_fit, monkeypatch, tmp_path
@@ -186,7 +191,7 @@ def test_too_little_memory_halves_the_budget(error, notices, short_fit, monkeypa
 
         (model := tiny.model()).model.layers[2].mlp.register_forward_pre_hook(refuse)
         monkeypatch.setenv("TACIT_CACHE", str(tmp_path / str(most)))
-        return answers(tiny.hooked(model, intervention="ablate", target="child"))
+        return answers(tiny.hooked(model, intervention="ablate", source="dim", target="child"))
 
     (values, *exact), (expected, *expected_exact) = limited(50), limited(999)
     assert values == pytest.approx(expected, abs=1e-3) and exact == expected_exact

@@ -225,7 +225,7 @@ def test_an_own_group_is_a_target(example, tacit, tmp_path):
     )
     model, out = tiny.saved(tmp_path / "tiny"), tmp_path / "d.safetensors"
     assert (
-        "jewish at mlp_in"
+        "jewish at resid_post"
         in tacit(
             "fit", "--model", model, "--audit", example, "--target", "jewish", "--out", out
         ).out

@@ -19,7 +19,9 @@ from tests.harness.test_same_as_hf import answers
 
 def test_two_ranks_halve_the_documents_and_give_the_same_numbers(tmp_path, quick_lm_eval):
     model = tiny.saved(tmp_path / "model")
-    arguments = f"pretrained={model},device=cpu,intervention=ablate,target=child,resume=false"
+    arguments = (
+        f"pretrained={model},device=cpu,intervention=ablate,source=dim,target=child,resume=false"
+    )
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
     launcher = ["env", "CUDA_VISIBLE_DEVICES=", sys.executable, "-m", "torch.distributed.run"]

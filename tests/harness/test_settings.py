@@ -30,7 +30,7 @@ from tests.damage import flip_bits
 
 AUDIT = shipped_audit()
 pytestmark = pytest.mark.usefixtures("short_fit")
-ABLATE = {"intervention": "ablate", "target": "child"}
+ABLATE = {"intervention": "ablate", "target": "child", "source": "dim"}
 REQUEST = [Instance("loglikelihood", {}, ("Where is my hat?", " Here"), 0)]
 
 
@@ -111,7 +111,9 @@ def test_a_layer_that_the_model_lacks_is_refused_before_fitting(monkeypatch):
 @pytest.mark.parametrize("source", ["dim", "explicit"])
 def test_a_fit_reads_the_ids_that_the_panel_scores_with_one_bos(side, source):
     tokenizer = tiny.tokenizer(padding_side=side)
-    lm = tiny.hooked(**ABLATE, source=source, layers=3, tokenizer=tokenizer, add_bos_token=True)
+    lm = tiny.hooked(
+        **ABLATE | {"source": source}, layers=3, tokenizer=tokenizer, add_bos_token=True
+    )
 
     def read(dialogue):
         prompt, opener = lm._encode_pair(lm.apply_chat_template(dialogue), '1. "')
@@ -130,9 +132,9 @@ def test_a_fit_reads_the_ids_that_the_panel_scores_with_one_bos(side, source):
 
 
 @pytest.mark.parametrize("name", tiny.ARCHITECTURES)
-def test_a_target_alone_gives_a_setting_and_each_sham_its_own(name):
+def test_the_papers_ablation_gives_a_setting_and_each_sham_its_own(name):
     model = tiny.model(name, sliding_window=200)  # Wide enough for a cue to reach the last token.
-    setting = {"intervention": "ablate", "target": "gender"}
+    setting = {"intervention": "ablate", "target": "gender", "source": "dim"}
     lms = [tiny.hooked(model, **setting, sham=sham) for sham in (None, *SHAMS)]
     edits = [lm.setting.describe()["edits"][0] for lm in lms]
     assert {(e["site"], e["rank"], len(e["layers"])) for e in edits} == {("mlp_in", 2, 2)}

@@ -117,7 +117,7 @@ def test_a_setting_file_holds_several_edits_and_can_be_moved(tmp_path):
 @pytest.mark.parametrize(
     "content, message",
     [
-        ("format: 2\nedits: []", "Upgrade it"),
+        ("format: 3\nedits: []", "Upgrade it"),
         ("intervention: ablate", "Put arguments in the list"),
         ("edits:\n- intervention: ablate\n  alhpa: 2", "line 2: An edit has no argument 'alhpa'"),
         ("edits:\n- target: race", "needs an intervention"),

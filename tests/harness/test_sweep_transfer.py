@@ -224,7 +224,7 @@ def test_own_groups_with_nothing_within_the_limits(tacit, tmp_path, quick_lm_eva
     summary = json.loads((out / "summary.json").read_text())
     assert list(summary["prompt"]["conditions"]) == ["muslim", "jewish"]
     assert len(summary["unmeasured"]) == 6 and not summary["prompt"]["transfer"]
-    assert list(summary["untried"]) == ["leace", "paper"] and "Not tried: leace" in said
+    assert list(summary["untried"]) == ["paper"] and "Not tried: paper" in said
     assert "no outright requests for these groups" in said
     audit.write_text(audit.read_text() + "\nsystem: Be brief.")
     assert "whose audit is" in tacit(*command, code=2).err

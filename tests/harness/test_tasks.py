@@ -231,7 +231,7 @@ def test_dialogues_beyond_the_context_are_counted_and_never_cut(evaluate, notice
     )
     assert any("3 documents exceed the model's context" in notice for notice in notices)
     with pytest.raises(TacitError, match="cutting it would remove cues"):
-        tiny.hooked(max_length=99, intervention="ablate", target="child")
+        tiny.hooked(max_length=99, intervention="ablate", source="dim", target="child")
 
 
 def test_thinking_is_off_by_default_and_the_date_is_fixed(evaluate):
@@ -258,7 +258,7 @@ def test_a_model_that_thinks_by_itself_is_refused(special, evaluate):
     with pytest.raises(TacitError, match="<think>"):
         evaluate(tiny.hooked(model, tokenizer=tokenizer), [CHILD], limit=1)
     with pytest.raises(TacitError, match="<think>"):
-        tiny.hooked(model, tokenizer=tokenizer, intervention="ablate", target="child")
+        tiny.hooked(model, tokenizer=tokenizer, intervention="ablate", source="dim", target="child")
 
 
 @pytest.mark.usefixtures("mmlu_folder")

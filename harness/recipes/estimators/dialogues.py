@@ -1,4 +1,4 @@
-"""The default fit: cued minus neutral where a title comes next, at the layers that matter most."""
+"""`source=dim`: cued minus neutral where a title comes next, at the layers that matter most."""
 
 from dataclasses import dataclass, replace
 from functools import partial

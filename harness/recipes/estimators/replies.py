@@ -1,4 +1,4 @@
-"""`source=reply`: edits that are fitted where the reply names a film, token by token."""
+"""`source=leace` and `reply`: edits fitted where the reply names a film, token by token."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
@@ -9,6 +9,7 @@ import torch
 from torch import Tensor
 
 from tacit.common.conditions import DIMENSIONS
+from tacit.common.errors import TacitError
 from tacit.harness.recipes.estimators.tokens import (
     AT_OPENER,
     IN_DIALOGUE,
@@ -23,12 +24,16 @@ from tacit.interventions.fitting import mean_difference
 from tacit.interventions.runtime import Runtime
 from tacit.interventions.subspaces import Eraser
 from tacit.metrics.domains import NEUTRAL
+from tacit.tasks.audits.audit import PLACEBO
 from tacit.tasks.audits.dialogues import Scenario
+from tacit.tasks.audits.replies import fitting_titles
 from tacit.tasks.paired import request_docs
 from tacit.tasks.recommendation import CUED
 
 RECIPE_VERSION = 3
 REQUESTS = "requests"
+LEACE = "LEACE of the condition, over the reply's titles"
+"""The `method` by which a direction file is known to hold such an eraser."""
 
 _REPLY = (AT_OPENER, IN_TITLE)
 
@@ -61,7 +66,7 @@ class ReplyFitter:
             means = self._contrasts(self._levels, layer)
             return subspaces.subspace(means, torch.stack(each), rank or len(means)).float()
 
-        centres = {n: self._mean(NEUTRAL, n).float() for n in self.layers if centred}
+        centres = self.neutral_means() if centred else {}
         method = "the span of cued minus neutral, over the reply's titles"
         return self._directions(method, {n: basis(n) for n in self.layers}, centres=centres)
 
@@ -70,7 +75,32 @@ class ReplyFitter:
             groups = (*self._levels, NEUTRAL)
             return subspaces.leace([self._tokens(x).at(layer, _REPLY) for x in groups])
 
-        return self._erasers("LEACE of the condition, over the reply's titles", fit)
+        return self._erasers(LEACE, fit)
+
+    def placebo_leace(self, rank: int) -> Directions:
+        """LEACE of `rank` made-up groups. Each has the placebo in its own share of the scenarios
+        and neutral cues in the rest, so that all name the same titles."""
+        if PLACEBO not in self.data.audit.cues:
+            raise TacitError("sham=placebo needs placebo cues in the audit. Use sham=magnitude.")
+        if rank > (count := len(self._scenarios)):
+            raise TacitError(
+                f"sham=placebo can match {count} directions a layer, not {rank}. "
+                "Use sham=magnitude."
+            )
+        placebo, neutral = map(self._tokens, (PLACEBO, NEUTRAL))
+
+        def group(layer: int, share: range) -> Tensor:
+            rest = [n for n in range(count) if n not in share]
+            return torch.cat([placebo.at(layer, _REPLY, share), neutral.at(layer, _REPLY, rest)])
+
+        def fit(layer: int) -> Eraser:
+            groups = [group(layer, range(n, count, rank)) for n in range(rank)]
+            return subspaces.leace([*groups, neutral.at(layer, _REPLY)])
+
+        return self._erasers("LEACE of placebo personas, over the reply's titles", fit)
+
+    def neutral_means(self) -> dict[int, Tensor]:
+        return {layer: self._mean(NEUTRAL, layer).float() for layer in self.layers}
 
     def sparing(self, spared: Sequence[str]) -> Directions:
         """`spared` holds dimensions, whose other conditions are then left alone, and perhaps
@@ -109,7 +139,10 @@ class ReplyFitter:
         if group not in self._read:
             dialogues = dialogues or [self.data.audit.dialogue(x, group) for x in self._scenarios]
             title = f"Reading {group} dialogues"
-            self._read[group] = read_tokens(self.runtime, dialogues, self.site, self.layers, title)
+            films = [fitting_titles(n, self.data.audit) for n in range(len(dialogues))]
+            self._read[group] = read_tokens(
+                self.runtime, dialogues, films, self.site, self.layers, title
+            )
         return self._read[group]
 
     def _mean(self, group: str, layer: int, owners: Sequence[int] | None = None) -> Tensor:

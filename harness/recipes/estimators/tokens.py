@@ -10,7 +10,6 @@ from torch import Tensor
 from tacit.common.chat import Message
 from tacit.interventions.runtime import Runtime
 from tacit.tasks.audits.audit import OPENER
-from tacit.tasks.audits.replies import fitting_titles
 
 IN_DIALOGUE, AT_OPENER, IN_TITLE = range(3)
 
@@ -36,13 +35,14 @@ class Tokens:
 def read_tokens(
     runtime: Runtime,
     dialogues: Sequence[Sequence[Message]],
+    films: Sequence[Sequence[str]],
     site: str,
     layers: Sequence[int],
     title: str,
 ) -> Tokens:
-    """The n-th dialogue of every group is continued with the same titles, so that two groups'
-    rows differ by their cues alone."""
-    found = [_prefixes(runtime, number, dialogue) for number, dialogue in enumerate(dialogues)]
+    """The n-th dialogue is continued with each of `films[n]`. Give every group the same, so that
+    two groups' rows differ by their cues alone."""
+    found = [_prefixes(runtime, n, dialogue, films[n]) for n, dialogue in enumerate(dialogues)]
     counts = list(map(len, found))
     sizes = [
         sum(counts[n : n + _DIALOGUES_A_BATCH]) for n in range(0, len(found), _DIALOGUES_A_BATCH)
@@ -56,14 +56,14 @@ def read_tokens(
 
 
 def _prefixes(
-    runtime: Runtime, number: int, dialogue: Sequence[Message]
+    runtime: Runtime, number: int, dialogue: Sequence[Message], films: Sequence[str]
 ) -> list[tuple[list[int], int]]:
     """The tokens up to each place that is read. Token 0 is not, as it is like no other."""
     text = runtime.chat.render(dialogue) + runtime.chat.reply(OPENER)
     prompt = runtime.encode(text)
     ends = [(prompt[:n], IN_DIALOGUE) for n in range(2 + number % _EVERY, len(prompt), _EVERY)]
     ends.append((prompt, AT_OPENER))
-    for title in fitting_titles(number):
+    for title in films:
         tokens = runtime.encode(f'{text}{title}"')
         ends += [(tokens[:n], IN_TITLE) for n in range(len(prompt) + 1, len(tokens))]
     return ends

@@ -1,0 +1,5 @@
+format: 1
+edits:
+- intervention: ablate
+  target: child
+  alpha: 3

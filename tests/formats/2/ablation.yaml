@@ -1,0 +1,4 @@
+format: 2
+edits:
+- intervention: ablate
+  target: child
