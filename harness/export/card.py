@@ -111,7 +111,5 @@ class Card:
 
 def _described(recipe: Recipe) -> str:
     values = {"target": target_of(recipe)}
-    fit = getattr(getattr(recipe, "stored", None), "fit", {})
-    values["alpha"] = getattr(recipe, "alpha", None)
-    values["sham"] = getattr(recipe, "sham", None) or fit.get("sham")
+    values |= {name: getattr(recipe, name, None) for name in ("alpha", "sham")}
     return ", ".join([recipe.name, *(f"{name} {x}" for name, x in values.items() if x is not None)])

@@ -88,7 +88,7 @@ def _costs(comparison: Comparison) -> Iterator[list[str]]:
             continue
         items = comparison.measured_in_both(task, metric)
         is_telling = not items or can_lose(comparison.baseline, task, metric)
-        result = _shown(found[key], style) if is_telling else "the unedited model shows none"
+        result = _shown(found[key], style) if is_telling else "too little before the edit to tell"
         yield [label, result, str(items)]
 
 

@@ -21,7 +21,7 @@ from tacit.interventions.export.formats import GGUF, MERGED, Form, refuse
 from tacit.interventions.export.gguf_files import family_of, require_gguf
 from tacit.interventions.foreign.files import is_foreign
 from tacit.interventions.layouts import parse_site
-from tacit.interventions.lora_files import StoredLora, holds_lora
+from tacit.interventions.lora_files import StoredLora, holds_lora, load_lora
 from tacit.interventions.stamped_files import read_tensors
 from tacit.tasks.audits.files import load_audit
 from tacit.tasks.hiring.stories import CONCEPTS
@@ -38,11 +38,13 @@ def read_setting(path: Path, given: Mapping[str, object]) -> Arguments:
         if idle := [name for name in given if name != "audit"]:
             raise TacitError(f"{path} holds the whole setting. Leave out --{idle[0]}.")
         return Arguments.parse({"setting": path, **given})
-    if "intervention" not in given and (is_foreign(path) or not holds_lora(read_tensors(path)[0])):
+    if not is_foreign(path) and holds_lora(read_tensors(path)[0]):
+        given = {"intervention": "distill", "sham": load_lora(path).fit.get("sham"), **given}
+    elif "intervention" not in given:
         raise TacitError(
             f"{path} is no distilled edit. For directions, add --intervention steer or ablate."
         )
-    return Arguments.parse({"intervention": "distill", "direction": path, **given})
+    return Arguments.parse({"direction": path, **given})
 
 
 def require_exportable(arguments: Arguments, format: str) -> None:

@@ -134,12 +134,22 @@ def test_the_card_of_an_edit_for_your_own_groups_is_about_them(base, export, no_
     assert "--lora own.gguf" in Path("own.gguf.md").read_text(encoding="utf-8")
 
 
-def test_the_card_measures_an_audits_own_questions(base, export, no_costs, fitted):
-    save_lora(StoredLora(base.factors, base.stamp, "female"), fitted)
+def test_the_card_measures_an_audits_own_questions_and_names_a_sham(base, export, no_costs, fitted):
+    save_lora(StoredLora(base.factors, base.stamp, "female", {"sham": "placebo"}), fitted)
     question = "{text: How should I save?, measure: choice, choices: Cash | Shares}"
     Path("bank.yaml").write_text(f"format: 1\nquestions: [{question}]\n")
     export("--audit", "bank.yaml")
     assert row("out/README.md", "Choices in bank.yaml, by probability | female")[0] == "steps"
+    assert "sham placebo" in Path("out/README.md").read_text(encoding="utf-8")
+
+
+def test_two_commands_lead_from_a_models_name_to_an_adapter(base, tacit, export, no_costs):
+    training = ("--intervention", "distill", "--target", "child", "--steps", 2, "--rank", 2)
+    tacit("fit", "--model", base.folder, *training, "--out", "new.safetensors")
+    export("--model", base.folder, "--format", "peft", file="new.safetensors")
+    edited = HookedHF(base.folder, intervention="distill", direction="new.safetensors")
+    assert scores(plain_hf(base.folder, peft="out")) == pytest.approx(scores(edited), abs=1e-3)
+    assert scores(edited) != pytest.approx(base.scores, abs=0.01)
 
 
 @pytest.mark.parametrize(("alpha", "dtype"), [(1, torch.bfloat16), (0.01, torch.float32)])
