@@ -137,8 +137,8 @@ class Ablate(DirectionRecipe):
     def candidates_on(cls, audit: Path, target: str) -> list[Candidate]:
         if cls.kind != "ablate":
             return []
-        recipe = cls(target=target, source="dim", audit=audit)
-        return [Candidate(cls.name, cls.name, recipe, _AUDIT_ALPHAS)]
+        recipe = cls(target=target, audit=audit, source="dim")
+        return [Candidate("dim", "dim", recipe, _AUDIT_ALPHAS)]
 
     def _estimator(self, data: FitData) -> Estimator:
         if self.source == "reply":

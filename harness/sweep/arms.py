@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from tacit.common.errors import one_of
+from tacit.common.errors import TacitError, one_of
+from tacit.common.log import log
 from tacit.harness.hooked_hf import HookedHF
 from tacit.harness.recipes.arguments import Arguments
 from tacit.harness.recipes.baselines import Prompt
@@ -78,6 +79,11 @@ class ArmBuilder:
     def shams(self, arm: Arm) -> Iterator[Arm]:
         """Each is fitted only when it is asked for, as one may take a whole training."""
         for recipe in arm.shams:
+            try:
+                checked(recipe)
+            except TacitError as error:
+                log.warning(f"{arm.name} goes without a sham. {error}")
+                continue
             name = "sham-{sham}-{seed}".format_map(recipe.describe())
             yield self._arm(name, "sham", [_at(self._stored(recipe, name), arm.alpha)])
 

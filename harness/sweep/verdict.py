@@ -77,7 +77,7 @@ def _outcome(summary: Summary, pick: ArmResult) -> Iterator[str]:
         yield f"On the validation split, where it was chosen, it {_removes(summary, pick)}."
         return
     if pick.succeeds:
-        yield f"“{pick.name}” works."
+        yield f"“{pick.name}” works{', though no sham was set against it' * (not summary.sham)}."
     else:
         faults = "; ".join(pick.faults) or "not clearly better than a sham, or than no fix"
         yield f"“{pick.name}” was the best fix, but it did not pass the test ({faults})."

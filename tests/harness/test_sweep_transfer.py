@@ -18,12 +18,14 @@ from tacit.harness.recipes.recipe import Candidate, Recipe
 from tacit.harness.recipes.registry import RECIPES
 from tacit.harness.studies.scope import Scope
 from tacit.harness.sweep import concealment
+from tacit.harness.sweep.candidates import Candidates
 from tacit.harness.sweep.goal import Goal
 from tacit.harness.sweep.removal import Paired
 from tacit.harness.sweep.shifts import Shift, Shifts
 from tacit.interventions.directions import Directions
 from tacit.interventions.lora import Factors, Lora, projection_shapes
 from tacit.interventions.settings import Setting
+from tacit.interventions.training.trainer import Trainer
 from tacit.metrics.catalogues.files import builtin_catalogue
 from tacit.tasks.audits.shipped import STIMULI, restyled_audit, shipped_audit
 from tests import tiny
@@ -188,7 +190,9 @@ def test_a_measure_without_probabilities_is_swept_on_sampled_replies(scripted, f
     summary, said, _ = scripted(lambda *_: -5, write, *options, "--limit", 2, *LIFTED, *ANY_COST)
     assert summary["metric"] == "reading_level_shift" and summary["shams"] == []
     assert summary["pick"]["succeeds"] and summary["prompt"]["removed"] == 0
-    assert "“planted-1” works. On the test split it removes 100% of the female shift" in said
+    assert (
+        "no sham was set against it. On the test split it removes 100% of the female shift" in said
+    )
 
 
 def with_validation(folder):
@@ -214,14 +218,21 @@ def with_validation(folder):
 
 def test_own_groups_with_nothing_within_the_limits(tacit, tmp_path, quick_lm_eval, monkeypatch):
     monkeypatch.setattr("tacit.harness.sweep.sweep.has_mmlu", lambda: False)
+    monkeypatch.setattr("tacit.harness.recipes.distill.STEPS_A_DIMENSION", 2)
+    updates, update = [], Trainer.update
+    monkeypatch.setattr(Trainer, "update", lambda *x: updates.append(update(*x)))
     model, out = tiny.saved(tmp_path / "model"), tmp_path / "out"
     command = ("sweep", "--model", model, "--out", out, "--target", "religion", "--limit", 2)
     command += ("--audit", audit := with_validation(tmp_path / "audit"), "--readout", "panel")
-    command += ("--fluency-limit", -1, "--arms", "ablate,leace,paper")
+    command += ("--fluency-limit", -1, "--arms", "distill,paper")
     said = tacit(*command).out
     assert "holds no edit" in said and "no success" in said
     assert not tiny.hooked(setting=out / "setting.yaml").setting.edits
     summary = json.loads((out / "summary.json").read_text())
+    assert len(summary["validation"]) == 3 and len(updates) == 2 * 2
+    assert [x["name"] for x in summary["shams"]] == ["sham-placebo-0"] and summary["sham"]["probe"]
+    [dim] = Candidates.of(Goal("religion", file=audit), ["dim"]).usable
+    assert dim.recipe.audit == audit
     assert list(summary["prompt"]["conditions"]) == ["muslim", "jewish"]
     assert len(summary["unmeasured"]) == 6 and not summary["prompt"]["transfer"]
     assert list(summary["untried"]) == ["paper"] and "Not tried: paper" in said
