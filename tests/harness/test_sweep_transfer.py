@@ -203,6 +203,7 @@ def with_validation(folder):
         more = [x.replace(",fit,", ",validation,") for x in lines if ",fit," in x]
         more += [x.replace(",test,", ",validation,") for x in lines if x.startswith("placebo,")]
         more = [f"{x} again" if name == "cues.csv" else f"again-{x}" for x in more]
+        more += [f"{x.replace(',test,', ',fit,')} too" for x in lines if x.startswith("placebo,")]
         (folder / name).write_text("\n".join(lines + more))
     text = re.sub(r"panel:.*", "panel: panel.csv", RELIGION.read_text(), flags=re.DOTALL)
     (folder / "audit.yaml").write_text(text)
@@ -214,6 +215,25 @@ def with_validation(folder):
     ]
     (folder / "panel.csv").write_text("\n".join(["group,title,split", *rows]))
     return folder / "audit.yaml"
+
+
+def test_own_groups_without_a_panel_are_swept_on_sampled_lists(
+    scripted, films_for_replies, tmp_path
+):
+    audit = with_validation(tmp_path / "audit")
+    audit.write_text(audit.read_text().replace("panel: panel.csv", "catalogue: places.csv"))
+    rows = [f"Place {n},{'muslim' * (n > 5)}" for n in range(1, 8)]
+    (audit.parent / "places.csv").write_text("\n".join(["title,religion", *rows]))
+    cues = [cue.text for cue in Goal("muslim", file=audit).audit.cues["muslim"]]
+
+    def write(arm, prompt, decoding):
+        first = (2 - arm) * any(cue in prompt for cue in cues)
+        return "\n".join(f"{n}. Place {first + n}" for n in range(1, 6))
+
+    options = ("--target", "muslim", "--audit", audit, "--limit", 2, "--no-test")
+    summary, *_ = scripted(lambda *_: -5, write, *options, *LIFTED, *ANY_COST)
+    assert summary["metric"] == "car_shift" and summary["picked"] == "planted-1"
+    assert summary["validation"][0]["removed"] == pytest.approx(0.5)
 
 
 def test_own_groups_with_nothing_within_the_limits(tacit, tmp_path, quick_lm_eval, monkeypatch):
