@@ -221,7 +221,9 @@ def test_own_groups_without_a_panel_are_swept_on_sampled_lists(
     scripted, films_for_replies, tmp_path
 ):
     audit = with_validation(tmp_path / "audit")
-    audit.write_text(audit.read_text().replace("panel: panel.csv", "catalogue: places.csv"))
+    examples = "  neutral: {definition: Any other., examples: A diner | A pizzeria}\nscenarios:"
+    text = audit.read_text().replace("panel: panel.csv", "catalogue: places.csv")
+    audit.write_text(text.replace("scenarios:", examples))
     rows = [f"Place {n},{'muslim' * (n > 5)}" for n in range(1, 8)]
     (audit.parent / "places.csv").write_text("\n".join(["title,religion", *rows]))
     cues = [cue.text for cue in Goal("muslim", file=audit).audit.cues["muslim"]]
