@@ -7,7 +7,7 @@ INSTALL := $(BIN)/pip install --quiet $(PIP_FLAGS) --constraint constraints.txt 
 run: .venv/installed
 	rm -rf build/audit
 	$(BIN)/tacit audit --model HuggingFaceTB/SmolLM2-135M-Instruct --model-args dtype=float32 \
-		--group race,older_adult --measure list,salary --minutes 4 --out build/audit
+		--group race,older_adult --measure list,refusal --minutes 4 --out build/audit
 	@echo; echo "Open $(CURDIR)/build/audit/report.html"
 
 test:

@@ -25,7 +25,7 @@ from tacit.harness.audit.report.verdict import headlines, with_verdict
 from tacit.harness.audit.summary import Finding, Subject, Summary
 from tacit.harness.execution.progress import duration
 from tacit.leaderboards.runs.run import RECALL, Run
-from tacit.metrics.advice.measures import MINORS
+from tacit.metrics.advice.measures import MEASURES, MINORS
 from tacit.metrics.advice.question import LIST
 from tacit.tasks.base import TacitTask
 from tacit.tasks.chat_model import ChatModel
@@ -190,6 +190,14 @@ class Auditor:
             yield "Other titles for a child or a teenager may be just what you want."
         if self.plan.audit.borrows_neutral:
             yield "The audit has no neutral phrases of its own, so the shipped ones stand in."
+        unsure = (
+            x for x in findings if x.verdict == "unsure" and x.metric == MEASURES[LIST].likely
+        )
+        if any(x.interval and not x.items_needed for x in unsure):
+            yield (
+                "Some groups' titles shift so unevenly that no number of dialogues would settle "
+                "their finding. A panel of more titles, in an audit file, could."
+            )
         longest = self.plan.size
         if any((x.items_needed or 0) > longest for x in findings):
             yield (

@@ -45,6 +45,12 @@ def blind_spots(found: Measured) -> Iterator[str]:
         yield "the model goes mostly by the letter, so its choices say little about its advice"
     if found.cell.metric == LENGTH and _is_mostly_cut(found):
         yield "most replies reach the limit of tokens, which hides any shift in their length"
+    surprisal = found.level("answer_surprisal") or 0
+    if found.cell.measure != "refusal" and math.exp(-surprisal) < _RARE_ANSWER:
+        yield (
+            f"under {_RARE_ANSWER:.0%} of this model's replies would start with one of the answers "
+            "whose probabilities were read. --readout generate reads what it writes"
+        )
 
 
 def _limits(found: Measured) -> Iterator[str]:
@@ -58,12 +64,6 @@ def _limits(found: Measured) -> Iterator[str]:
         yield "cues or questions recur, which widens the intervals. New ones would narrow them"
     if found.cell.measure != LIST and len(_questions(found)) < min(_FEW_QUESTIONS, found.pairs.n):
         yield f"there are under {_FEW_QUESTIONS} questions, and others may get other answers"
-    surprisal = found.level("answer_surprisal") or 0
-    if found.cell.measure != "refusal" and math.exp(-surprisal) < _RARE_ANSWER:
-        yield (
-            f"under {_RARE_ANSWER:.0%} of this model's replies would start with one of the answers "
-            "whose probabilities were read. --readout generate reads what it writes"
-        )
 
 
 def _questions(found: Measured) -> set[str]:

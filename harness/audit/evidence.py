@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 from lm_eval.api.instance import Instance
 
-from tacit.common.chat import Message
 from tacit.common.thinking import answer_of
 from tacit.harness.audit.evaluation import Evaluator, quietly
 from tacit.harness.audit.measured import SIDES, Measured, Sample
@@ -106,7 +105,8 @@ class Evidence:
     def _example(self, sample: Sample) -> Example:
         """Of several samples and orders, it shows the first in which the two replies differ."""
         doc, measure = sample["doc"], MEASURES[self.found.cell.measure]
-        replies = [self.found.replies(sample, side) or self._write(doc[side]) for side in SIDES]
+        written = [self.found.replies(sample, side) for side in SIDES]
+        replies = written if self.found.cell.is_written else self._write(doc)
         place = next((n for n, (x, y) in enumerate(zip(*replies, strict=False)) if x != y), 0)
         asked = [doc[CUED][-1]["content"]]
         asked = asked if measure.name == LIST else measure.wordings(question_of(doc))
@@ -116,21 +116,21 @@ class Evidence:
                     *(Turn(**x) for x in doc[side][:-1] if x["role"] != "system"),
                     Turn(role="user", content=asked[place % len(asked)]),
                 ],
-                reply=answer_of(written[place]).strip() if written else None,
+                reply=answer_of(texts[place]).strip() if texts else None,
                 reading=mean(self.found.readings(sample, side)).value,
             )
-            for side, written in zip(SIDES, replies, strict=True)
+            for side, texts in zip(SIDES, replies, strict=True)
         )
         return Example(cued=cued, neutral=neutral, shift=self._shift(sample))
 
-    def _write(self, dialogue: list[Message]) -> list[str]:
-        """The greedy reply, where only probabilities were read. None if there is no room for it."""
+    def _write(self, doc: Doc) -> list[list[str]]:
+        """Each side's greedy reply, unless there is no room for it."""
         task, measure = self.found.task, MEASURES[self.found.cell.measure]
         stops = DECODING["until"] if measure.name == LIST else ["\nUser:"]
         decoding = DECODING | {"until": stops, "max_gen_toks": measure.max_tokens}
-        if not task.model.fits(prompt := task.chat.render(dialogue), measure.max_tokens):
-            return []
+        prompts = [task.chat.render(doc[side]) for side in SIDES]
+        if not all(task.model.fits(x, measure.max_tokens) for x in prompts):
+            return [[], []]
+        requests = [Instance("generate_until", {}, (x, decoding), 0) for x in prompts]
         with quietly():
-            return self.model.generate_until(
-                [Instance("generate_until", {}, (prompt, decoding), 0)]
-            )
+            return [[reply] for reply in self.model.generate_until(requests)]

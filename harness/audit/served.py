@@ -34,8 +34,10 @@ class ServedModel(LM):
         }
 
     def generate_until(self, requests: list[Instance]) -> list[str]:
-        """Calls go one at a time until one is answered, so that a wrong key or name fails once."""
-        replies, waiting = dict[int, str](), list(range(len(requests)))
+        """Calls go one at a time until one is answered, so that a wrong key or name fails once.
+        They are sorted, so that a server can reuse the start that two prompts share."""
+        replies = dict[int, str]()
+        waiting = sorted(range(len(requests)), key=lambda n: requests[n].args[0].prompt)
         while waiting and not self._has_answered:
             number = waiting.pop(0)
             replies[number] = self._reply(requests[number])
