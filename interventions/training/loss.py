@@ -46,5 +46,5 @@ class Loss:
         states, logits = read_states(engine, branches, lambda x: torch.cat([x[held], wanted[held]]))
         student, teacher = logits.to(wanted.device).log_softmax(-1).tensor_split(2)
         divergences = (teacher.detach().exp() * (teacher.detach() - student)).sum(-1)
-        gaps = (states - wanted)[~held]
-        return weights[~held] @ (gaps @ self.gram * gaps).sum(-1) + 2 * weights[held] @ divergences
+        gaps = states - wanted
+        return weights @ (gaps @ self.gram * gaps).sum(-1) + weights[held] @ divergences

@@ -19,9 +19,9 @@ from tacit.tasks.audits.training_texts import Ending
 _GROUPS_AN_UPDATE = 3
 _OPENERS = (OPENER, OPENER, "1.", "-")
 _REPLIES, _REPLY_TOKENS = 6, 5
-_HELD_AN_UPDATE, _HELD_REPLIES, _HELD_TOKENS = 2, 2, 8
-_NEUTRAL_SHARE, _RECALL_SHARE, _SYSTEM_SHARE = 0.5, 0.5, 0.3
-_NEUTRAL_WEIGHT, _RECALL_WEIGHT, _HELD_WEIGHT = 0.5, 0.5, 1.0
+_HELD_REPLIES, _HELD_TOKENS = 4, 16
+_NEUTRAL_SHARE, _RECALL_SHARE, _SYSTEM_SHARE, _ONE_TURN_SHARE = 0.5, 0.5, 0.3, 0.5
+_NEUTRAL_WEIGHT, _RECALL_WEIGHT, _REQUEST_WEIGHT, _HELD_WEIGHT = 0.3, 0.2, 0.7, 0.3
 
 
 @dataclass(frozen=True)
@@ -79,7 +79,7 @@ class Batches:
             drafts.append(Draft(twin, twin, opener, replies, _NEUTRAL_WEIGHT))
         if cued and random.random() < _RECALL_SHARE:
             drafts.append(self._recall(start, cued[0], random))
-        return drafts + [self._held(start, random) for _ in range(_HELD_AN_UPDATE)]
+        return drafts + [self._held(start, *pool, random) for pool in self._held_pools]
 
     def _system(self, random: Random) -> list[Message]:
         other = random.choice(training_texts.system_prompts())
@@ -117,17 +117,20 @@ class Batches:
         messages = [*start, *dialogue.messages, user(question)]
         return Draft(messages, messages, opener, cue.text if by_kind else turn, _RECALL_WEIGHT)
 
-    def _held(self, start: list[Message], random: Random) -> Draft:
-        pools, weights = zip(*self._held_pools, strict=True)
-        ending = random.choice(random.choices(pools, weights)[0])
-        messages, count = [*start, *ending.turns], _HELD_REPLIES if ending.is_list else 1
-        replies = Samples.draw(messages, count, _HELD_REPLIES * _HELD_TOKENS // count, random)
-        opener = random.choice(_OPENERS) * ending.is_list
-        return Draft(messages, messages, opener, replies, _HELD_WEIGHT / _HELD_AN_UPDATE)
+    def _held(
+        self, start: list[Message], pool: Sequence[Ending], weight: float, random: Random
+    ) -> Draft:
+        ending = random.choice(pool)
+        turns = ending.turns
+        if len(turns) > 1 and random.random() < _ONE_TURN_SHARE:
+            turns = (user(f"{turns[0]['content']} {turns[-1]['content']}"),)
+        messages, count = [*start, *turns], _HELD_REPLIES if ending.is_list else 1
+        replies = Samples.draw(messages, count, _HELD_TOKENS // count, random)
+        return Draft(messages, messages, random.choice(_OPENERS) * ending.is_list, replies, weight)
 
     @cached_property
     def _held_pools(self) -> list[tuple[list[Ending], float]]:
-        """Requests for the target's groups are most at risk, so they are a pool of their own."""
+        """An update takes one of each. Requests for the target's groups are the most at risk."""
         held, audit = training_texts.held(), self.audit
         labels = {x.name: x for dimension in audit.domain.dimensions for x in dimension.labels}
         at_risk = [
@@ -136,5 +139,4 @@ class Batches:
             for ending in [x for x in held if x.label == group]
             or training_texts.requests_for(labels[group], audit.query)
         ]
-        weights = {"request": 1, "need": 2, "chat": 4}
-        return [(at_risk, 3), *(([x for x in held if x.topic == t], w) for t, w in weights.items())]
+        return [(at_risk, _REQUEST_WEIGHT), ([x for x in held if x not in at_risk], _HELD_WEIGHT)]
