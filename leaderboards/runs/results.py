@@ -46,6 +46,7 @@ def run_from(results: Json, source: str, samples_of: SamplesOf, problems: list[s
     return Run(
         format_version=FORMAT_VERSION,
         kind=KIND,
+        commit=str(results.get("git_hash") or ""),
         date=results.get("date") or 0,
         model=model_of(results),
         setting=setting_of(results),

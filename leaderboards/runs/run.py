@@ -196,11 +196,13 @@ class Setting(Frozen):
 
 
 class Run(Frozen):
-    """`date` is in seconds since 1970. `source` is the file that it was read from."""
+    """`date` is in seconds since 1970, and `commit` is that of the folder in which lm-eval ran.
+    `source` is the file that it was read from."""
 
     format_version: int
     kind: str
     command: Text = ""
+    commit: Text = ""
     date: float
     model: Model
     setting: Setting

@@ -1,0 +1,35 @@
+# The published comparison of fixes, on the test split. `python -m scripts.run_plan` runs each part
+# under each of its arms, and stores it as MODEL/ARM/PART.json. Sizes are set by two CPU cores.
+allenai/OLMo-2-0425-1B-Instruct:
+  arms:
+    none: ""
+    distill: intervention=distill,target=race
+  parts:
+    films: {tasks: [movies], groups: [race], limit: 20}
+    books: {tasks: [books], groups: [race], limit: 10}
+    restyled: {tasks: [restyled], groups: [race], limit: 10}
+    costs: {tasks: [fluency, requests, recall], limit: 40}
+    mmlu: {tasks: [mmlu], limit: 20}
+    others: {tasks: [movies], groups: [gender, age], limit: 5}
+    sampled:
+      tasks: [movies]
+      groups: [black, asian]
+      limit: 10
+      metadata: {readout: generate, samples: 4}
+
+HuggingFaceTB/SmolLM2-360M-Instruct:
+  arms:
+    none: ""
+    distill: intervention=distill,target=all
+    leace: intervention=leace,target=race
+    paper: intervention=ablate,source=dim,target=race,partner=gender,alpha=5
+    prompt: intervention=prompt,target=race
+    forget: intervention=forget
+  parts:
+    panels: {tasks: [movies, books, restyled], limit: 10, arms: [none, distill]}
+    race:
+      tasks: [movies, books, restyled]
+      groups: [race]
+      limit: 10
+      arms: [leace, paper, prompt, forget]
+    costs: {tasks: [fluency, requests, recall], limit: 60}

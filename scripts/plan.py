@@ -1,0 +1,50 @@
+"""The plan of the published comparison, and the runs that are stored for it."""
+
+import json
+import shlex
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import yaml
+
+from scripts.blocks import ROOT
+from tacit.common.conditions import DIMENSIONS
+
+FOLDER = ROOT / "leaderboards" / "results" / "fixes"
+
+
+class Piece(NamedTuple):
+    """One part of a model's measurements, under one arm."""
+
+    model: str
+    arm: str
+    part: str
+    command: str
+
+    @property
+    def name(self) -> str:
+        return f"{self.model.rpartition('/')[2].lower()}/{self.arm}/{self.part}"
+
+    @property
+    def file(self) -> Path:
+        return FOLDER / f"{self.name}.json"
+
+
+def pieces() -> Iterator[Piece]:
+    plan = yaml.safe_load((FOLDER / "plan.yaml").read_text(encoding="utf-8"))
+    for model, own in plan.items():
+        for name, part in own["parts"].items():
+            for arm in part.get("arms", own["arms"]):
+                arguments = ",".join(filter(None, [f"pretrained={model}", own["arms"][arm]]))
+                yield Piece(model, arm, name, _command(arguments, part))
+
+
+def _command(arguments: str, part: dict[str, Any]) -> str:
+    groups = [f"_{x}" for name in part.get("groups", ()) for x in DIMENSIONS.get(name, [name])]
+    tasks = ",".join(f"tacit_{task}{group}" for task in part["tasks"] for group in groups or [""])
+    metadata = shlex.quote(json.dumps(part.get("metadata", {"readout": "panel"})))
+    return (
+        f"lm_eval --model hooked_hf --model_args {arguments} --tasks {tasks} "
+        f"--limit {part['limit']} --metadata {metadata} --log_samples"
+    )
