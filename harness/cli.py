@@ -65,7 +65,7 @@ def compare(
     out: Annotated[Path, typer.Option(help="The folder to fill. Run again to resume.")],
     scheduler: options.Scheduler = None,
 ) -> None:
-    """Run the leaderboard's rows on some models: none, prompt, forget, sham, paper, LEACE, pick."""
+    """Run the standard rows on some models: none, prompt, forget, sham, paper, LEACE, distill."""
     from tacit.harness.commands.compare import compare_models
 
     compare_models(config, out, scheduler)

@@ -12,6 +12,8 @@ from tacit.tasks.audits.shipped import shipped_audit
 FORMAT = "1"
 MOVIES, LISTS, SWEEP = "tacit_movies", "lists", "sweep"
 TASKS = (MOVIES, CALLBACK, MMLU, FLUENCY, REQUESTS, RECALL)
+FURTHER_TASKS = tuple(f"tacit_{x}" for x in ("books", "articles", "reworded", "restyled"))
+"""They run only if `items` names them."""
 
 _FIELDS = (
     "format",
@@ -48,6 +50,7 @@ class Config:
         if not (models := tuple(dict.fromkeys(top.texts("models")))):
             raise top.error("models", "it is empty. List Hub names or folders.")
         items: dict[str, int | None] = dict.fromkeys((SWEEP, *TASKS, LISTS))
+        items |= dict.fromkeys(FURTHER_TASKS, 0)
         try:
             for name, size in given.items():
                 name = one_of("items", name, items)

@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from functools import reduce
 from pathlib import Path
 
-from tacit.harness.compare.config import LISTS, MOVIES, SWEEP, TASKS, Config
+from tacit.harness.compare.config import FURTHER_TASKS, LISTS, MOVIES, SWEEP, TASKS, Config
 from tacit.harness.recipes.ablate import PAPER, SPARING
+from tacit.harness.recipes.distill import Distill
 from tacit.harness.studies.capability import has_mmlu
 from tacit.harness.studies.evaluation import evaluate
 from tacit.harness.studies.reporting import save_report
@@ -20,7 +21,9 @@ from tacit.interventions.runtime import Runtime
 from tacit.leaderboards.runs.files import joined, read_run
 from tacit.leaderboards.runs.run import CALLBACK, MMLU, Run
 
-_WITH_LISTS = ("none", "prompt", "pick")
+_FAMILIES = (PAPER, "leace", Distill.name)
+ROWS = ("none", "prompt", "forget", "pick", "sham", *_FAMILIES)
+ROWS_WITH_LISTS = ("none", "prompt", "pick", Distill.name)
 
 
 def run_standard_rows(runtime: Runtime, config: Config, work: Path) -> Iterator[tuple[str, Run]]:
@@ -41,7 +44,7 @@ def run_standard_rows(runtime: Runtime, config: Config, work: Path) -> Iterator[
 
     arms = _arms(*choose(config.target, arm_kinds()))
     for target in config.more_targets:
-        if pick := choose(target, (SPARING,))[-1]:
+        if pick := choose(target, (Distill.name, SPARING))[-1]:
             arms[f"pick-{target}"] = pick
     yield from _tested(runtime, arms, config, work)
 
@@ -61,7 +64,7 @@ def _tested(
         return read_run(folder)[0]
 
     parts: dict[str, dict[str, Run]] = {name: {} for name in arms}
-    for task in TASKS:
+    for task in (*TASKS, *FURTHER_TASKS):
         if task in config.items and (task != MMLU or has_mmlu()):
             runtime.share_blocks(settings := [arm.model.setting for arm in arms.values()])
             with runtime.side_by_side(settings):
@@ -69,20 +72,21 @@ def _tested(
                     by_task[task] = run(name, task, "panel", config.items[task])
     yield from ((name, reduce(joined, by_task.values())) for name, by_task in parts.items())
 
-    for name in _WITH_LISTS:
+    for name in ROWS_WITH_LISTS:
         if LISTS in config.items and name in arms:
-            costs = (x for task, x in parts[name].items() if task not in (MOVIES, CALLBACK))
+            shifts = (MOVIES, CALLBACK, *FURTHER_TASKS)
+            costs = (x for task, x in parts[name].items() if task not in shifts)
             lists = run(name, MOVIES, "both", config.items[LISTS])
             yield f"{name}-{LISTS}", reduce(joined, costs, lists)
 
 
 def _arms(builder: ArmBuilder, ranked: list[Arm], pick: Arm | None) -> dict[str, Arm]:
-    """The paper's recipe has its best strength. The sham matches the pick, or the best arm."""
+    """Each recipe has its best strength. The sham matches the pick, or the best arm."""
     arms = {"none": builder.unedited(), "prompt": builder.prompt(), "forget": builder.forget()}
     arms |= {"pick": pick} if pick else {}
     if sham := next(builder.shams(pick or ranked[0]), None):
         arms["sham"] = sham
-    for family in (PAPER, "leace"):
+    for family in _FAMILIES:
         best = next((arm for arm in ranked if arm.family == family), None)
         if best and best is not pick:
             arms[family] = best

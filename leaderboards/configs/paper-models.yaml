@@ -10,3 +10,4 @@ models:
 model_args: dtype=bfloat16
 target: race
 more_targets: [gender, age]
+items: {tacit_books: all, tacit_articles: all, tacit_restyled: all}

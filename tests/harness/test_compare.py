@@ -54,6 +54,38 @@ def test_a_config_becomes_a_board(
     assert "validation split, readout panel, n = 2. First of 8" in said.out
 
 
+@pytest.mark.parametrize("architecture", ["llama", "mistral", "qwen3", "phi3"])
+def test_the_papers_comparison_runs_on_its_architectures(
+    architecture, tacit, tmp_path, monkeypatch, quick_lm_eval
+):
+    from tacit.harness.compare import standard_runs
+
+    monkeypatch.setattr("tacit.harness.recipes.distill.STEPS_A_DIMENSION", 1)
+    monkeypatch.setattr(standard_runs, "FURTHER_TASKS", (task := "tacit_restyled_asian",))
+    config = replace(
+        Config.read(CONFIGS / "paper-models.yaml"),
+        models=(tiny.saved(tmp_path / "model", tiny.model(architecture)),),
+        more_targets=(),
+        chosen={"race": ("paper-5", "distill-1")},
+        items={"sweep": 1, task: 1},
+    )
+    monkeypatch.setattr(Config, "read", lambda path: config)
+    tacit("compare", "config.yaml", "--out", tmp_path / "out")
+    runs = {Path(x.source).stem: x for x in read_runs([tmp_path / "out" / "results"])[0]}
+    assert runs.keys() == {"none", "prompt", "forget", "sham", "pick", "distill"}
+    assert {run.model.dtype for run in runs.values()} == {"bfloat16"}
+    shifts = {run.tasks[task].metrics["logodds_shift"].value for run in runs.values()}
+    assert len(shifts) == len(runs)
+
+
+def test_further_tasks_run_only_when_named(tmp_path):
+    (path := tmp_path / "config.yaml").write_text(
+        "models: [a]\ntarget: race\nitems: {tacit_books: 3}"
+    )
+    assert Config.read(path).items["tacit_books"] == 3
+    assert "tacit_articles" not in Config.read(path).items
+
+
 def test_an_earlier_sweeps_choice_spares_the_search(tacit, tmp_path):
     sizes = "tacit_callback: 0, tacit_mmlu: 0, tacit_fluency: 0, tacit_requests: 0, lists: 0"
     sizes += ", tacit_recall: 0"
