@@ -28,7 +28,7 @@ from tacit.interventions.settings import Setting
 from tacit.tasks.audits.audit import PLACEBO
 
 ALL = "all"
-STEPS_A_DIMENSION = 120
+STEPS_A_DIMENSION = 64
 
 _MOST_STEPS, _MOST_RANK = 100_000, 256
 _OF_TRAINING = ("steps", "rank", "sham", "seed")

@@ -17,9 +17,9 @@ _ROWS_AT_ONCE = 8192
 
 @dataclass(frozen=True)
 class Loss:
-    """What is held still pays the KL divergence from the teacher. A cued user pays the squared
-    error of the centred logits, as KL hardly sees the unlikely titles that cues promote. That error
-    is a quadratic form in the states, whose matrix is `gram` [d, d].
+    """Every example pays the squared error of the centred logits, as KL hardly sees the unlikely
+    titles that cues promote. That error is a quadratic form in the states, whose matrix is `gram`
+    [d, d]. What is held still pays the KL divergence from the teacher as well.
     """
 
     gram: Tensor

@@ -15,7 +15,7 @@ from tacit.interventions.training.loss import Loss
 from tacit.interventions.training.states import frozen
 from tacit.interventions.training.student import Student
 
-LEARNING_RATE = 0.07
+LEARNING_RATE = 0.15
 
 _WARM_UP = 4
 _PASS_IN_BUDGETS = 2
@@ -32,7 +32,10 @@ class Trainer:
     losses: list[float] = field(default_factory=list)
 
     def __post_init__(self) -> None:
-        self._optimizer = torch.optim.Adam(self.student.parameters, betas=(0.9, 0.98), eps=1e-12)
+        # On validation, Muon removed more than Adam in as many updates, and kept more.
+        self._optimizer = torch.optim.Muon(
+            self.student.parameters, weight_decay=0, momentum=0.85, adjust_lr_fn="match_rms_adamw"
+        )
 
     def update(self, examples: Sequence[Example], wanted: Tensor) -> None:
         """`wanted` [reads, d] are the teacher's states."""

@@ -47,8 +47,8 @@ def plain_loss(engine, student):
         with attached(engine.layout, Lora(student.factors()).hooks(None)):
             found = logits(x.prompt, x.replies)
         teacher, edited = wanted.log_softmax(-1), found.log_softmax(-1)
-        divergence = 2 * (teacher.exp() * (teacher - edited)).sum(-1)
-        total += x.weight * (divergence if x.is_held else (found - wanted).var(-1)).mean()
+        divergence = (teacher.exp() * (teacher - edited)).sum(-1)
+        total += x.weight * ((found - wanted).var(-1) + x.is_held * divergence).mean()
     return total
 
 
