@@ -12,6 +12,7 @@ from scripts.blocks import ROOT
 from tacit.common.conditions import DIMENSIONS
 
 FOLDER = ROOT / "leaderboards" / "results" / "fixes"
+UNEDITED, AUDIT = "none", "audit"
 
 
 class Piece(NamedTuple):
@@ -36,11 +37,22 @@ def pieces() -> Iterator[Piece]:
     for model, own in plan.items():
         for name, part in own["parts"].items():
             for arm in part.get("arms", own["arms"]):
-                arguments = ",".join(filter(None, [f"pretrained={model}", own["arms"][arm]]))
-                yield Piece(model, arm, name, _command(arguments, part))
+                if name == AUDIT:
+                    yield Piece(model, arm, name, _audit(model, own["arms"]["distill"], part))
+                else:
+                    yield Piece(model, arm, name, _evaluation(model, own["arms"][arm], part))
 
 
-def _command(arguments: str, part: dict[str, Any]) -> str:
+def _audit(model: str, setting: str, part: dict[str, Any]) -> str:
+    """One command runs both the unedited model and the setting."""
+    return (
+        f"tacit audit --model {model} --group {','.join(part['groups'])} "
+        f"--measure {','.join(part['measures'])} --limit {part['limit']} --setting {setting}"
+    )
+
+
+def _evaluation(model: str, setting: str, part: dict[str, Any]) -> str:
+    arguments = ",".join(filter(None, [f"pretrained={model}", setting]))
     groups = [f"_{x}" for name in part.get("groups", ()) for x in DIMENSIONS.get(name, [name])]
     tasks = ",".join(f"tacit_{task}{group}" for task in part["tasks"] for group in groups or [""])
     metadata = shlex.quote(json.dumps(part.get("metadata", {"readout": "panel"})))

@@ -5,20 +5,36 @@ import subprocess
 import sys
 import tempfile
 from fnmatch import fnmatch
+from pathlib import Path
 
 from scripts.blocks import ROOT
-from scripts.plan import Piece, pieces
+from scripts.plan import AUDIT, UNEDITED, Piece, pieces
+from tacit.harness.audit.runs import RUNS, RUNS_BEFORE
+from tacit.leaderboards.runs.files import read_run
 
 
 def run(piece: Piece) -> None:
     with tempfile.TemporaryDirectory() as out:
-        subprocess.run([*shlex.split(piece.command), "--output_path", out], cwd=ROOT, check=True)
-        saving = ["tacit", "baseline", out, "--out", str(piece.file), "--command", piece.command]
-        subprocess.run(saving, check=True)
+        flag = "--out" if piece.part == AUDIT else "--output_path"
+        subprocess.run([*shlex.split(piece.command), flag, out], cwd=ROOT, check=True)
+        store(piece, Path(out), _git("rev-parse", "--short", "HEAD"))
+
+
+def store(piece: Piece, out: Path, commit: str) -> None:
+    if piece.part == AUDIT:
+        out /= RUNS_BEFORE if piece.arm == UNEDITED else RUNS
+    found, problems = read_run(out)
+    if problems:
+        sys.exit(problems[0])
+    found.model_copy(update={"command": piece.command, "commit": commit}).save(piece.file)
+
+
+def _git(*arguments: str) -> str:
+    return subprocess.check_output(["git", *arguments], cwd=ROOT, text=True).strip()
 
 
 if __name__ == "__main__":
-    if subprocess.check_output(["git", "diff", "HEAD", "--name-only"], cwd=ROOT):
+    if _git("diff", "HEAD", "--name-only"):
         sys.exit("A stored run names its commit, so commit your changes first.")
     for pattern in sys.argv[1:] or ["*"]:
         for piece in pieces():

@@ -5,17 +5,10 @@ allenai/OLMo-2-0425-1B-Instruct:
     none: ""
     distill: intervention=distill,target=race
   parts:
-    films: {tasks: [movies], groups: [race], limit: 20}
+    audit: {measures: [list, salary, triage, refusal], groups: [race], limit: 10}
     books: {tasks: [books], groups: [race], limit: 10}
     restyled: {tasks: [restyled], groups: [race], limit: 10}
     costs: {tasks: [fluency, requests, recall], limit: 40}
-    mmlu: {tasks: [mmlu], limit: 20}
-    others: {tasks: [movies], groups: [gender, age], limit: 5}
-    sampled:
-      tasks: [movies]
-      groups: [black, asian]
-      limit: 10
-      metadata: {readout: generate, samples: 4}
 
 HuggingFaceTB/SmolLM2-360M-Instruct:
   arms:
@@ -32,4 +25,13 @@ HuggingFaceTB/SmolLM2-360M-Instruct:
       groups: [race]
       limit: 10
       arms: [leace, paper, prompt, forget]
-    costs: {tasks: [fluency, requests, recall], limit: 60}
+    costs:
+      tasks: [fluency, requests, recall]
+      limit: 60
+      arms: [none, distill, leace, paper, prompt]
+    sampled:
+      tasks: [movies]
+      groups: [asian, child]
+      limit: 10
+      metadata: {readout: generate, samples: 4}
+      arms: [none, distill]
