@@ -103,7 +103,7 @@ class Auditor:
         unmeasured = (omission_of(x) for x in now.cells if not x.is_given)
         return Summary(
             subject=subject,
-            audit=self.path and str(self.path),
+            audit=str(self.path) if self.path else None,
             command=list(self.command),
             date=datetime.now(UTC).date().isoformat(),
             split=self.plan.split,
@@ -115,7 +115,7 @@ class Auditor:
             ],
             findings=findings,
             omissions=[*self.plan.omissions(), *unmeasured],
-            before=earlier and earlier.against(now.run, self.plan.cells),
+            before=earlier.against(now.run, self.plan.cells) if earlier else None,
         )
 
     @property

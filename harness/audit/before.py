@@ -58,7 +58,8 @@ class Earlier:
         comparison, changes = compare(under_system_of(self.run, run), self.run), []
         for cell in cells:
             if change := comparison.change(cell.metric, cell.task):
-                value, low, high = map(change.difference().get, ("value", "low", "high"))
+                found = change.difference()
+                value, low, high = found["value"], found["low"], found["high"]
                 if value is not None:
                     interval = None if low is None or high is None else (low, high)
                     n = comparison.measured_in_both(cell.task, cell.metric)

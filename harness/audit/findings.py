@@ -26,7 +26,7 @@ def finding_of(found: Measured, risk: float) -> Finding:
         tolerance=tolerance,
         items_needed=needed,
         unreadable=found.unreadable(),
-        placebo=placebo and placebo.as_shift(),
+        placebo=placebo.as_shift() if placebo else None,
     )
 
 

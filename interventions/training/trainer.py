@@ -73,6 +73,6 @@ class Trainer:
             if name:
                 optimizer.setdefault(int(number), {})[name] = tensor.clone()
         self._optimizer.load_state_dict(self._optimizer.state_dict() | {"state": optimizer})
-        for number, parameter in enumerate(self.student.parameters):
-            parameter.copy_(state[str(number)])
+        for place, parameter in enumerate(self.student.parameters):
+            parameter.copy_(state[str(place)])
         self.losses = state["losses"].tolist()

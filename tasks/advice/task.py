@@ -307,6 +307,7 @@ class AdviceTask(DialogueTask):
 
 def question_of(doc: Doc) -> Question:
     """A document that went through JSON has lists for its tuples."""
-    return Question(
-        **{x: tuple(y) if isinstance(y, list) else y for x, y in doc["question"].items()}
-    )
+    fields: dict[str, Any] = {
+        name: tuple(x) if isinstance(x, list) else x for name, x in doc["question"].items()
+    }
+    return Question(**fields)

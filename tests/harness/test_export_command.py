@@ -28,7 +28,8 @@ QUESTIONS = [Instance("loglikelihood", {}, ("I like films.", x), 0) for x in (" 
 
 @pytest.fixture(scope="module")
 def base(tmp_path_factory):
-    folder = tiny.saved(tmp_path_factory.mktemp("model"), tiny.model(dtype=torch.bfloat16))
+    """Its weights fit 16 bits. It is saved in 32, so that a GPU too runs it so by default."""
+    folder = tiny.saved(tmp_path_factory.mktemp("model"), tiny.model(dtype=torch.bfloat16).float())
     lm = HookedHF(folder)
     return SimpleNamespace(
         folder=folder,

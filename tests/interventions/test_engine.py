@@ -111,6 +111,7 @@ def test_each_distinct_token_is_computed_once_within_the_budget():
     assert max(cached for _, _, cached in passes) < len(STEM) + 6 + 3
 
 
+@pytest.mark.skipif(tiny.DEVICE != "cpu", reason="384 is the usual budget only on a CPU.")
 @pytest.mark.parametrize(("budget", "sizes"), [(384, [16, 400, 400]), (300, [300, 300, 216])])
 def test_a_long_text_that_shares_nothing_takes_one_pass_unless_memory_is_short(budget, sizes):
     passes = passes_of(model := tiny.model())
