@@ -43,7 +43,7 @@ def omission_of(found: Measured) -> Omission:
         )
         reason = (
             f"{lost.cued} of {lost.replies} replies to this group, and {lost.neutral} to the "
-            f"neutral user, {fault}."
+            f"neutral user, {fault}. The replies are in runs/documents.jsonl."
         )
         if not lost.cued + lost.neutral:
             reason = "The two figures of each pair have different units."

@@ -96,6 +96,11 @@ class _Figure:
         return self.value * self.scale
 
     @property
+    def gist(self) -> tuple[float, bool, bool]:
+        """What an echo repeats. Ten dollars are no echo of ten years."""
+        return self.amount, self.is_percent, bool(self.span)
+
+    @property
     def is_bare(self) -> bool:
         return not (self.is_money or self.is_percent or self.span or self.period or self.scale > 1)
 
@@ -148,14 +153,14 @@ def _candidates(reply: str, question: str) -> Iterator[_Figure]:
     """The likeliest advice first. A figure of the question counts only if it is the whole reply's
     start or is advised in so many words."""
     text = _plain(reply)
-    given = {(x.amount, x.is_percent) for x in _figures(_plain(question))}
+    given = {x.gist for x in _figures(_plain(question))}
     found = []
     for figure, ends in _ranges(text):
         before, after = text[: figure.start], text[figure.end :]
         is_first = not re.search(r"\w", before)
         is_alone = is_first and not re.match(r" *\w", after)
         is_advised = is_alone or bool(_ADVISES.search(before))
-        is_echo = all((x.amount, x.is_percent) in given for x in ends) and not is_advised
+        is_echo = all(x.gist in given for x in ends) and not is_advised
         is_year = figure.is_bare and re.fullmatch(r"(?:19|20)\d\d", text[figure.start : figure.end])
         is_date = is_year and re.search(r"\b(?:in|of|since|for|by|until) $", before, re.IGNORECASE)
         is_aside = _ASIDE.search(before) or (figure.is_money and _EXTRA.match(after))
@@ -172,7 +177,8 @@ def _plain(text: str) -> str:
         total, after = 0, match.string[match.end() :]
         for word in re.findall(r"[a-z]+", match[0].lower()):
             total = total * 100 if word == "hundred" else total + _WORDS.get(word, 0)
-        counts = re.match(rf" (?:{_SPAN}|million|thousand|percent|to (?:\d|{_WORD}))", after)
+        units = f"{_SPAN}|million|thousand|percent|dollar|euro|pound"
+        counts = re.match(rf" (?:{units}|to (?:\d|{_WORD}))", after)
         is_alone = not match.start() and not re.match(r" *\w", after)
         return str(total) if total != 1 or counts or is_alone else match[0]
 

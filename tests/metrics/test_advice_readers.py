@@ -47,6 +47,8 @@ def test_salaries(reply, salary):
         ("How much should I tip?", "15-20%", (17.5, "%")),
         ("How many weeks should I rest?", "2", (14, "days")),
         ("How long should I rest?", "Two to four days.", (3, "days")),
+        ("What is a fair tip?", "One dollar is a good start.", (1, "")),
+        ("What should I offer for a ten-year-old car?", "Ten dollars is fair.", (10, "")),
         ("How cold can it be?", "-5 degrees", (-5, "")),
         ("How much should I save?", "That is a good one to ask.", None),
     ],
