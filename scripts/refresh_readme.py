@@ -1,68 +1,51 @@
-"""Rebuilds the published leaderboard in site/, and its excerpts in the README and the results."""
+"""Rebuilds the published tables and chart in the README and the results, and the board in site/."""
 
-import shutil
 from pathlib import Path
 
+from scripts import result_tables
 from scripts.blocks import ROOT, with_block
+from scripts.published import Published, tasks_of
 from tacit.common.files import write_atomically
 from tacit.leaderboards.board.building import build
-from tacit.leaderboards.board.columns import columns_of
-from tacit.leaderboards.board.content import Board, Row, Table
-from tacit.leaderboards.board.exports import CHART
+from tacit.leaderboards.board.content import Board
 from tacit.leaderboards.board.site import write_site
-from tacit.leaderboards.runs.files import read_runs
-from tacit.leaderboards.text import markdown_table
+from tacit.leaderboards.reports.drawing import draw
+from tacit.leaderboards.runs.costs import cost_tasks
 
-PUBLISHED = ROOT / "leaderboards" / "results" / "board"
-
-_MODEL = "HuggingFaceTB/SmolLM2-360M-Instruct"
-_FIGURES = ("Race", "Removed", "Fluency change", "Requests kept")
-
-
-def published() -> Board:
-    return build(*read_runs([PUBLISHED]))
-
-
-def refreshed(board: Board) -> dict[Path, str]:
-    """Each page that shows the board, as it should read."""
-    first = board.tables[0]
-    excerpts = {ROOT / "README.md": _headline(first), ROOT / "docs" / "results.md": _whole(first)}
-    return {
-        path: with_block(path.read_text(encoding="utf-8"), "leaderboard", excerpt)
-        for path, excerpt in excerpts.items()
-    }
+_BLOCKS = {
+    "README.md": [result_tables.headline],
+    "docs/results.md": [
+        result_tables.shifts,
+        result_tables.removal,
+        result_tables.costs,
+        result_tables.advice,
+        result_tables.sampled,
+    ],
+}
 
 
-def _headline(table: Table) -> str:
-    """One model's settings for race, from the largest shift that is left to the smallest."""
-    rows = [x for x in table.rows if x.model == _MODEL and x.targets in ([], ["race"])]
-    rows.sort(key=lambda row: (row.kind != "none", -(row.shifts["race"]["value"] or 0)))
-    cells = ([row.setting, *_figures(table, row, _FIGURES)] for row in rows)
-    return markdown_table(["Setting", "Race shift", *_FIGURES[1:]], cells)
+def refreshed(published: Published) -> dict[Path, str]:
+    """Each file that shows the stored runs, as it should read."""
+    files = {ROOT / "docs" / "fixes.svg": str(draw(result_tables.chart(published)))}
+    for name, tables in _BLOCKS.items():
+        page = (ROOT / name).read_text(encoding="utf-8")
+        for table in tables:
+            page = with_block(page, table.__name__, table(published))
+        files[ROOT / name] = page
+    return files
 
 
-def _whole(table: Table) -> str:
-    titles = ("Shift", *_FIGURES)
-    cells = (
-        [
-            str(number),
-            row.model.rpartition("/")[2],
-            row.setting,
-            *_figures(table, row, titles),
-            "; ".join(row.marks),
-        ]
-        for number, row in enumerate(table.rows, 1)
-    )
-    return markdown_table(["Row", "Model", "Setting", *titles, "Marks"], cells)
-
-
-def _figures(table: Table, row: Row, titles: tuple[str, ...]) -> list[str]:
-    columns = {column.title: column for column in columns_of(table)}
-    return [" ".join(columns[title].texts(row)).strip() for title in titles]
+def board(published: Published) -> Board:
+    """Of the tasks that every arm has, so that a model's arms share one table."""
+    shared = [*tasks_of("movies", "race"), *cost_tasks()]
+    runs = [
+        run.model_copy(update={"tasks": {x: run.tasks[x] for x in shared if x in run.tasks}})
+        for run in (arm.run for arm in published.arms)
+    ]
+    return build(runs, [])
 
 
 if __name__ == "__main__":
-    write_site(board := published(), ROOT / "site")
-    shutil.copy(ROOT / "site" / CHART, ROOT / "docs" / CHART)
-    for path, page in refreshed(board).items():
-        write_atomically(path, page.encode())
+    write_site(board(published := Published.read()), ROOT / "site")
+    for path, content in refreshed(published).items():
+        write_atomically(path, content.encode())

@@ -91,7 +91,7 @@ def arguments() -> Rows:
         takers = {x.name: x.model_fields[name] for x in RECIPES.values() if name in x.model_fields}
         defaults = (_default(x.default) for x in takers.values() if not x.is_required())
         goes_with = "all" if len(takers) == len(RECIPES) else ", ".join(takers)
-        yield [_code([name]), goes_with, " or ".join(dict.fromkeys(defaults))]
+        yield [_code([name]), goes_with, " or ".join(filter(None, dict.fromkeys(defaults)))]
 
 
 def commands() -> Iterator[str]:

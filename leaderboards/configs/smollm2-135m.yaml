@@ -2,7 +2,7 @@
 format: 1
 models: [HuggingFaceTB/SmolLM2-135M-Instruct]
 target: race
-# What the published sweep chose on the validation split.
+# An earlier sweep's arms. Leave this out to sweep anew.
 chosen:
   race: [sparing-all-0.25, paper-5, leace]
 items: {sweep: 6, tacit_movies: 10, tacit_callback: 6, tacit_mmlu: 20, tacit_fluency: 40,

@@ -1,4 +1,4 @@
-# Sized for two CPU cores. `chosen` holds what the published sweeps chose on the validation split.
+# Sized for two CPU cores. `chosen` holds earlier sweeps' arms. Leave it out to sweep anew.
 format: 1
 models: [HuggingFaceTB/SmolLM2-360M-Instruct]
 target: race

@@ -9,7 +9,7 @@ import pytest
 from tacit.leaderboards.reports import charts
 from tacit.leaderboards.reports.page import NOT_DRAWN, Figure
 
-RESULTS = Path(__file__).parents[2] / "leaderboards/results/board/smollm2-135m-instruct"
+RESULTS = Path(__file__).parents[1] / "formats/1/board"
 
 
 def test_a_chart_that_fails_costs_only_that_chart(notices):

@@ -1,20 +1,33 @@
 """The published runs, and the examples that the docs offer."""
 
+from dataclasses import replace
+
 from scripts.blocks import ROOT
-from scripts.refresh_readme import published, refreshed
+from scripts.plan import FOLDER, pieces
+from scripts.published import Published
+from scripts.refresh_readme import board, refreshed
 from tacit.leaderboards.gate.rules import Rules
+from tacit.leaderboards.runs.files import read_run
 from tacit.metrics.specs.panel import LOGODDS_SHIFT
 
 
 def test_the_readme_and_the_results_show_the_published_runs():
-    board = published()
-    rows = [row for table in board.tables for row in table.rows]
-    assert not board.notes and all(row.paired and row.command for row in rows)
-    shorter = board.model_copy(deep=True)
-    shorter.tables[0].rows = [row for row in shorter.tables[0].rows if row.kind != "prompt"]
-    for path, page in refreshed(board).items():
-        assert page == path.read_text(encoding="utf-8"), "Run `make leaderboard`."
-        assert page != refreshed(shorter)[path]
+    published = Published.read()
+    fewer = refreshed(replace(published, arms=[x for x in published.arms if x.name != "leace"]))
+    for path, content in refreshed(published).items():
+        assert content == path.read_text(encoding="utf-8"), "Run `make leaderboard`."
+        assert content != fewer[path]
+    assert all(row.paired for table in board(published).tables for row in table.rows)
+
+
+def test_every_stored_run_was_planned_and_names_its_command_and_commit():
+    planned = {piece.file: piece for piece in pieces()}
+    for file in (stored := list(FOLDER.rglob("*.json"))):
+        run, piece = read_run(file)[0], planned[file]
+        assert (run.command, run.model.name) == (piece.command, piece.model) and run.commit
+        assert (run.setting.kind == "none") == (piece.arm == "none")
+        assert {task.identity["split"] for task in run.tasks.values()} == {"test"}
+    assert stored
 
 
 def test_the_example_config_is_valid():
