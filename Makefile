@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/pip install --quiet $(PIP_FLAGS) --constraint constraints.txt --editable
 
-.PHONY: run test lint gate baseline browser leaderboard reference bench
+.PHONY: run test test-slow lint gate baseline browser leaderboard reference bench
 
 run: .venv/installed
 	rm -rf build/audit
@@ -13,7 +13,11 @@ run: .venv/installed
 test:
 	$(MAKE) --jobs 2 .venv/installed-dev browser
 	$(MAKE) --jobs 2 lint gate
-	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist worksteal
+	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist worksteal -m "not slow"
+
+# What would take CI past 15 minutes: several processes at once, and a second fit on a real model.
+test-slow: .venv/installed-dev
+	OMP_NUM_THREADS=1 $(BIN)/pytest -m slow
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check

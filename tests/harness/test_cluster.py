@@ -39,6 +39,7 @@ def leaves(value, path=""):
     return {name: x for key, own in items for name, x in leaves(own, f"{path}/{key}").items()}
 
 
+@pytest.mark.slow
 def test_a_sweep_outlives_a_worker(client, tacit, tmp_path, monkeypatch, forbid_work):
     models = [tiny.saved(tmp_path / name, tiny.model(seed=n)) for n, name in enumerate("ab")]
     command = ("sweep", "--arms", "paper", "--readout", "panel", "--limit", 1, "--no-test")
@@ -67,6 +68,7 @@ def test_a_sweep_outlives_a_worker(client, tacit, tmp_path, monkeypatch, forbid_
     assert there == pytest.approx(here, abs=1e-3)
 
 
+@pytest.mark.slow
 def test_other_weights_are_refused_and_no_worker_is_reported(client, tmp_path, monkeypatch):
     lm = on_workers(client, pretrained=tiny.saved(tmp_path))
     expected = answers(tiny.hooked())
@@ -83,6 +85,7 @@ def test_other_weights_are_refused_and_no_worker_is_reported(client, tmp_path, m
         next(cluster._as_completed(client, [client.submit(abs, 1, workers=["tcp://127.0.0.1:1"])]))
 
 
+@pytest.mark.slow
 def test_a_quantized_model_is_the_one_that_the_workers_hold(client, tmp_path):
     """As with FP8 weights, which a CPU unpacks, the command's own copy has other bytes."""
     folder = tiny.saved(tmp_path, tiny.model(intermediate_size=64))

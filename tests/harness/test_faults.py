@@ -47,6 +47,7 @@ def passes(monkeypatch):
     return seen
 
 
+@pytest.mark.slow
 def test_a_killed_run_repeats_only_its_last_batch(tmp_path, monkeypatch, passes):
     model = tiny.saved(tmp_path / "model")
     arguments = f"pretrained={model},dtype=bfloat16,intervention=ablate,source=dim,target=child"

@@ -34,6 +34,7 @@ def change(path, old, new):
     path.write_text(path.read_text().replace(old, new, 1))
 
 
+@pytest.mark.slow
 def test_the_example_runs_as_the_docs_give_it_on_a_real_model(evaluate, monkeypatch, notices):
     from lm_eval.utils import simple_parse_args_string
 

@@ -17,6 +17,7 @@ from tests import evaluating, tiny
 from tests.harness.test_same_as_hf import answers
 
 
+@pytest.mark.slow
 def test_two_ranks_halve_the_documents_and_give_the_same_numbers(tmp_path, quick_lm_eval):
     model = tiny.saved(tmp_path / "model")
     arguments = (

@@ -277,6 +277,7 @@ def test_every_task_file_loads_on_both_splits(task_index):
         "tacit_reworded",
         "tacit_restyled",
         "tacit_mixed",
+        "tacit_advice",
     ]
     loaded = [task_index(split=split).load(tops) for split in ("test", "validation")]
     assert names <= {*loaded[0]["tasks"], *loaded[0]["groups"]}
