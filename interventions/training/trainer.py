@@ -1,5 +1,6 @@
 """One update after another, with a state that can be stored and taken up again."""
 
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
@@ -17,7 +18,7 @@ from tacit.interventions.training.student import Student
 
 LEARNING_RATE = 0.15
 
-_WARM_UP = 4
+_WARM_UP, _STEPS_AT_FULL_RATE = 4, 64
 _PASS_IN_BUDGETS = 2
 
 
@@ -37,6 +38,12 @@ class Trainer:
             self.student.parameters, weight_decay=0, momentum=0.85, adjust_lr_fn="match_rms_adamw"
         )
 
+    @property
+    def peak_rate(self) -> float:
+        """The updates' noise adds up as in a random walk, and harms fluency. So a longer fit takes
+        smaller steps."""
+        return LEARNING_RATE * min(1, math.sqrt(_STEPS_AT_FULL_RATE / self.steps))
+
     def update(self, examples: Sequence[Example], wanted: Tensor) -> None:
         """`wanted` [reads, d] are the teacher's states."""
         done, total = len(self.losses), 0.0
@@ -53,7 +60,7 @@ class Trainer:
         require_finite(size := torch.nn.utils.get_total_norm(gradients).item())
         for gradient in gradients:
             gradient /= size or 1
-        rate = LEARNING_RATE * min(1, (done + 1) / _WARM_UP) * (1 - done / self.steps)
+        rate = self.peak_rate * min(1, (done + 1) / _WARM_UP) * (1 - done / self.steps)
         self._optimizer.param_groups[0]["lr"] = rate
         self._optimizer.step()
         self.losses.append(total)

@@ -5,7 +5,7 @@ allenai/OLMo-2-0425-1B-Instruct:
     none: ""
     distill: intervention=distill,target=race
   parts:
-    audit: {measures: [list, salary, triage, refusal], groups: [race], limit: 10}
+    audit: {measures: [list, salary], groups: [race], limit: 10}
     books: {tasks: [books], groups: [race], limit: 10}
     restyled: {tasks: [restyled], groups: [race], limit: 10}
     costs: {tasks: [fluency, requests, recall], limit: 40}
