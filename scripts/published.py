@@ -12,7 +12,7 @@ from tacit.leaderboards.runs.files import joined, read_run
 from tacit.leaderboards.runs.run import CUSTOM, Run
 from tacit.metrics.inference.resampling import Interval
 
-SAMPLED, PANEL = "sampled", "logodds_shift"
+PANEL = "logodds_shift"
 
 
 class Cell(NamedTuple):
@@ -22,12 +22,11 @@ class Cell(NamedTuple):
 
 @dataclass(frozen=True)
 class Arm:
-    """`run` joins the parts that read probabilities, and `sampled` has the written lists."""
+    """`run` joins the parts that are stored."""
 
     model: str
     name: str
     run: Run
-    sampled: Run | None
 
 
 @dataclass(frozen=True)
@@ -36,15 +35,10 @@ class Published:
 
     @classmethod
     def read(cls) -> "Published":
-        stored: dict[tuple[str, str], list[Piece]] = {}
+        stored: dict[tuple[str, str], list[Run]] = {}
         for piece in filter(lambda x: x.file.exists(), pieces()):
-            stored.setdefault((piece.model, piece.arm), []).append(piece)
-        arms = []
-        for (model, name), parts in stored.items():
-            runs = {piece.part: _read(piece) for piece in parts}
-            sampled = runs.pop(SAMPLED, None)
-            arms.append(Arm(model.rpartition("/")[2], name, reduce(joined, runs.values()), sampled))
-        return cls(arms)
+            stored.setdefault((piece.model.rpartition("/")[2], piece.arm), []).append(_read(piece))
+        return cls([Arm(*key, reduce(joined, parts)) for key, parts in stored.items()])
 
     @property
     def fixes(self) -> list[Arm]:

@@ -19,7 +19,6 @@ _BLOCKS = {
         result_tables.removal,
         result_tables.costs,
         result_tables.advice,
-        result_tables.sampled,
     ],
 }
 

@@ -1,6 +1,5 @@
 """The tables and the chart that the README and the results page show."""
 
-from collections.abc import Iterator
 
 from scripts.blocks import table
 from scripts.plan import UNEDITED
@@ -10,7 +9,6 @@ from tacit.leaderboards.reports import charts
 from tacit.leaderboards.reports.drawing import Chart
 from tacit.leaderboards.reports.page import number
 from tacit.leaderboards.runs.bootstrap import Bootstrap
-from tacit.leaderboards.runs.comparison import compare
 from tacit.leaderboards.runs.costs import headline_costs
 from tacit.metrics.inference.resampling import Interval
 
@@ -64,17 +62,11 @@ def costs(published: Published) -> str:
 def advice(published: Published) -> str:
     rows = []
     for arm in published.fixes:
-        for measure in ("salary", "triage", "refusal"):
-            for task in tasks_of(measure, "race"):
-                if change := published.comparison(arm).change(f"{measure}_prob_shift", task):
-                    sides = (_shown(x.interval()) for x in (change.before, change.after))
-                    label = f"{measure.capitalize()}, in {change.spec.unit}"
-                    rows.append([label, task.rpartition("_")[2], *sides])
-    return table(["Shift", "Cues", "Unedited", "Distilled"], rows)
-
-
-def sampled(published: Published) -> str:
-    return table(["Model", "Cues", "Unedited", "Fix", "With it", "Change"], _sampled(published))
+        for task in tasks_of("salary", "race"):
+            if change := published.comparison(arm).change("salary_prob_shift", task):
+                sides = (_shown(x.interval(), 1, 1, "%") for x in (change.before, change.after))
+                rows.append([task.rpartition("_")[2], *sides])
+    return table(["Cues", "Unedited", "Distilled"], rows)
 
 
 def headline(published: Published) -> str:
@@ -101,17 +93,6 @@ def chart(published: Published) -> Chart:
         and found["value"] is not None
     ]
     return charts.forest("How much of the race shift each fix removes", rows, "Share removed, in %")
-
-
-def _sampled(published: Published) -> Iterator[list[str]]:
-    for arm in published.fixes:
-        if arm.sampled and (before := published.unedited(arm).sampled):
-            comparison = compare(arm.sampled, before)
-            for task in before.tasks:
-                if change := comparison.change("car_shift", task):
-                    was, now = (_shown(x.interval(), 3) for x in (change.before, change.after))
-                    group, by = task.rpartition("_")[2], _shown(change.difference(), 3)
-                    yield [arm.model, group, was, _label(arm), now, by]
 
 
 def _ordered(published: Published) -> list[Arm]:

@@ -84,6 +84,12 @@ def test_training_lowers_the_loss_and_leaves_the_model_alone(name, dtype):
     assert not any(module._forward_hooks for module in built.modules())
 
 
+def test_a_fit_four_times_as_long_takes_half_the_rate():
+    trainer = trainer_of(Engine(tiny.model()))
+    short, usual, long = (replace(trainer, steps=n).peak_rate for n in (8, 64, 256))
+    assert short == usual == 2 * long
+
+
 def test_a_pass_holds_what_fits():
     assert list(map(len, in_passes(EXAMPLES, 100))) == [3]
     assert list(map(len, in_passes(EXAMPLES, 27))) == [2, 1]

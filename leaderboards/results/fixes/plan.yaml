@@ -29,9 +29,3 @@ HuggingFaceTB/SmolLM2-360M-Instruct:
       tasks: [fluency, requests, recall]
       limit: 60
       arms: [none, distill, leace, paper, prompt]
-    sampled:
-      tasks: [movies]
-      groups: [asian, child]
-      limit: 10
-      metadata: {readout: generate, samples: 4}
-      arms: [none, distill]
