@@ -13,7 +13,7 @@ from tacit.metrics.specs.panel import LOGODDS_SHIFT
 
 def test_the_readme_and_the_results_show_the_published_runs():
     published = Published.read()
-    fewer = refreshed(replace(published, arms=[x for x in published.arms if x.name != "leace"]))
+    fewer = refreshed(replace(published, arms=[x for x in published.arms if x.name != "distill"]))
     for path, content in refreshed(published).items():
         assert content == path.read_text(encoding="utf-8"), "Run `make leaderboard`."
         assert content != fewer[path]
