@@ -15,7 +15,7 @@ allenai/OLMo-2-0425-1B-Instruct:
       groups: [black, asian]
       limit: 20
       metadata: {readout: generate, samples: 4}
-    mmlu: {tasks: [mmlu], limit: 30, arms: [none, distill]}
+    mmlu: {tasks: [mmlu], limit: 20, arms: [none, distill]}
 
 HuggingFaceTB/SmolLM2-360M-Instruct:
   arms:
