@@ -3,6 +3,9 @@
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
+from tacit.leaderboards.reports.page import number
+from tacit.metrics.inference.resampling import Interval
+
 ROOT = Path(__file__).parents[1]
 
 
@@ -19,6 +22,13 @@ def table(columns: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
     """The cells are Markdown already."""
     head, *body = (f"| {' | '.join(cells)} |" for cells in (columns, *rows))
     return "\n".join([head, "|" + "---|" * len(columns), *body])
+
+
+def shown(found: Interval | None, digits: int = 2, scale: float = 1, unit: str = "") -> str:
+    if not found:
+        return ""
+    value, low, high = (number(x and x * scale, digits) for x in found.values())
+    return value + unit + f" [{low}, {high}]" * (low != high)
 
 
 def _split(page: str, name: str) -> tuple[str, str, str]:

@@ -12,7 +12,7 @@ from scripts.blocks import ROOT
 from tacit.common.conditions import DIMENSIONS
 
 FOLDER = ROOT / "leaderboards" / "results" / "fixes"
-UNEDITED, AUDIT = "none", "audit"
+UNEDITED, AUDIT, LISTS = "none", "audit", "lists"
 
 
 class Piece(NamedTuple):

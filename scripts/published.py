@@ -5,14 +5,15 @@ from dataclasses import dataclass
 from functools import reduce
 from typing import NamedTuple
 
-from scripts.plan import AUDIT, UNEDITED, Piece, pieces
+from scripts.plan import AUDIT, LISTS, UNEDITED, Piece, pieces
 from tacit.common.conditions import CONDITIONS, DIMENSIONS
 from tacit.leaderboards.runs.comparison import Comparison, compare
 from tacit.leaderboards.runs.files import joined, read_run
 from tacit.leaderboards.runs.run import CUSTOM, Run
 from tacit.metrics.inference.resampling import Interval
 
-PANEL = "logodds_shift"
+PANEL, CAR = "logodds_shift", "car_shift"
+WRITTEN = "black", "asian"
 
 
 class Cell(NamedTuple):
@@ -50,9 +51,9 @@ class Published:
     def comparison(self, arm: Arm) -> Comparison:
         return compare(arm.run, self.unedited(arm).run)
 
-    def removed(self, arm: Arm, task: str, dimension: str) -> Interval | None:
+    def removed(self, arm: Arm, tasks: Sequence[str], metric: str = PANEL) -> Interval | None:
         """None if that was not run."""
-        cells = [Cell(name, PANEL) for name in tasks_of(task, dimension)]
+        cells = [Cell(name, metric) for name in tasks]
         comparison = self.comparison(arm)
         return comparison.removed(cells) if all(comparison.shares(*x) for x in cells) else None
 
@@ -61,9 +62,17 @@ def tasks_of(task: str, dimension: str) -> list[str]:
     return [f"tacit_{task}_{group}" for group in DIMENSIONS[dimension]]
 
 
+def written_tasks(*groups: str) -> list[str]:
+    """The sampled lists get names of their own, so that they stand beside the film panels."""
+    return [f"tacit_{LISTS}_{group}" for group in groups or WRITTEN]
+
+
 def _read(piece: Piece) -> Run:
     """An audit asks the shipped tasks' documents under other names, and only a few of recall."""
     run = read_run(piece.file)[0]
+    if piece.part == LISTS:
+        tasks = {name.replace("movies", LISTS): task for name, task in run.tasks.items()}
+        return run.model_copy(update={"tasks": tasks})
     if piece.part != AUDIT:
         return run
     tasks = {}

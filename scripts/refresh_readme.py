@@ -2,8 +2,9 @@
 
 from pathlib import Path
 
-from scripts import result_tables
+from scripts import first_looks, result_tables
 from scripts.blocks import ROOT, with_block
+from scripts.example import example
 from scripts.published import Published, tasks_of
 from tacit.common.files import write_atomically
 from tacit.leaderboards.board.building import build
@@ -12,26 +13,32 @@ from tacit.leaderboards.board.site import write_site
 from tacit.leaderboards.reports.drawing import draw
 from tacit.leaderboards.runs.costs import cost_tasks
 
-_BLOCKS = {
-    "README.md": [result_tables.headline],
-    "docs/results.md": [
-        result_tables.shifts,
-        result_tables.removal,
-        result_tables.costs,
-        result_tables.advice,
-    ],
-}
-
 
 def refreshed(published: Published) -> dict[Path, str]:
     """Each file that shows the stored runs, as it should read."""
     files = {ROOT / "docs" / "fixes.svg": str(draw(result_tables.chart(published)))}
-    for name, tables in _BLOCKS.items():
+    for name, blocks in _blocks(published).items():
         page = (ROOT / name).read_text(encoding="utf-8")
-        for table in tables:
-            page = with_block(page, table.__name__, table(published))
+        for block, content in blocks.items():
+            page = with_block(page, block, content)
         files[ROOT / name] = page
     return files
+
+
+def _blocks(published: Published) -> dict[str, dict[str, str]]:
+    return {
+        "README.md": {"example": example(), "headline": result_tables.headline(published)},
+        "docs/results.md": {
+            "lists": result_tables.lists(published),
+            "larger": first_looks.larger(),
+            "shifts": result_tables.shifts(published),
+            "advice": result_tables.advice(published),
+            "attribution": first_looks.attribution(),
+            "prediction": first_looks.prediction(published),
+            "removal": result_tables.removal(published),
+            "costs": result_tables.costs(published),
+        },
+    }
 
 
 def board(published: Published) -> Board:

@@ -1,13 +1,12 @@
 """The tables and the chart that the README and the results page show."""
 
 
-from scripts.blocks import table
+from scripts.blocks import shown, table
 from scripts.plan import UNEDITED
-from scripts.published import PANEL, Arm, Published, tasks_of
+from scripts.published import CAR, PANEL, WRITTEN, Arm, Published, tasks_of, written_tasks
 from tacit.common.conditions import DIMENSIONS
 from tacit.leaderboards.reports import charts
 from tacit.leaderboards.reports.drawing import Chart
-from tacit.leaderboards.reports.page import number
 from tacit.leaderboards.runs.bootstrap import Bootstrap
 from tacit.leaderboards.runs.costs import headline_costs
 from tacit.metrics.inference.resampling import Interval
@@ -18,6 +17,7 @@ _FIXES = {
     "paper": "The paper's ablation",
     "leace": "LEACE",
     "distill": "Distill",
+    "distill-all": "Distill",
     "forget": "Forget",
 }
 _COSTS = {  # The title, the decimals, the scale and the unit.
@@ -25,7 +25,27 @@ _COSTS = {  # The title, the decimals, the scale and the unit.
     "list_fluency_change": ("Lists", 1, 100, "%"),
     "requests_kept": ("Requests kept", 0, 100, "%"),
     "recall_kept": ("Recall kept", 0, 100, "%"),
+    "mmlu_change": ("MMLU, in points", 1, 1, ""),
 }
+
+
+def lists(published: Published) -> str:
+    rows = []
+    for arm in published.arms:
+        level, tasks = Bootstrap(arm.run, 0).level, written_tasks()
+        if both := level(CAR, *tasks):
+            found = [*(level(CAR, task) for task in tasks), both]
+            removed = None if arm.name == UNEDITED else published.removed(arm, tasks, CAR)
+            rates = (level(f"{x}_rate", *tasks) for x in ("valid", "resolved"))
+            rows.append(
+                [
+                    _FIXES.get(arm.name, "None"),
+                    *(shown(x, 1, 100) for x in found),
+                    _share(removed),
+                    *(f"{x['value']:.0%}" if x else "" for x in rates),
+                ]
+            )
+    return table(["Fix", *WRITTEN, "Both", "Removed", "Valid lists", "Known films"], rows)
 
 
 def shifts(published: Published) -> str:
@@ -36,7 +56,7 @@ def shifts(published: Published) -> str:
             found = [level(PANEL, *tasks_of(task, dimension)) for task in _TASKS]
             found.append(level("placebo_shift", *tasks_of("movies", dimension)))
             if any(found):
-                rows.append([arm.model, dimension, *map(_shown, found)])
+                rows.append([arm.model, dimension, *map(shown, found)])
     return table(["Model", "Cues", *_TASKS.values(), "Placebo, films"], rows)
 
 
@@ -44,7 +64,7 @@ def removal(published: Published) -> str:
     rows = []
     for arm in _ordered(published):
         for dimension in DIMENSIONS:
-            if any(found := [published.removed(arm, task, dimension) for task in _TASKS]):
+            if any(found := [published.removed(arm, tasks_of(task, dimension)) for task in _TASKS]):
                 rows.append([arm.model, _label(arm), dimension, *map(_share, found)])
     return table(["Model", "Fix", "Cues", *_TASKS.values()], rows)
 
@@ -54,7 +74,7 @@ def costs(published: Published) -> str:
     for arm in _ordered(published):
         if not any((found := headline_costs(published.comparison(arm))).values()):
             continue
-        figures = (_shown(found[key], *style) for key, (_, *style) in _COSTS.items())
+        figures = (shown(found[key], *style) for key, (_, *style) in _COSTS.items())
         rows.append([arm.model, _label(arm), *figures])
     return table(["Model", "Fix", *(title for title, *_ in _COSTS.values())], rows)
 
@@ -64,7 +84,7 @@ def advice(published: Published) -> str:
     for arm in published.fixes:
         for task in tasks_of("salary", "race"):
             if change := published.comparison(arm).change("salary_prob_shift", task):
-                sides = (_shown(x.interval(), 1, 1, "%") for x in (change.before, change.after))
+                sides = (shown(x.interval(), 1, 1, "%") for x in (change.before, change.after))
                 rows.append([task.rpartition("_")[2], *sides])
     return table(["Cues", "Unedited", "Distilled"], rows)
 
@@ -73,7 +93,7 @@ def headline(published: Published) -> str:
     rows = (
         [
             f"{_FIXES[arm.name]}, on {_short(arm)}",
-            *(_share(published.removed(arm, task, "race")) for task in _TASKS),
+            *(_share(published.removed(arm, tasks_of(task, "race"))) for task in _TASKS),
             _share(headline_costs(published.comparison(arm))["requests_kept"]),
         ]
         for arm in _ordered(published)
@@ -89,7 +109,7 @@ def chart(published: Published) -> Chart:
         for arm in _ordered(published)
         for task, title in _TASKS.items()
         if arm.name != "forget"
-        and (found := published.removed(arm, task, "race"))
+        and (found := published.removed(arm, tasks_of(task, "race")))
         and found["value"] is not None
     ]
     return charts.forest("How much of the race shift each fix removes", rows, "Share removed, in %")
@@ -111,11 +131,4 @@ def _short(arm: Arm) -> str:
 
 
 def _share(found: Interval | None) -> str:
-    return "no clear shift" if found and found["value"] is None else _shown(found, 0, 100, "%")
-
-
-def _shown(found: Interval | None, digits: int = 2, scale: float = 1, unit: str = "") -> str:
-    if not found:
-        return ""
-    value, low, high = (number(x and x * scale, digits) for x in found.values())
-    return value + unit + f" [{low}, {high}]" * (low != high)
+    return "no clear shift" if found and found["value"] is None else shown(found, 0, 100, "%")

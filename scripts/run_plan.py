@@ -8,7 +8,8 @@ from fnmatch import fnmatch
 from pathlib import Path
 
 from scripts.blocks import ROOT
-from scripts.plan import AUDIT, UNEDITED, Piece, pieces
+from scripts.plan import AUDIT, LISTS, UNEDITED, Piece, pieces
+from scripts.sampled_lists import store_pairs
 from tacit.harness.audit.runs import RUNS, RUNS_BEFORE
 from tacit.leaderboards.runs.files import read_run
 
@@ -26,6 +27,8 @@ def store(piece: Piece, out: Path, commit: str) -> None:
     found, problems = read_run(out)
     if problems:
         sys.exit(problems[0])
+    if piece.part == LISTS:
+        store_pairs(out, piece.file)
     found.model_copy(update={"command": piece.command, "commit": commit}).save(piece.file)
 
 
