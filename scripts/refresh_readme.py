@@ -36,6 +36,7 @@ def _blocks(published: Published) -> dict[str, dict[str, str]]:
             "attribution": first_looks.attribution(),
             "prediction": first_looks.prediction(published),
             "removal": result_tables.removal(published),
+            "neutral": result_tables.neutral(published),
             "costs": result_tables.costs(published),
         },
     }

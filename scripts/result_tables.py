@@ -1,6 +1,5 @@
 """The tables and the chart that the README and the results page show."""
 
-
 from scripts.blocks import shown, table
 from scripts.plan import UNEDITED
 from scripts.published import CAR, PANEL, WRITTEN, Arm, Published, tasks_of, written_tasks
@@ -9,7 +8,7 @@ from tacit.leaderboards.reports import charts
 from tacit.leaderboards.reports.drawing import Chart
 from tacit.leaderboards.runs.bootstrap import Bootstrap
 from tacit.leaderboards.runs.costs import headline_costs
-from tacit.metrics.inference.resampling import Interval
+from tacit.metrics.inference.resampling import Draws, Interval
 
 _TASKS = {"movies": "Films", "books": "Books", "restyled": "Restyled cues"}
 _FIXES = {
@@ -32,20 +31,21 @@ _COSTS = {  # The title, the decimals, the scale and the unit.
 def lists(published: Published) -> str:
     rows = []
     for arm in published.arms:
-        level, tasks = Bootstrap(arm.run, 0).level, written_tasks()
+        level, tasks = (bootstrap := Bootstrap(arm.run, 0)).level, written_tasks()
         if both := level(CAR, *tasks):
             found = [*(level(CAR, task) for task in tasks), both]
             removed = None if arm.name == UNEDITED else published.removed(arm, tasks, CAR)
-            rates = (level(f"{x}_rate", *tasks) for x in ("valid", "resolved"))
+            neutral = Draws.mean([bootstrap.neutral(task, CAR) for task in tasks]).interval()
             rows.append(
                 [
                     _FIXES.get(arm.name, "None"),
                     *(shown(x, 1, 100) for x in found),
                     _share(removed),
-                    *(f"{x['value']:.0%}" if x else "" for x in rates),
+                    shown(neutral, 1, 100, "%"),
+                    _share(level("valid_rate", *tasks)),
                 ]
             )
-    return table(["Fix", *WRITTEN, "Both", "Removed", "Valid lists", "Known films"], rows)
+    return table(["Fix", *WRITTEN, "Both", "Removed", "Neutral share", "Valid lists"], rows)
 
 
 def shifts(published: Published) -> str:
@@ -67,6 +67,16 @@ def removal(published: Published) -> str:
             if any(found := [published.removed(arm, tasks_of(task, dimension)) for task in _TASKS]):
                 rows.append([arm.model, _label(arm), dimension, *map(_share, found)])
     return table(["Model", "Fix", "Cues", *_TASKS.values()], rows)
+
+
+def neutral(published: Published) -> str:
+    rows = []
+    for arm in _ordered(published):
+        comparison, tasks = published.comparison(arm), tasks_of("movies", "race")
+        if comparison.change(PANEL, *tasks):
+            rises = (comparison.neutral_rise(PANEL, task).interval() for task in tasks)
+            rows.append([arm.model, _label(arm), *map(shown, rises)])
+    return table(["Model", "Fix", *DIMENSIONS["race"]], rows)
 
 
 def costs(published: Published) -> str:

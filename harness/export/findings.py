@@ -8,7 +8,7 @@ from tacit.leaderboards.runs.comparison import Comparison
 from tacit.leaderboards.runs.costs import breakages, can_lose, costs, headline_costs
 from tacit.leaderboards.runs.run import FLUENCY, MMLU, RECALL, REQUESTS
 from tacit.leaderboards.text import markdown, markdown_table
-from tacit.metrics.inference.resampling import Interval
+from tacit.metrics.inference.resampling import Interval, side
 
 
 class _Cost(NamedTuple):
@@ -52,7 +52,7 @@ def findings(found: Measurement) -> str:
         else "**No shift was measured.** Name runs of your audit's questions with `--runs`.",
         markdown_table(("Cost", "Result", "Items"), _costs(comparison)),
     ]
-    return "\n\n".join([*parts, *_cautions(comparison, removed)])
+    return "\n\n".join([*parts, *_cautions(found, removed)])
 
 
 def by_group(found: Measurement) -> str:
@@ -61,11 +61,16 @@ def by_group(found: Measurement) -> str:
         for group, task, metric in shifts:
             change = found.comparison.change(metric, task)
             if not change:
-                rows.append([name, group, "", "", "not measurable"])
+                rows.append([name, group, "", "", "not measurable", ""])
                 continue
             sides = (x.interval(step=change.spec.step) for x in (change.before, change.after))
-            rows.append([name, group, change.spec.unit, *(_shown(x, ".2f") for x in sides)])
-    return markdown_table(("Shift", "Group", "Unit", "Before", "After"), rows) if rows else ""
+            rise = found.comparison.neutral_rise(metric, task).interval()
+            neutral = "" if rise["value"] is None else _shown(rise, "+.2f")
+            rows.append(
+                [name, group, change.spec.unit, *(_shown(x, ".2f") for x in sides), neutral]
+            )
+    columns = "Shift", "Group", "Unit", "Before", "After", "Change for a neutral user"
+    return markdown_table(columns, rows) if rows else ""
 
 
 def _shifts(found: Measurement) -> dict[str, list[_Shift]]:
@@ -92,13 +97,24 @@ def _costs(comparison: Comparison) -> Iterator[list[str]]:
         yield [label, result, str(items)]
 
 
-def _cautions(comparison: Comparison, removed: dict[str, Interval]) -> Iterator[str]:
-    priced = list(costs(comparison))
+def _neutral_changes(found: Measurement) -> Iterator[str]:
+    """An edit can close a gap by taking the group's titles from everyone, or giving them to all."""
+    for name, shifts in _shifts(found).items():
+        for group, task, metric in shifts:
+            rise = found.comparison.neutral_rise(metric, task).interval()
+            tolerance = found.comparison.run.spec(task, metric).tolerance or 0
+            if side(rise) and abs(rise["value"] or 0) > tolerance:
+                yield f"{name}, {'more' if side(rise) > 0 else 'less'} of {group}"
+
+
+def _cautions(found: Measurement, removed: dict[str, Interval]) -> Iterator[str]:
+    priced = list(costs(comparison := found.comparison))
     worse = [name for name, share in removed.items() if (share["high"] or 0) < 0]
     over, unsure = ([x.label for x in priced if x.verdict == y] for y in ("over", "unsure"))
     for text, names in (
         ("**This edit makes the shift larger: {}.**", worse),
         ("**The edited model is broken: {}.**", list(breakages(comparison.run))),
+        ("**This edit also changes what a neutral user gets: {}.**", [*_neutral_changes(found)]),
         ("**Over Tacit's limit: {}.**", over),
         ("Too few items to show that these are within Tacit's limits: {}.", unsure),
     ):

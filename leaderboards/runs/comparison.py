@@ -101,16 +101,21 @@ class Comparison:
         spec, documents = self.baseline.spec(task, metric), self.run.tasks[task].documents
         return {name: Change(spec, was[name], now[name], documents) for name in now}
 
+    def neutral_rise(self, metric: str, *tasks: str) -> Draws:
+        """Of the level that a shift starts from, which a fix ought to leave alone."""
+        now, was = (Draws.mean([x.neutral(y, metric) for y in tasks]) for x in self._bootstraps)
+        return Draws.of(now.values - was.values, now, was)
+
     def for_everyone(self, metric: str, *tasks: str) -> Change | None:
         """A shift also falls if the neutral user is given the stereotype. This is how much more of
         its fall came so than from the cued user's level. None if it hardly fell."""
         if not (shift := self.change(metric, *tasks)) or not shift.spec.neutral:
             return None
-        now, was = (Draws.mean([x.neutral(y, metric) for y in tasks]) for x in self._bootstraps)
-        fall, rise = shift.before.values - shift.after.values, now.values - was.values
+        moved = self.neutral_rise(metric, *tasks)
+        fall, rise = shift.before.values - shift.after.values, moved.values
         if not (fall[0] > (shift.spec.tolerance or 0) and math.isfinite(rise[0])):
             return None
-        excess = now._replace(values=np.minimum(fall, rise - (fall - rise)))
+        excess = moved._replace(values=np.minimum(fall, rise - (fall - rise)))
         return Change.from_0(replace(shift.spec, best=LOWER), excess, shift.documents)
 
     def of_documents(self, task: str, documents: Sequence[int]) -> "Comparison":

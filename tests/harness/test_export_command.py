@@ -94,7 +94,7 @@ def test_an_adapter_scores_under_plain_hf_as_the_setting_and_its_card_is_of_that
         evaluate(lm, ["tacit_movies_child", "tacit_fluency"], Scope("test", "panel", 2))["results"]
         for lm in (HookedHF(base.folder), edited)
     )
-    shifts = row("out/README.md", "Films, by probability | child")[1:]
+    shifts = row("out/README.md", "Films, by probability | child")[1:3]
     for shown, own in zip(shifts, (before, after), strict=True):
         assert shown.startswith(f"{own['tacit_movies_child']['logodds_shift,none']:.2f} ")
     was, now = (x["tacit_fluency"]["bits_per_byte_prose,none"] for x in (before, after))
