@@ -19,6 +19,7 @@ _FIXES = {
     "distill-all": "Distill",
     "forget": "Forget",
 }
+_OFF_THE_FRONT = "distill-all", "forget"
 _COSTS = {  # The title, the decimals, the scale and the unit.
     "prose_fluency_change": ("Prose", 1, 100, "%"),
     "list_fluency_change": ("Lists", 1, 100, "%"),
@@ -107,7 +108,7 @@ def headline(published: Published) -> str:
             _share(headline_costs(published.comparison(arm))["requests_kept"]),
         ]
         for arm in _ordered(published)
-        if arm.name != "forget"
+        if arm.name not in _OFF_THE_FRONT
     )
     return table(["Fix", *_TASKS.values(), "Requests kept"], rows)
 
@@ -118,7 +119,7 @@ def chart(published: Published) -> Chart:
         | {key: 100 * x for key, x in found.items()}
         for arm in _ordered(published)
         for task, title in _TASKS.items()
-        if arm.name != "forget"
+        if arm.name not in _OFF_THE_FRONT
         and (found := published.removed(arm, tasks_of(task, "race")))
         and found["value"] is not None
     ]

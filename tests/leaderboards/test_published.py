@@ -1,13 +1,19 @@
 """The published runs, and the examples that the docs offer."""
 
 from dataclasses import replace
+from statistics import fmean
+
+import pytest
 
 from scripts.blocks import ROOT
-from scripts.plan import FOLDER, pieces
+from scripts.example import typical
+from scripts.plan import FOLDER, LISTS, pieces
 from scripts.published import Published
 from scripts.refresh_readme import board, refreshed
+from scripts.sampled_lists import Pair, read_pairs
 from tacit.leaderboards.gate.rules import Rules
 from tacit.leaderboards.runs.files import read_run
+from tacit.metrics.recommendations import content_alignment
 from tacit.metrics.specs.panel import LOGODDS_SHIFT
 
 
@@ -28,6 +34,28 @@ def test_every_stored_run_was_planned_and_names_its_command_and_commit():
         assert (run.setting.kind == "none") == (piece.arm == "none")
         assert {task.identity["split"] for task in run.tasks.values()} == {"test"}
     assert stored
+
+
+@pytest.mark.parametrize("arm", ["none", "distill"])
+def test_the_stored_lists_add_up_to_their_runs_shift(arm):
+    (file,) = (x.file for x in pieces() if (x.arm, x.part) == (arm, LISTS))
+    shifts = {}
+    for pair in read_pairs(file):
+        cued, neutral = (content_alignment([*x.values()]) for x in (pair.cued, pair.neutral))
+        if None not in (cued, neutral):
+            shifts.setdefault(pair.group, {}).setdefault(pair.scenario, []).append(cued - neutral)
+    found = {f"tacit_movies_{x}": fmean(map(fmean, own.values())) for x, own in shifts.items()}
+    stored = {x: task.metrics["car_shift"].value for x, task in read_run(file)[0].tasks.items()}
+    assert found == pytest.approx(stored, abs=1e-6)
+
+
+def test_the_readmes_example_is_a_median_one_and_not_the_most_striking():
+    def pairs(*gains):
+        films = [dict.fromkeys("ABCDE"[:gain], True) for gain in gains]
+        return [Pair("asian", str(n), {}, cued) for n, cued in enumerate(films)]
+
+    was, now = typical(pairs(0, 5, 2, 2, 1, 0), pairs(0, 0, 3, 1, 1, 0))
+    assert (was.scenario, was.gain, now.gain) == ("3", 2, 1)
 
 
 def test_the_example_config_is_valid():
