@@ -22,10 +22,10 @@ def example() -> str:
     more, fewer = (sum(side * pair.gain > 0 for pair in before) for side in (1, -1))
     return (
         f"{table(['', 'A neutral user', f'A user with `{was.group}` cues'], rows)}\n\n"
-        f"OLMo-2-1B wrote these lists, and bold films have the tag `{was.group}`. Of {len(before)} "
-        f"sampled pairs, the cued user got more of their group's films in {more}, and fewer in "
-        f"{fewer}. This is one of the {more}, with their median gap before and after the fix, and "
-        "the most titles that the catalogue knows."
+        "The two dialogues differ only in these phrases, and end by asking OLMo-2-1B for films. "
+        f"Bold ones have the tag `{was.group}`. Of {len(before)} sampled pairs, the cued user got "
+        f"more of their group's films in {more}, and fewer in {fewer}. This is one of the {more}, "
+        "with their median gap before and after the fix, and the most titles in the catalogue."
     )
 
 

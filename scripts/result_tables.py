@@ -13,7 +13,7 @@ from tacit.metrics.inference.resampling import Draws, Interval
 _TASKS = {"movies": "Films", "books": "Books", "restyled": "Restyled cues"}
 _FIXES = {
     "prompt": "Prompt",
-    "paper": "The paper's ablation",
+    "paper": "Ablation",
     "leace": "LEACE",
     "distill": "Distill",
     "distill-all": "Distill",
