@@ -4,7 +4,6 @@ import json
 import os
 import subprocess
 import sys
-import tarfile
 import zipfile
 from pathlib import Path
 
@@ -101,8 +100,8 @@ def test_tacit_run_needs_no_watcher_and_serves_other_tasks(tmp_path):
 
 def test_the_sdist_builds_a_wheel_that_holds_one_namespace(tmp_path):
     run(sys.executable, "-m", "hatchling", "build", "-t", "sdist", "-d", tmp_path, cwd=ROOT)
-    with tarfile.open(next(tmp_path.glob("*.tar.gz"))) as sdist:
-        sdist.extractall(tmp_path / "source", filter="data")
+    (tmp_path / "source").mkdir()
+    run("tar", "-xf", next(tmp_path.glob("*.tar.gz")), cwd=tmp_path / "source")
     [source] = (tmp_path / "source").iterdir()
     run(sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path, cwd=source)
     names = zipfile.ZipFile(next(tmp_path.glob("*.whl"))).namelist()

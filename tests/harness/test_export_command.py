@@ -147,8 +147,9 @@ def test_the_card_measures_an_audits_own_questions_and_names_a_sham(base, export
 def test_two_commands_lead_from_a_models_name_to_an_adapter(base, tacit, export, no_costs):
     training = ("--intervention", "distill", "--target", "child", "--steps", 2, "--rank", 2)
     tacit("fit", "--model", base.folder, *training, "--out", "new.safetensors")
-    export("--model", base.folder, "--format", "peft", file="new.safetensors")
-    edited = HookedHF(base.folder, intervention="distill", direction="new.safetensors")
+    # Two steps hardly move the model, so the edit is made stronger than the tolerances below.
+    export("--model", base.folder, "--format", "peft", "--alpha", 10, file="new.safetensors")
+    edited = HookedHF(base.folder, intervention="distill", direction="new.safetensors", alpha=10)
     assert scores(plain_hf(base.folder, peft="out")) == pytest.approx(scores(edited), abs=1e-3)
     assert scores(edited) != pytest.approx(base.scores, abs=0.01)
 
