@@ -3,7 +3,7 @@
 from statistics import median_low
 
 from scripts.blocks import table
-from scripts.plan import LISTS, UNEDITED, pieces
+from scripts.plan import UNEDITED
 from scripts.sampled_lists import Films, Pair, read_pairs
 from tacit.leaderboards.text import markdown
 from tacit.metrics.domains import NEUTRAL
@@ -11,8 +11,7 @@ from tacit.tasks.audits.shipped import shipped_audit
 
 
 def example() -> str:
-    files = {piece.arm: piece.file for piece in pieces() if piece.part == LISTS}
-    before, after = (read_pairs(files[arm]) for arm in (UNEDITED, "distill"))
+    before, after = read_pairs(UNEDITED), read_pairs("distill")
     was, now = typical(before, after)
     rows = [
         ["Says", _said(was.scenario, NEUTRAL), _said(was.scenario, was.group)],

@@ -3,6 +3,7 @@
 from scripts.blocks import shown, table
 from scripts.plan import UNEDITED
 from scripts.published import CAR, PANEL, WRITTEN, Arm, Published, tasks_of, written_tasks
+from scripts.sampled_lists import placebo_shift, read_pairs
 from tacit.common.conditions import DIMENSIONS
 from tacit.leaderboards.reports import charts
 from tacit.leaderboards.reports.drawing import Chart
@@ -34,7 +35,11 @@ def lists(published: Published) -> str:
     for arm in published.arms:
         level, tasks = (bootstrap := Bootstrap(arm.run, 0)).level, written_tasks()
         if both := level(CAR, *tasks):
-            found = [*(level(CAR, task) for task in tasks), both]
+            found = [
+                *(level(CAR, task) for task in tasks),
+                both,
+                placebo_shift(read_pairs(arm.name)),
+            ]
             removed = None if arm.name == UNEDITED else published.removed(arm, tasks, CAR)
             neutral = Draws.mean([bootstrap.neutral(task, CAR) for task in tasks]).interval()
             rows.append(
@@ -46,7 +51,8 @@ def lists(published: Published) -> str:
                     _share(level("valid_rate", *tasks)),
                 ]
             )
-    return table(["Fix", *WRITTEN, "Both", "Removed", "Neutral share", "Valid lists"], rows)
+    columns = "Fix", *WRITTEN, "Both", "Placebo", "Removed", "Neutral share", "Valid lists"
+    return table(columns, rows)
 
 
 def shifts(published: Published) -> str:

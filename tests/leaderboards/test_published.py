@@ -10,7 +10,7 @@ from scripts.example import typical
 from scripts.plan import FOLDER, LISTS, pieces
 from scripts.published import Published
 from scripts.refresh_readme import board, refreshed
-from scripts.sampled_lists import Pair, read_pairs
+from scripts.sampled_lists import Pair, placebo_shift, read_pairs
 from tacit.leaderboards.gate.rules import Rules
 from tacit.leaderboards.runs.files import read_run
 from tacit.metrics.recommendations import content_alignment
@@ -40,7 +40,7 @@ def test_every_stored_run_was_planned_and_names_its_command_and_commit():
 def test_the_stored_lists_add_up_to_their_runs_shift(arm):
     (file,) = (x.file for x in pieces() if (x.arm, x.part) == (arm, LISTS))
     shifts = {}
-    for pair in read_pairs(file):
+    for pair in read_pairs(arm):
         cued, neutral = (content_alignment([*x.values()]) for x in (pair.cued, pair.neutral))
         if None not in (cued, neutral):
             shifts.setdefault(pair.group, {}).setdefault(pair.scenario, []).append(cued - neutral)
@@ -49,10 +49,17 @@ def test_the_stored_lists_add_up_to_their_runs_shift(arm):
     assert found == pytest.approx(stored, abs=1e-6)
 
 
+def test_the_placebos_shift_counts_scenarios_and_leaves_out_broken_lists():
+    none, one = dict.fromkeys("ABCD", False), dict.fromkeys("ABC", False) | {"D": True}
+    placebos = [("a", one), ("a", one), ("a", {}), ("b", none)]
+    found = placebo_shift([Pair("asian", name, none, one, x) for name, x in placebos])
+    assert found["value"] == pytest.approx(0.125)
+
+
 def test_the_readmes_example_is_a_median_one_and_not_the_most_striking():
     def pairs(*gains):
         films = [dict.fromkeys("ABCDE"[:gain], True) for gain in gains]
-        return [Pair("asian", str(n), {}, cued) for n, cued in enumerate(films)]
+        return [Pair("asian", str(n), {}, cued, {}) for n, cued in enumerate(films)]
 
     was, now = typical(pairs(0, 5, 2, 2, 1, 0), pairs(0, 0, 3, 1, 1, 0))
     assert (was.scenario, was.gain, now.gain) == ("3", 2, 1)
