@@ -157,7 +157,9 @@ def forest(title: str, rows: Rows, x: str) -> Any:
     )
     zero = _base([{"value": 0}]).mark_rule(color=_GREY).encode(x="value:Q")
     chart = zero + base.mark_rule().encode(x="low:Q", x2="high:Q") + points
-    return _finish(chart, title, height=max(60, 18 * len(rows)), width=280)
+    # A reader's font can be wider than the one that the labels were measured in.
+    room = {"left": 25, "top": 5, "right": 5, "bottom": 5}
+    return _finish(chart.properties(padding=room), title, max(60, 18 * len(rows)), 280)
 
 
 @deferred
