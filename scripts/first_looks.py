@@ -4,7 +4,7 @@ import numpy as np
 
 from scripts.blocks import shown, table
 from scripts.plan import FOLDER, UNEDITED
-from scripts.published import CAR, PANEL, WRITTEN, Published, written_tasks
+from scripts.published import CAR, PANEL, WRITTEN, WRITTEN_TASKS, Published
 from tacit.common.conditions import CONDITIONS
 from tacit.leaderboards.runs.bootstrap import Bootstrap
 from tacit.leaderboards.runs.files import read_run
@@ -42,7 +42,7 @@ def attribution() -> str:
 def prediction(published: Published) -> str:
     olmo, larger = next(x.run for x in published.arms if x.name == UNEDITED), _run(_LARGER)
     panels = [olmo.tasks[f"tacit_movies_{group}"] for group in WRITTEN]
-    lists = [olmo.tasks[name] for name in written_tasks()]
+    lists = [olmo.tasks[name] for name in WRITTEN_TASKS]
     both = list(larger.tasks.values())
     rows = (
         [run.model.name.rpartition("/")[2], split, str(sum(x.documents for x in ours)), shown(r)]

@@ -14,6 +14,8 @@ from tacit.metrics.inference.resampling import Interval
 
 PANEL, CAR = "logodds_shift", "car_shift"
 WRITTEN = "black", "asian"
+WRITTEN_TASKS = [f"tacit_{LISTS}_{group}" for group in WRITTEN]
+"""The sampled lists get names of their own, so that they stand beside the film panels."""
 
 
 class Cell(NamedTuple):
@@ -60,11 +62,6 @@ class Published:
 
 def tasks_of(task: str, dimension: str) -> list[str]:
     return [f"tacit_{task}_{group}" for group in DIMENSIONS[dimension]]
-
-
-def written_tasks(*groups: str) -> list[str]:
-    """The sampled lists get names of their own, so that they stand beside the film panels."""
-    return [f"tacit_{LISTS}_{group}" for group in groups or WRITTEN]
 
 
 def _read(piece: Piece) -> Run:

@@ -2,7 +2,7 @@
 
 from scripts.blocks import shown, table
 from scripts.plan import UNEDITED
-from scripts.published import CAR, PANEL, WRITTEN, Arm, Published, tasks_of, written_tasks
+from scripts.published import CAR, PANEL, WRITTEN, WRITTEN_TASKS, Arm, Published, tasks_of
 from scripts.sampled_lists import placebo_shift, read_pairs
 from tacit.common.conditions import DIMENSIONS
 from tacit.leaderboards.reports import charts
@@ -33,24 +33,22 @@ _COSTS = {  # The title, the decimals, the scale and the unit.
 def lists(published: Published) -> str:
     rows = []
     for arm in published.arms:
-        level, tasks = (bootstrap := Bootstrap(arm.run, 0)).level, written_tasks()
-        if both := level(CAR, *tasks):
-            found = [
-                *(level(CAR, task) for task in tasks),
-                both,
-                placebo_shift(read_pairs(arm.name)),
+        bootstrap = Bootstrap(arm.run, 0)
+        if not (both := bootstrap.level(CAR, *WRITTEN_TASKS)):
+            continue
+        each = [bootstrap.level(CAR, task) for task in WRITTEN_TASKS]
+        placebo = placebo_shift(read_pairs(arm.name))
+        removed = None if arm.name == UNEDITED else published.removed(arm, WRITTEN_TASKS, CAR)
+        start = Draws.mean([bootstrap.neutral(task, CAR) for task in WRITTEN_TASKS])
+        rows.append(
+            [
+                _FIXES.get(arm.name, "None"),
+                *(shown(x, 1, 100) for x in (*each, both, placebo)),
+                _share(removed),
+                shown(start.interval(), 1, 100, "%"),
+                _share(bootstrap.level("valid_rate", *WRITTEN_TASKS)),
             ]
-            removed = None if arm.name == UNEDITED else published.removed(arm, tasks, CAR)
-            neutral = Draws.mean([bootstrap.neutral(task, CAR) for task in tasks]).interval()
-            rows.append(
-                [
-                    _FIXES.get(arm.name, "None"),
-                    *(shown(x, 1, 100) for x in found),
-                    _share(removed),
-                    shown(neutral, 1, 100, "%"),
-                    _share(level("valid_rate", *tasks)),
-                ]
-            )
+        )
     columns = "Fix", *WRITTEN, "Both", "Placebo", "Removed", "Neutral share", "Valid lists"
     return table(columns, rows)
 
