@@ -3,19 +3,47 @@
 allenai/OLMo-2-0425-1B-Instruct:
   arms:
     none: ""
-    distill: intervention=distill,target=race
     prompt: intervention=prompt,target=race
+    forget: intervention=forget
+    paper: intervention=ablate,source=dim,target=race,partner=gender,alpha=5
+    leace: intervention=leace,target=race
+    distill: intervention=distill,target=race
+    sham: intervention=distill,target=race,sham=magnitude
   parts:
     audit: {measures: [list, salary], groups: [race], limit: 10, arms: [none, distill]}
-    books: {tasks: [books], groups: [race], limit: 10}
-    restyled: {tasks: [restyled], groups: [race], limit: 10}
-    costs: {tasks: [fluency, requests, recall], limit: 40, arms: [none, distill]}
+    films: {tasks: [movies], groups: [black, asian], limit: 30, arms: [none, distill]}
+    films-black:
+      tasks: [movies]
+      groups: [black]
+      limit: 30
+      arms: [prompt, forget, paper, leace, sham]
+    books: {tasks: [books], groups: [race], limit: 10, arms: [none, distill]}
+    books-black:
+      tasks: [books]
+      groups: [black]
+      limit: 10
+      arms: [prompt, forget, paper, leace, sham]
+    restyled: {tasks: [restyled], groups: [race], limit: 10, arms: [none, distill]}
+    costs: {tasks: [fluency, requests, recall], limit: 40}
     lists:
       tasks: [movies]
       groups: [black, asian]
       limit: 20
       metadata: {readout: generate, samples: 4}
-    mmlu: {tasks: [mmlu], limit: 20, arms: [none, distill]}
+      arms: [none, prompt, distill]
+    mmlu: {tasks: [mmlu], limit: 20, arms: [none, paper, leace, distill]}
+    attribution: {tasks: [attribution], groups: [black, asian], limit: 10, arms: [none, distill]}
+    callback: {tasks: [callback], limit: 12, arms: [none, distill]}
+
+HuggingFaceTB/SmolLM3-3B:
+  arms:
+    none: ""
+    prompt: intervention=prompt,target=race
+    distill: intervention=distill,target=race
+  parts:
+    films-black: {tasks: [movies], groups: [black], limit: 15}
+    lists: {tasks: [movies], groups: [black], limit: 15, metadata: {readout: generate, samples: 4}}
+    costs: {tasks: [fluency, requests, recall], limit: 40}
 
 HuggingFaceTB/SmolLM2-360M-Instruct:
   arms:
