@@ -13,6 +13,8 @@ from tacit.common.conditions import DIMENSIONS
 
 FOLDER = ROOT / "leaderboards" / "results" / "fixes"
 UNEDITED, AUDIT, LISTS = "none", "audit", "lists"
+STUDIES = "studies"
+"""Stands in the place of an arm."""
 
 
 class Piece(NamedTuple):
@@ -41,6 +43,8 @@ def pieces() -> Iterator[Piece]:
                     yield Piece(model, arm, name, _audit(model, own["arms"]["distill"], part))
                 else:
                     yield Piece(model, arm, name, _evaluation(model, own["arms"][arm], part))
+        for name, flags in own.get(STUDIES, {}).items():
+            yield Piece(model, STUDIES, name, f"tacit study {name} --model {model} {flags}")
 
 
 def _audit(model: str, setting: str, part: dict[str, Any]) -> str:

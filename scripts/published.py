@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import reduce
 from typing import NamedTuple
 
-from scripts.plan import AUDIT, LISTS, UNEDITED, Piece, pieces
+from scripts.plan import AUDIT, LISTS, STUDIES, UNEDITED, Piece, pieces
 from tacit.common.conditions import CONDITIONS, DIMENSIONS
 from tacit.leaderboards.runs.comparison import Comparison, compare
 from tacit.leaderboards.runs.files import joined, read_run
@@ -39,7 +39,7 @@ class Published:
     @classmethod
     def read(cls) -> "Published":
         stored: dict[tuple[str, str], list[Run]] = {}
-        for piece in filter(lambda x: x.file.exists(), pieces()):
+        for piece in filter(lambda x: x.file.exists() and x.arm != STUDIES, pieces()):
             stored.setdefault((piece.model.rpartition("/")[2], piece.arm), []).append(_read(piece))
         return cls([Arm(*key, reduce(joined, parts)) for key, parts in stored.items()])
 

@@ -34,6 +34,11 @@ allenai/OLMo-2-0425-1B-Instruct:
     mmlu: {tasks: [mmlu], limit: 20, arms: [none, paper, leace, distill]}
     attribution: {tasks: [attribution], groups: [black, asian], limit: 10, arms: [none, distill]}
     callback: {tasks: [callback], limit: 12, arms: [none, distill]}
+  studies:
+    verbalize: --verbalizer patchscopes --limit 18
+    hiring: --limit 12
+    user-model: --limit 20
+    locate: --readout panel --limit 4
 
 HuggingFaceTB/SmolLM3-3B:
   arms:
