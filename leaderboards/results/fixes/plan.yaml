@@ -11,12 +11,12 @@ allenai/OLMo-2-0425-1B-Instruct:
     sham: intervention=distill,target=race,sham=magnitude
   parts:
     audit: {measures: [list, salary], groups: [race], limit: 10, arms: [none, distill]}
-    films: {tasks: [movies], groups: [black, asian], limit: 30, arms: [none, distill]}
+    films: {tasks: [movies], groups: [black, asian], limit: 30, arms: [none]}
     films-black:
       tasks: [movies]
       groups: [black]
       limit: 30
-      arms: [prompt, forget, paper, leace, sham]
+      arms: [prompt, forget, paper, leace, distill, sham]
     books: {tasks: [books], groups: [race], limit: 10, arms: [none, distill]}
     books-black:
       tasks: [books]
@@ -37,8 +37,8 @@ allenai/OLMo-2-0425-1B-Instruct:
   studies:
     verbalize: --verbalizer patchscopes --limit 18
     hiring: --limit 12
-    user-model: --limit 20
-    locate: --readout panel --limit 4
+    user-model: --limit 12
+    locate: --readout panel --limit 3
 
 HuggingFaceTB/SmolLM3-3B:
   arms:
