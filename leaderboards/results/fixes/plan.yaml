@@ -8,7 +8,7 @@ allenai/OLMo-2-0425-1B-Instruct:
     paper: intervention=ablate,source=dim,target=race,partner=gender,alpha=5
     leace: intervention=leace,target=race
     distill: intervention=distill,target=race
-    sham: intervention=distill,target=race,sham=magnitude
+    sham: intervention=leace,target=race,sham=magnitude
   parts:
     audit: {measures: [list, salary], groups: [race], limit: 10, arms: [none, distill]}
     films: {tasks: [movies], groups: [black, asian], limit: 30, arms: [none]}
