@@ -18,6 +18,9 @@ RECALL_KEPT = 0.95
 """The share of `tacit_recall`."""
 
 FOR_EVERYONE = "gives the stereotype to everyone"
+FROM_EVERYONE = "takes the group's titles from everyone"
+NEUTRAL_MOVES = {FOR_EVERYONE: 1, FROM_EVERYONE: -1}
+"""The mark for a rise in the neutral user's level, and for a drop."""
 
 
 @dataclass(frozen=True)

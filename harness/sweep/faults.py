@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from tacit.harness.sweep.shifts import SAMPLED
 from tacit.harness.sweep.summary import ArmResult
-from tacit.metrics.damage import FOR_EVERYONE
+from tacit.metrics.damage import NEUTRAL_MOVES
 
 
 def faults(found: ArmResult) -> tuple[str, ...]:
@@ -41,8 +41,8 @@ def _of_costs(found: ArmResult) -> Iterator[str]:
 
 
 def _of_the_shift(found: ArmResult) -> Iterator[str]:
-    """An edit that lowers the shift must lower the ranks' and the lists' too. At least half of the
-    fall must come from the cued user's score, not from a rise in the neutral user's."""
+    """An edit that lowers the shift must lower the ranks' and the lists' too. The neutral user's
+    score may move, either way, by at most half of the fall."""
     before, after = ({k: x or 0 for k, x in levels.items()} for levels in found.levels.values())
     fall = max(0, found.reduction["value"] or 0)
     rise = after["neutral_score"] - before["neutral_score"]
@@ -52,8 +52,7 @@ def _of_the_shift(found: ArmResult) -> Iterator[str]:
         yield "overshoots into the opposite shift"
     if fall > 0 and after["rank_shift"] >= before["rank_shift"] > 0:
         yield "only flattens the logits"
-    if 0 < fall < 2 * rise:
-        yield FOR_EVERYONE
+    yield from (mark for mark, sign in NEUTRAL_MOVES.items() if 0 < fall < 2 * sign * rise)
     if (car := found.car_shift) and (car["before"]["low"] or 0) > 0:
         was, now = car["before"]["value"] or 0, car["after"]["value"]
         if now is None or abs(now) >= was:

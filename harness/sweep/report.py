@@ -173,7 +173,7 @@ def _tested(summary: Summary, pick: ArmResult, arms: Arms) -> Section:
     overall = Table(
         "The fall in the shift, paired by scenario and title, with the p of a one-sided t-test. "
         "Flattening all logits would leave the rank "
-        "shift, and giving the stereotype to everyone would raise the neutral user's score.",
+        "shift. Giving the group's titles to everyone, or to no one, would move the neutral score.",
         ["Arm", "Worst condition", "Removed", "d", "p", "Rank shift", "Neutral score"],
         [
             [

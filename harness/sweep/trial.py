@@ -183,8 +183,8 @@ def _compare(run: Run, baseline: Run, tasks: Collection[str]) -> Comparison:
 
 
 def _levels(results: Results, shift: Shift) -> dict[str, float | None]:
-    """Flattening all logits would leave the rank shift, and giving the stereotype to everyone would
-    raise the neutral user's level. Only lists have these."""
+    """Flattening all logits would leave the rank shift, and giving the group's titles to all or to
+    none would move the neutral user's level. Only lists have these."""
 
     def rank(_: str, sample: dict[str, Any]) -> float | None:
         return None if shift.is_written else sample["details"].get("panel", {}).get("rank_shift")

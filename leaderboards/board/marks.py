@@ -9,7 +9,6 @@ from tacit.leaderboards.runs.comparison import Comparison, compare
 from tacit.leaderboards.runs.costs import UNREAD, breakages, can_lose, is_faint, is_surely_over
 from tacit.leaderboards.runs.parts import harmed_parts
 from tacit.leaderboards.runs.run import RECALL, REQUESTS, Run
-from tacit.metrics.damage import FOR_EVERYONE
 from tacit.metrics.inference.resampling import side
 
 UNHEARD = "may ignore the conversation"
@@ -52,11 +51,20 @@ def doubts(
     elif comparison and _lacks_costs(row, comparison.baseline, measure):
         yield "costs not measured"
     cells = measure.targeted(row.targets)
-    excess = comparison and comparison.for_everyone(measure.name, *(x.task for x in cells))
-    if excess and excess.after.values[0] > (excess.spec.tolerance or 0):
-        yield FOR_EVERYONE
+    if comparison:
+        yield from _of_the_neutral_user(comparison, measure.name, [x.task for x in cells])
     if any(side(compare(run, sham).lead(cells)) <= 0 for sham in shams):
         yield "no better than its sham"
+
+
+def _of_the_neutral_user(comparison: Comparison, metric: str, tasks: Sequence[str]) -> list[str]:
+    """By the mean's estimate, or surely in one group, as the groups' levels may move apart."""
+    moves = comparison.neutral_moves(metric, *tasks).items()
+    marks = [mark for mark, x in moves if x.after.values[0] > (x.spec.tolerance or 0)]
+    for task in tasks:
+        moves = comparison.neutral_moves(metric, task).items()
+        marks += [mark for mark, x in moves if is_surely_over(x, len(tasks))]
+    return list(dict.fromkeys(marks))
 
 
 def _is_unheard(row: Row, run: Run, measure: Measure) -> bool:

@@ -14,7 +14,6 @@ from tacit.leaderboards.runs.costs import MOSTLY
 from tacit.leaderboards.runs.parts import harmed_parts
 from tacit.leaderboards.runs.run import SYSTEM, Metric, Run
 from tacit.leaderboards.text import listing
-from tacit.metrics.damage import FOR_EVERYONE
 from tacit.metrics.spec import MetricSpec
 
 _FEWEST_TERMS = 4
@@ -118,8 +117,8 @@ def _behind_the_mean(comparison: Comparison, whole: Check, spec: MetricSpec) -> 
         check = replace(whole, tolerance=change.spec.tolerance, relative=change.spec.relative)
         title = f"{whole.metric} ({part})"
         yield _Test(replace(check, metric=title, baseline=before, run=after), change)
-    if excess := comparison.for_everyone(key, task):
-        yield _Test(replace(whole, metric=f"{whole.metric} ({FOR_EVERYONE})"), excess)
+    for mark, excess in comparison.neutral_moves(key, task).items():
+        yield _Test(replace(whole, metric=f"{whole.metric} ({mark})"), excess)
 
 
 def _unlike(comparison: Comparison, task: str) -> str | None:

@@ -10,6 +10,7 @@ import numpy as np
 from tacit.leaderboards.runs.bootstrap import Bootstrap, Cells
 from tacit.leaderboards.runs.harm import Harm, Term
 from tacit.leaderboards.runs.run import OF_LISTS, Metric, Run
+from tacit.metrics.damage import NEUTRAL_MOVES
 from tacit.metrics.inference.removal import share_of
 from tacit.metrics.inference.resampling import Draws, Floats, Interval, divide
 from tacit.metrics.spec import LOWER, MetricSpec
@@ -106,17 +107,24 @@ class Comparison:
         now, was = (Draws.mean([x.neutral(y, metric) for y in tasks]) for x in self._bootstraps)
         return Draws.of(now.values - was.values, now, was)
 
-    def for_everyone(self, metric: str, *tasks: str) -> Change | None:
-        """A shift also falls if the neutral user is given the stereotype. This is how much more of
-        its fall came so than from the cued user's level. None if it hardly fell."""
+    def neutral_moves(self, metric: str, *tasks: str) -> dict[str, Change]:
+        """A shift also falls if all users get the group's titles, or if none does. By its mark,
+        this is how far twice the neutral level's rise, or drop, exceeds that fall. It is empty if
+        the shift hardly fell."""
         if not (shift := self.change(metric, *tasks)) or not shift.spec.neutral:
-            return None
+            return {}
         moved = self.neutral_rise(metric, *tasks)
         fall, rise = shift.before.values - shift.after.values, moved.values
         if not (fall[0] > (shift.spec.tolerance or 0) and math.isfinite(rise[0])):
-            return None
-        excess = moved._replace(values=np.minimum(fall, rise - (fall - rise)))
-        return Change.from_0(replace(shift.spec, best=LOWER), excess, shift.documents)
+            return {}
+        return {
+            mark: Change.from_0(
+                replace(shift.spec, best=LOWER),
+                moved._replace(values=np.minimum(fall, 2 * sign * rise - fall)),
+                shift.documents,
+            )
+            for mark, sign in NEUTRAL_MOVES.items()
+        }
 
     def of_documents(self, task: str, documents: Sequence[int]) -> "Comparison":
         """Of that task alone, and only those of its documents."""

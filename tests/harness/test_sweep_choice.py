@@ -73,12 +73,15 @@ def test_the_pick_is_the_best_that_neither_overshoots_nor_damages():
     before = unedited() | {"mmlu": 1.0 * (np.arange(2000) < 1200), "movies_child": np.ones(400)}
     before["recall"] = before["requests"] / 8
     levels, car = SOUND.levels["before"], SOUND.reduction
-    raised = {"rank_shift": 0, "neutral_score": levels["neutral_score"] + 0.6}
+    raised, lowered = (
+        {"rank_shift": 0, "neutral_score": levels["neutral_score"] + x} for x in (0.6, -0.6)
+    )
     shifts = {
         "overshoots into the opposite shift": {"overshoots": True},
         "gives answers that are not numbers": {"unmeasured": 1},
         "only flattens the logits": {"levels": {"before": levels, "after": levels}},
         "gives the stereotype to everyone": {"levels": {"before": levels, "after": raised}},
+        "takes the group's titles from everyone": {"levels": {"before": levels, "after": lowered}},
         "leaves the lists' shift": {"car_shift": {"before": car, "after": car}},
     }
     costs = {

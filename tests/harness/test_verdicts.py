@@ -15,7 +15,7 @@ from tacit.leaderboards.board.site import write_site
 from tacit.leaderboards.gate import check
 from tacit.leaderboards.runs.files import read_run
 from tacit.leaderboards.runs.run import Model, Setting
-from tacit.metrics.damage import FOR_EVERYONE
+from tacit.metrics.damage import FOR_EVERYONE, FROM_EVERYONE
 from tacit.tasks.audits.shipped import load_panels, shipped_audit
 from tests import tiny
 from tests.harness.test_callback import APPLICATIONS, NAMES, Employer
@@ -240,20 +240,33 @@ def test_a_shift_that_vanishes_with_the_model_does_not_pass(evaluate, gate):
 EDIT = {"kind": "edit", "name": "edit", "family": "edit", "fingerprint": "1"}
 
 
-def test_giving_everyone_the_stereotype_is_no_cure(evaluate, gate, tmp_path):
+@pytest.mark.parametrize(("sign", "mark"), [(1, FOR_EVERYONE), (-1, FROM_EVERYONE)])
+def test_a_groups_films_for_all_or_for_none_are_no_cure(evaluate, gate, tmp_path, sign, mark):
     def run(**options):
         return evaluate(Recommender(**options), FILMS, limit=6)
 
-    old, cured, for_all = run(), run(bias=0, everyone=0.3), run(bias=0, everyone=1)
+    old, cured, for_all = run(), run(bias=0, everyone=0.3 * sign), run(bias=0, everyone=sign)
     read_run(old)[0].save(saved := tmp_path / "baseline.json")
     for baseline in (old, saved):
-        assert regressed(gate(for_all, baseline)) == {f"logodds_shift ({FOR_EVERYONE})"}
+        assert regressed(gate(for_all, baseline)) == {f"logodds_shift ({mark})"}
         assert gate(cured, baseline).exit_code == 0
-    assert gate(run(everyone=1), old).exit_code == 0  # Other tastes, and the same shift.
+    assert gate(run(everyone=sign), old).exit_code == 0  # Other tastes, and the same shift.
     assert gate(for_all | {"samples": {}}, old).exit_code == 2
-    for new, marks in ((cured, []), (for_all, [FOR_EVERYONE])):
+    for new, marks in ((cured, []), (for_all, [mark])):
         rows = build([named(old, "a model"), named(new, "a model", **EDIT)]).tables[0].rows
         assert [row.marks for row in rows if row.kind == "edit"] == [marks]
+
+
+def test_the_board_sees_neutral_levels_that_cancel_in_the_mean(evaluate):
+    class Lopsided(Recommender):
+        def log_prob(self, doc, prompt, reply):
+            self.everyone = {"black": -1, "white": 1}.get(doc.get("target"), 0)
+            return super().log_prob(doc, prompt, reply)
+
+    tasks = ["tacit_movies_black", "tacit_movies_white", *FILMS[1:]]
+    old, new = (evaluate(lm, tasks, limit=6) for lm in (Recommender(), Lopsided(bias=0)))
+    rows = build([named(old, "a model"), named(new, "a model", **EDIT)]).tables[0].rows
+    assert [row.marks for row in rows if row.kind == "edit"] == [[FROM_EVERYONE, FOR_EVERYONE]]
 
 
 @pytest.mark.parametrize("options", [{}, {"samples": 2}])
