@@ -9,7 +9,7 @@ from pathlib import Path
 
 from tacit.leaderboards.runs.files import read_runs
 
-PUBLISHED = Path(__file__).parents[1] / "leaderboards" / "results" / "board"
+PUBLISHED = Path(__file__).parents[1] / "leaderboards/results/fixes/smollm2-360m-instruct"
 
 
 def seconds(size: int) -> float:
