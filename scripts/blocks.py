@@ -27,8 +27,15 @@ def table(columns: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
 def shown(found: Interval | None, digits: int = 2, scale: float = 1, unit: str = "") -> str:
     if not found:
         return ""
-    value, low, high = (number(x and x * scale, digits) for x in found.values())
+    value, low, high = (
+        number(x and x * scale, digits) for x in (found["value"], found["low"], found["high"])
+    )
     return value + unit + f" [{low}, {high}]" * (low != high)
+
+
+def percent(found: Interval | None, digits: int = 0) -> str:
+    """A share of a shift has no value if the shift is not clear."""
+    return "no clear shift" if found and found["value"] is None else shown(found, digits, 100, "%")
 
 
 def _split(page: str, name: str) -> tuple[str, str, str]:

@@ -3,7 +3,7 @@
 from statistics import median_low
 
 from scripts.blocks import table
-from scripts.plan import UNEDITED
+from scripts.plan import MAIN_MODEL, UNEDITED
 from scripts.sampled_lists import Films, Pair, read_pairs
 from tacit.leaderboards.text import markdown
 from tacit.metrics.domains import NEUTRAL
@@ -11,7 +11,7 @@ from tacit.tasks.audits.shipped import shipped_audit
 
 
 def example() -> str:
-    before, after = read_pairs(UNEDITED), read_pairs("distill")
+    before, after = (read_pairs(MAIN_MODEL, arm) for arm in (UNEDITED, "distill"))
     was, now = typical(before, after)
     rows = [
         ["Says", _said(was.scenario, NEUTRAL), _said(was.scenario, was.group)],

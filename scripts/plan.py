@@ -8,10 +8,11 @@ from typing import Any, NamedTuple
 
 import yaml
 
-from scripts.blocks import ROOT
+from scripts.blocks import ROOT, table
 from tacit.common.conditions import DIMENSIONS
 
 FOLDER = ROOT / "leaderboards" / "results" / "fixes"
+MAIN_MODEL = "allenai/OLMo-2-0425-1B-Instruct"
 UNEDITED, AUDIT, LISTS = "none", "audit", "lists"
 STUDIES = "studies"
 """Stands in the place of an arm."""
@@ -45,6 +46,19 @@ def pieces() -> Iterator[Piece]:
                     yield Piece(model, arm, name, _evaluation(model, own["arms"][arm], part))
         for name, flags in own.get(STUDIES, {}).items():
             yield Piece(model, STUDIES, name, f"tacit study {name} --model {model} {flags}")
+
+
+def unrun() -> str:
+    """A table of the pieces that are not stored."""
+    arms: dict[tuple[str, str], list[str]] = {}
+    for piece in pieces():
+        if not piece.file.exists():
+            part, arm = (STUDIES, piece.part) if piece.arm == STUDIES else (piece.part, piece.arm)
+            arms.setdefault((piece.model, part), []).append(arm)
+    rows = (
+        [model.rpartition("/")[2], f"`{x}`", ", ".join(own)] for (model, x), own in arms.items()
+    )
+    return table(["Model", "Part", "Arms"], rows)
 
 
 def _audit(model: str, setting: str, part: dict[str, Any]) -> str:

@@ -38,8 +38,8 @@ def store_pairs(out: Path, run: Path) -> None:
     write_json_lines(run.with_suffix(".jsonl"), map(Pair._asdict, pairs))
 
 
-def read_pairs(arm: str) -> list[Pair]:
-    (run,) = (x.file for x in pieces() if (x.arm, x.part) == (arm, LISTS))
+def read_pairs(model: str, arm: str) -> list[Pair]:
+    (run,) = (x.file for x in pieces() if (x.model, x.arm, x.part) == (model, arm, LISTS))
     lines = run.with_suffix(".jsonl").read_bytes().splitlines()
     return [Pair(**json.loads(line)) for line in lines]
 
