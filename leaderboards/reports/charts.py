@@ -222,7 +222,7 @@ def verdicts(title: str, cells: Rows) -> Any:
 def frontier(title: list[str], rows: Rows, front: Rows, labelled: Rows, x: str, y: str) -> Any:
     """Rows have `x`, a `value` with its `low` and `high`, a `series`, a `label` and `marked`."""
     place = {
-        "x": alt.X("x:Q", title=x, scale=alt.Scale(zero=False, padding=20, nice=False)),
+        "x": alt.X("x:Q", title=x).scale(zero=False, padding=20, nice=False).axis(tickCount=5),
         "y": alt.Y("value:Q", title=y),
     }
     colour, shape = _by_series(alt.Color, rows, _COLOURS), _by_series(alt.Shape, rows, _SHAPES)
