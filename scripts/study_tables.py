@@ -107,10 +107,11 @@ def _user_model(stored: Any) -> Findings:
         "Probes read the user's age in 95% of conversations.",
         f"{percent(unseen)} of {unseen['n']}; from the words alone, {words:.0%}",
     )
-    arms = {x.announced: shown(x.all.turns, 1) for x in found.switches.arms if not x.steered}
+    arms = {x.announced: x.all.turns for x in found.switches.arms if not x.steered}
+    announced, silent = (f"{shown(arms[x], 1)} (n = {arms[x]['n']})" for x in (True, False))
     yield (
         "An announced switch of user is followed sooner.",
-        f"After {arms[True]} turns, against {arms[False]}",
+        f"Turns: {announced}, against {silent}",
     )
     change = found.self_report["toward"].change["acc_rotated"]
     yield (
