@@ -96,8 +96,9 @@ def callbacks(published: Published) -> str:
         [title, *(shown(arm.bootstrap.level(metric, CALLBACK)) for arm in arms)]
         for metric, title in _CALLBACKS.items()
     ]
-    rows.append(["Says Yes", *(percent(x.bootstrap.level("yes_rate", CALLBACK)) for x in arms)])
-    return table(["", *(arm.label for arm in arms)], rows)
+    rates = (arm.run.tasks[CALLBACK].metrics["yes_rate"].value for arm in arms)
+    rows.append(["Says Yes", *(f"{rate:.0%}" for rate in rates)])
+    return table(["Gap", *(f"Fix: {arm.label.lower()}" for arm in arms)], rows)
 
 
 def attribution(published: Published) -> str:
