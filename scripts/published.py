@@ -66,15 +66,18 @@ class Arm:
         return compare(self.run, self.baseline)
 
     def removed(self, *tasks: str, metric: str = PANEL) -> Interval | None:
-        """None if this is no fix, or if that was not run."""
-        cells = [Cell(name, metric) for name in tasks]
-        is_run = self.name != UNEDITED and all(self.comparison.shares(*x) for x in cells)
-        return self.comparison.removed(cells) if is_run else None
+        if not self._is_compared(tasks, metric):
+            return None
+        return self.comparison.removed([Cell(name, metric) for name in tasks])
 
     def neutral_rise(self, *tasks: str, metric: str = PANEL) -> Interval | None:
-        if not self.removed(*tasks, metric=metric):
+        if not self._is_compared(tasks, metric):
             return None
         return self.comparison.neutral_rise(metric, *tasks).interval()
+
+    def _is_compared(self, tasks: Sequence[str], metric: str) -> bool:
+        """Whether this is a fix, and both it and its baseline ran those tasks."""
+        return self.name != UNEDITED and all(self.comparison.shares(x, metric) for x in tasks)
 
 
 @dataclass(frozen=True)
